@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(world-npc VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Runs a game's townspeople: their days, walks, talk and memory")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+# In row order: a folder may use only the rows before its own (docs/architecture.md).
+foreach(folder IN ITEMS base worldgraph model director town planner dialogue dream memory executor config service)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+option(WORLD_NPC_TESTS "Define the test and benchmark targets" ON)
+if(WORLD_NPC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

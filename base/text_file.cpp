@@ -1,0 +1,103 @@
+#include "base/text_file.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace world_npc {
+namespace {
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) {
+    const char32_t first = static_cast<unsigned char>(bytes[at]);
+    const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
+    return big_endian ? first << 8 | second : second << 8 | first;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t character = unit(at);
+    if ((character & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
+      at += 2;
+      character = 0x10000 + ((character & 0x3FF) << 10) + (unit(at) & 0x3FF);
+    }
+    append_character(text, character);
+  }
+  return text;
+}
+
+void normalize_line_ends(std::string& text) {
+  std::size_t kept = text.find('\r');
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    const bool carriage_return = text[at] == '\r';
+    text[kept++] = carriage_return ? '\n' : text[at];
+    if (carriage_return && at + 1 < text.size() && text[at + 1] == '\n') ++at;
+  }
+  text.resize(kept);
+}
+
+int first_invalid_line(std::string_view text) {
+  int line = 1;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; ++line) {
+    if (!is_valid_utf8(text.substr(0, end))) break;
+    text.remove_prefix(end + 1);
+  }
+  return line;
+}
+
+}  // namespace
+
+Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view file) {
+  // Without a mark, UTF-16 still shows in the zero byte of the first character, which is always ASCII here.
+  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0);
+  const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0);
+  if (little_endian || big_endian) bytes = from_utf16(bytes, big_endian);
+  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  normalize_line_ends(bytes);
+  if (bytes.ends_with('\x1A')) bytes.pop_back();  // DOS's end-of-file mark.
+  if (is_valid_utf8(bytes) && bytes.find('\0') == std::string::npos) return bytes;
+  return fail(Diagnostic{.code = "encoding",
+                         .file = std::string(file),
+                         .line = is_valid_utf8(bytes) ? 0 : first_invalid_line(bytes),
+                         .message = "the file is not UTF-8 or UTF-16 text",
+                         .hint = "save it again with the encoding set to UTF-8"});
+}
+
+Result<std::string, Diagnostic> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const auto unreadable = [&] {
+    return fail(Diagnostic{.code = "unreadable",
+                           .file = path.string(),
+                           .message = "cannot read the file: " + std::generic_category().message(errno),
+                           .hint = "check the path and the file's permissions"});
+  };
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
+  if (!file) return unreadable();
+
+  std::string bytes;
+  std::error_code no_size;
+  const auto size = std::filesystem::file_size(path, no_size);
+  const bool too_large = !no_size && size > max_bytes;
+  if (!no_size && !too_large) bytes.reserve(size);
+  std::array<char, 1 << 16> block{};
+  while (!too_large && bytes.size() <= max_bytes && std::feof(file.get()) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+    if (std::ferror(file.get()) != 0) return unreadable();
+  }
+  if (too_large || bytes.size() > max_bytes) {
+    return fail(Diagnostic{.code = "too_large",
+                           .file = path.string(),
+                           .message = fmt::format("the file is over the limit of {} bytes", max_bytes),
+                           .hint = "check that this is the file you meant"});
+  }
+  return decode_text(std::move(bytes), path.string());
+}
+
+}  // namespace world_npc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/diagnostic.h"
+#include "base/result.h"
+
+namespace world_npc {
+
+// Turns a file as an editor saved it (a byte-order mark, UTF-16, CRLF or CR) into UTF-8 with LF.
+// Any other encoding is refused, since guessing would garble names. `file` is for the message.
+[[nodiscard]] Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view file);
+
+// Reads and decodes a file of at most `max_bytes`.
+[[nodiscard]] Result<std::string, Diagnostic> read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+}  // namespace world_npc

@@ -1,0 +1,1 @@
+world_npc_test(base support_scratch_folder)

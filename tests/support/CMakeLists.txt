@@ -1,0 +1,1 @@
+world_npc_test_support(scratch_folder)
