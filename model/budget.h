@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/string_map.h"
+#include "model/request.h"
+
+namespace world_npc::model {
+
+// For each UTC day. 0 lifts a limit.
+struct BudgetLimits {
+  std::int64_t daily_tokens = 2'000'000;
+  double dialogue_share = 0.5;  // From 0 to 1: what background work must leave.
+  std::int64_t resident_daily_tokens = 100'000;
+};
+
+// A running total, open reservations included. It replaces any earlier record with the same day and key.
+struct SpendRecord {
+  std::int64_t utc_day = 0;  // Days since 1970-01-01.
+  std::string key;           // "purpose:plan" or "resident:<Request::resident>".
+  std::int64_t tokens = 0;
+
+  bool operator==(const SpendRecord&) const = default;
+};
+
+struct Claim {
+  std::int64_t utc_day = 0;
+  Purpose purpose = Purpose::plan;
+  std::string resident;
+  std::int64_t tokens = 0;
+};
+
+// One day's accounts. Pure, and not thread-safe.
+class Budget {
+ public:
+  enum class Fit {
+    fits,
+    wait,               // Only open reservations are in the way.
+    wait_for_resident,  // Only this resident's are.
+    over,
+    over_for_resident,
+  };
+
+  Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored);
+
+  // A later day starts empty. An earlier one is ignored, so that a clock set back gives nothing.
+  void turn_to(std::int64_t utc_day);
+
+  // `estimate`, raised by the most that the server has today reported above an estimate for this purpose.
+  [[nodiscard]] Claim claim(Purpose purpose, const std::string& resident, std::int64_t estimate) const;
+  void note_underestimate(Purpose purpose, std::int64_t tokens);
+
+  [[nodiscard]] Fit fit(const Claim& claim) const;
+  // Both return the records to store.
+  std::vector<SpendRecord> reserve(const Claim& claim);
+  std::vector<SpendRecord> settle(const Claim& claim, std::int64_t used);
+
+  [[nodiscard]] std::int64_t spent(Purpose purpose) const;
+  // Both are nullopt without a daily limit.
+  [[nodiscard]] std::optional<std::int64_t> background_limit() const;
+  [[nodiscard]] std::optional<std::int64_t> background_left() const;
+
+ private:
+  struct Account {
+    std::int64_t spent = 0;
+    std::int64_t reserved = 0;
+  };
+
+  [[nodiscard]] Account account(const std::string& key) const;
+  [[nodiscard]] std::int64_t room(Purpose purpose, bool with_reservations) const;
+  std::vector<SpendRecord> add(const Claim& claim, Account change);
+
+  BudgetLimits limits_;
+  std::int64_t utc_day_;
+  StringMap<Account> accounts_;
+  std::map<Purpose, std::int64_t> margins_;
+};
+
+}  // namespace world_npc::model

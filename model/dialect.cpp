@@ -1,0 +1,85 @@
+#include "model/dialect.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace world_npc::model {
+namespace {
+
+using Format = Dialect::Format;
+
+std::optional<Format> next_format(const ServerError& error, Format sent, const Request& request) {
+  if (request.schema.empty() || sent == Format::none) return std::nullopt;
+  if (!error.mentions({"response_format", "response format", "schema", "json_object", "json mode", "grammar",
+                       "structured output"})) {
+    return std::nullopt;
+  }
+  if (sent == Format::schema && !request.plain_schema.empty()) return Format::plain_schema;
+  return sent == Format::object ? Format::none : Format::object;
+}
+
+// An optional field that was sent and that the error names, or nothing.
+std::string refused_field(const ServerError& error, const Dialect& sent, const Request& request, const Json& extra) {
+  std::vector<std::string> fields;
+  for (const Json& field : extra) fields.emplace_back(field.key());
+  if (request.temperature) fields.emplace_back("temperature");
+  if (sent.streams(request)) fields.emplace_back("stream_options");
+  if (sent.thinking_off) fields.emplace_back("enable_thinking");
+  const auto found = std::ranges::find_if(
+      fields, [&](const std::string& field) { return !sent.dropped_fields.contains(field) && error.names(field); });
+  return found == fields.end() ? "" : *found;
+}
+
+}  // namespace
+
+bool Dialect::downgrade(const ServerError& error, const Dialect& sent, const Request& request, const Json& extra_body) {
+  // A chat template or a grammar that fails gives a 500. Any other complaint about a field is a 4xx.
+  const bool about_fields = error.status < 500;
+  if (about_fields && !sent.thinking_off && error.names("enable_thinking") &&
+      !error.mentions({"unknown", "unrecognized"})) {
+    thinking_off = true;
+  } else if (about_fields && !sent.streams(request) && !never_stream &&
+             error.mentions({"only support stream", "only supports stream", "stream mode", "stream must be"})) {
+    always_stream = true;
+  } else if (about_fields && !sent.max_completion_tokens && error.names("max_tokens") &&
+             error.mentions({"max_completion_tokens", "unsupported", "not supported", "unknown", "unrecognized"})) {
+    max_completion_tokens = true;
+  } else if (const auto next = next_format(error, sent.format, request)) {
+    format = std::max(format, *next);
+  } else if (const auto field = refused_field(error, sent, request, extra_body); about_fields && !field.empty()) {
+    dropped_fields.insert(field);
+  } else if (about_fields && sent.streams(request) && !always_stream && error.status / 100 == 4 &&
+             (error.names("stream") || error.names("streaming"))) {
+    never_stream = true;
+  } else if (!sent.fold_system && error.mentions({"alternate", "system role", "system message", "role 'system'",
+                                                  "role order", "developer instruction"})) {
+    fold_system = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::vector<std::string> Dialect::describe() const {
+  std::vector<std::string> lines;
+  const auto add = [&](bool in_force, std::string line) {
+    if (in_force) lines.push_back(std::move(line));
+  };
+  add(format == Format::plain_schema, "the full JSON schema was refused, so a plainer one is sent");
+  add(format == Format::object, "JSON schemas were refused, so JSON object mode is used");
+  add(format == Format::none, "response_format was refused, so only the prompt asks for JSON");
+  add(max_completion_tokens, "max_completion_tokens is sent in place of max_tokens");
+  add(thinking_off, "thinking is turned off with enable_thinking");
+  add(always_stream, "every request is streamed, as the model demands");
+  add(never_stream, "streaming was refused, so replies arrive whole");
+  add(fold_system, "the system message is folded into the first user turn");
+  add(unopened_thoughts, "thoughts come without an opening tag, so streamed text waits for the closing one");
+  add(thinking_tokens > 0,
+      fmt::format("the model thinks, so up to {} more output tokens are allowed", thinking_tokens));
+  if (context_tokens) lines.push_back(fmt::format("prompts are fitted to a context of {} tokens", *context_tokens));
+  for (const std::string& field : dropped_fields) lines.push_back(field + " was refused, so it is left out");
+  return lines;
+}
+
+}  // namespace world_npc::model

@@ -1,0 +1,328 @@
+#include "model/dispatcher.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace world_npc::model {
+namespace {
+
+constexpr int kMaxRetries = 2;
+constexpr int kMaxDowngrades = 8;
+constexpr int kRanks = 4;
+constexpr std::int64_t kLongestHoldMs = 60'000;  // A longer Retry-After becomes a pause.
+constexpr std::int64_t kNoQuotaPauseMs = 60'000;
+constexpr std::int64_t kDayMs = 86'400'000;
+
+int rank_of(Purpose purpose) {
+  switch (purpose) {
+    case Purpose::dialogue: return 0;
+    case Purpose::plan:
+    case Purpose::replan: return 1;
+    case Purpose::summary: return 2;
+    case Purpose::encounter: break;
+  }
+  return kRanks - 1;
+}
+
+bool is_waiting(const Job& job) { return !job.result && !job.attempt; }
+
+Failure over_budget(Purpose purpose) {
+  return {FailureKind::budget, fmt::format("today's token budget has no room for another {} request; it renews at "
+                                           "00:00 UTC",
+                                           name(purpose))};
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Options& options, Endpoint endpoint, Transport& transport, Receipts receipts)
+    : options_(options),
+      endpoint_(std::move(endpoint)),
+      transport_(transport),
+      receipts_(std::move(receipts)),
+      budget_(options.budget, options.clock.utc_ms() / kDayMs, options.spent),
+      breaker_(options.first_pause_ms),
+      jitter_{.seed = static_cast<std::uint64_t>(options.clock.utc_ms())} {}
+
+void Dispatcher::admit(Ticket ticket, Request request, OnDone on_done, std::int64_t submitted_at) {
+  Job& job = jobs_[{rank_of(request.purpose), ticket}];
+  job.ticket = ticket;
+  job.request = std::move(request);
+  job.on_done = std::move(on_done);
+  job.submitted_at = submitted_at;
+  job.amendments.context_tokens = options_.context_tokens;
+  if (job.is_dialogue()) job.deadline = submitted_at + options_.dialogue_timeout_ms;
+}
+
+void Dispatcher::stored(Ticket ticket, bool durable) {
+  Job* job = find(ticket);
+  if (job == nullptr || !job->attempt || job->attempt->exchange) return;
+  if (durable) return send(*job);
+  end(*job, {FailureKind::storage_failed, "the token reservation could not be stored, so nothing was sent"});
+}
+
+void Dispatcher::cancel(Ticket ticket) {
+  if (Job* job = find(ticket)) end(*job, {FailureKind::cancelled, "the request was cancelled"});
+}
+
+void Dispatcher::cancel_if(const std::function<bool(const Request&)>& chosen) {
+  for (const auto& [place, job] : jobs_) {
+    if (chosen(job.request)) cancel(job.ticket);
+  }
+}
+
+std::vector<std::pair<OnDone, Outcome>> Dispatcher::turn() {
+  now_ = options_.clock.steady_ms();
+  budget_.turn_to(options_.clock.utc_ms() / kDayMs);
+  for (auto& [place, job] : jobs_) {
+    if (job.attempt) watch(job);
+  }
+  start_waiting_jobs();
+  shed_excess();
+
+  std::vector<std::pair<OnDone, Outcome>> ended;
+  for (auto& [place, job] : jobs_) {
+    if (!job.result) continue;
+    job.cost.elapsed_ms = now_ - job.submitted_at;
+    ended.emplace_back(std::move(job.on_done), Outcome{std::move(*job.result), job.cost});
+  }
+  std::erase_if(jobs_, [](const auto& entry) { return entry.second.result.has_value(); });
+  return ended;
+}
+
+std::int64_t Dispatcher::next_due() const {
+  std::int64_t due = held_until_ > now_ ? held_until_ : kNever;
+  for (const auto& [place, job] : jobs_) {
+    due = std::min(due, job.attempt ? job.attempt->times_out_at : job.deadline);
+    if (job.not_before > now_) due = std::min(due, job.not_before);
+  }
+  return due;
+}
+
+std::int64_t Dispatcher::probe_at() const {
+  const auto is_probe = [](const auto& entry) { return entry.second.attempt && entry.second.attempt->probe; };
+  return std::ranges::any_of(jobs_, is_probe) ? kNever : std::max(breaker_.probe_at(), held_until_);
+}
+
+Stats Dispatcher::stats() const {
+  Stats stats = counts_;
+  stats.in_flight = slots().in_flight;
+  stats.queued = static_cast<int>(jobs_.size()) - stats.in_flight;
+  for (const Purpose purpose : kPurposes) {
+    stats.tokens_today += stats.tokens_today_by_purpose[purpose] = budget_.spent(purpose);
+  }
+  stats.background_limit = budget_.background_limit();
+  stats.background_left = budget_.background_left();
+  stats.paused = breaker_.paused();
+  for (const auto& [model, dialect] : dialects_) {
+    for (const std::string& line : dialect.describe()) stats.downgrades.push_back(model + ": " + line);
+  }
+  return stats;
+}
+
+Job* Dispatcher::find(Ticket ticket) {
+  for (int rank = 0; rank < kRanks; ++rank) {
+    if (const auto found = jobs_.find({rank, ticket}); found != jobs_.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+const std::string& Dispatcher::model_for(const Job& job) const {
+  return job.is_dialogue() && !options_.dialogue_model.empty() ? options_.dialogue_model : options_.model;
+}
+
+Dispatcher::Slots Dispatcher::slots() const {
+  Slots taken;
+  for (const auto& [place, job] : jobs_) {
+    if (job.attempt) ++taken.in_flight;
+    if (!job.is_dialogue() && !job.result && (job.attempt || job.cost.calls > 0)) ++taken.background_begun;
+  }
+  return taken;
+}
+
+bool Dispatcher::has_slot(const Job& job, Slots taken) const {
+  if (job.is_dialogue()) return taken.in_flight < options_.concurrency;
+  // A request keeps its place while it backs off. Otherwise a failing server would get the whole queue at once.
+  const int shared = std::max(options_.concurrency - 1, 1);
+  return taken.in_flight < shared && (job.cost.calls > 0 || taken.background_begun < shared);
+}
+
+void Dispatcher::watch(Job& job) {
+  Exchange* exchange = job.attempt->exchange.get();
+  const bool late = now_ >= job.attempt->times_out_at;
+  if (exchange == nullptr) {
+    if (late) end(job, {FailureKind::storage_failed, "the token reservation was not stored in time"});
+    return;
+  }
+  const bool over = late || exchange->state() != Exchange::State::open || exchange->reader().completion().done;
+  if (over) exchange->reader().finish();
+  relay_stream(job);
+  if (over) conclude(job);
+}
+
+void Dispatcher::conclude(Job& job) {
+  const bool probe = job.attempt->probe;
+  // Dialogue that was kept waiting, or that was under way, may run out of time on a healthy server.
+  const bool had_no_chance = job.is_dialogue() && (slots().background_begun > 0 ||
+                                                   now_ - job.attempt->started_at < options_.dialogue_timeout_ms / 2 ||
+                                                   !job.attempt->exchange->reader().completion().content.empty());
+  const auto retry_after_ms = job.attempt->exchange->retry_after_ms(options_.clock.utc_ms());
+  const bool had_fault = !job.amendments.fault.empty();
+  Verdict verdict = judge(job, dialects_[model_for(job)], endpoint_);
+  settle(job);
+
+  if (verdict.reply || !verdict.reply.error().server_away() || verdict.remedy == Remedy::downgraded) {
+    breaker_.answered(probe);
+    extend_timeouts();
+  }
+  if (verdict.reply) {
+    job.result = std::move(verdict.reply);
+    return;
+  }
+  Failure& failure = verdict.reply.error();
+  const Remedy remedy = job.shown ? Remedy::none : verdict.remedy;
+  if (remedy == Remedy::downgraded && ++job.downgrades <= kMaxDowngrades) return;
+  ++counts_.failures;
+  note(failure);
+  const bool new_fault = !had_fault && !job.amendments.fault.empty();
+  if (remedy == Remedy::amended && (new_fault || ++job.retries <= kMaxRetries)) return;
+  if (failure.kind == FailureKind::timeout && had_no_chance) return end(job, std::move(failure));
+
+  const bool away = failure.server_away();
+  if (away) pause_cause_ = failure.message;
+  if (away && (failure.kind == FailureKind::no_quota || retry_after_ms > kLongestHoldMs)) {
+    breaker_.pause(now_, std::max(retry_after_ms.value_or(0), kNoQuotaPauseMs));
+    return end(job, std::move(failure));
+  }
+  back_off(job, std::move(failure), away && breaker_.paused() ? Remedy::none : remedy, retry_after_ms);
+  if (away && job.result) breaker_.failed(probe, now_);
+}
+
+// A server with one slot queues our calls itself, so each answer shows that the others' time has only now begun.
+void Dispatcher::extend_timeouts() {
+  for (auto& [place, job] : jobs_) {
+    if (job.is_dialogue() || !job.attempt || job.attempt->extensions >= options_.concurrency) continue;
+    ++job.attempt->extensions;
+    job.attempt->times_out_at = now_ + options_.timeout_ms;
+  }
+}
+
+void Dispatcher::back_off(Job& job, Failure failure, Remedy remedy, std::optional<std::int64_t> retry_after_ms) {
+  const std::int64_t step_ms = options_.first_retry_ms << std::min(job.retries, kMaxRetries);
+  const auto jitter_ms = static_cast<std::int64_t>(jitter_.unit() * static_cast<double>(step_ms) / 2);
+  const bool told = retry_after_ms && failure.server_away();
+  job.not_before = now_ + (told ? *retry_after_ms : step_ms) + jitter_ms;
+  if (told || failure.kind == FailureKind::rate_limited)
+    held_until_ = std::max(held_until_, job.not_before - jitter_ms);
+  if (remedy != Remedy::retry || ++job.retries > kMaxRetries || job.not_before >= job.deadline) {
+    end(job, std::move(failure));
+  }
+}
+
+void Dispatcher::start_waiting_jobs() {
+  Slots taken = slots();
+  bool shut = breaker_.paused() && now_ < probe_at();
+  bool budget_awaited = false;  // Less urgent work must not take the room that a request is waiting for.
+  for (auto& [place, job] : jobs_) {
+    if (!is_waiting(job)) continue;
+    if (shut) {
+      end(job, {FailureKind::paused, "requests are paused because " + pause_cause_});
+    } else if (now_ >= job.deadline) {
+      end(job, {FailureKind::timeout, "the request's time ran out while it waited for its turn"});
+    } else if (held_until_ >= job.deadline) {
+      end(job, {FailureKind::rate_limited, "the model server asked for a wait longer than the request's time"});
+    } else if (!budget_awaited && now_ >= std::max(held_until_, job.not_before) && has_slot(job, taken)) {
+      budget_awaited = start(job) == Budget::Fit::wait;
+      if (job.attempt) shut = job.attempt->probe;
+      if (job.attempt || job.cost.calls > 0) taken = slots();
+    }
+  }
+}
+
+Budget::Fit Dispatcher::start(Job& job) {
+  using Fit = Budget::Fit;
+  if (job.awaited) {
+    if (const Fit fit = budget_.fit(*job.awaited); fit == Fit::wait || fit == Fit::wait_for_resident) return fit;
+    job.awaited.reset();
+  }
+  const std::string& model = model_for(job);
+  auto prompt = write_prompt(job.request, job.amendments, dialects_[model], model, endpoint_.extra_body);
+  if (!prompt) {
+    end(job, {FailureKind::too_long, "the prompt cannot be made short enough for the model's context"});
+    return Fit::over;
+  }
+  const Claim claim = budget_.claim(job.request.purpose, job.request.resident,
+                                    prompt->message_tokens + prompt->schema_tokens + prompt->output_limit);
+  const Fit fit = budget_.fit(claim);
+  switch (fit) {
+    case Fit::fits: reserve(job, *std::move(prompt), claim); break;
+    case Fit::wait:
+    case Fit::wait_for_resident: job.awaited = claim; break;
+    case Fit::over: end(job, over_budget(claim.purpose)); break;
+    case Fit::over_for_resident:
+      end(job, {FailureKind::resident_budget, "a resident has used up their tokens for today"});
+      break;
+  }
+  return fit;
+}
+
+void Dispatcher::reserve(Job& job, Prompt prompt, const Claim& claim) {
+  job.attempt = std::make_unique<Attempt>(Attempt{
+      .prompt = std::move(prompt),
+      .dialect = dialects_[model_for(job)],
+      .claim = claim,
+      .probe = breaker_.paused(),
+      .started_at = now_,
+      .times_out_at = job.is_dialogue() ? job.deadline : now_ + options_.timeout_ms,
+  });
+  std::vector<SpendRecord> records = budget_.reserve(claim);
+  if (!options_.persist) return send(job);
+  options_.persist(std::move(records), receipts_(job.ticket));
+}
+
+void Dispatcher::send(Job& job) {
+  Attempt& attempt = *job.attempt;
+  attempt.exchange =
+      std::make_unique<Exchange>(transport_, endpoint_, job.request.purpose, std::move(attempt.prompt.body));
+  ++job.cost.calls;
+  ++counts_.calls;
+}
+
+void Dispatcher::shed_excess() {
+  std::size_t waiting = 0;
+  for (auto& [place, job] : jobs_) {
+    if (!is_waiting(job) || job.cost.calls > 0 || ++waiting <= options_.queue_limit) continue;
+    end(job, {FailureKind::overloaded, fmt::format("{} model requests are already waiting", options_.queue_limit)});
+  }
+}
+
+void Dispatcher::settle(Job& job) {
+  const std::unique_ptr<Attempt> attempt = std::move(job.attempt);
+  if (!attempt) return;
+  const Tokens used = tokens_used(*attempt);
+  const Prompt& prompt = attempt->prompt;
+  budget_.note_underestimate(job.request.purpose,
+                             std::max<std::int64_t>(used.input - prompt.message_tokens - prompt.schema_tokens, 0) +
+                                 std::max<std::int64_t>(used.output - prompt.output_limit, 0));
+  job.cost.input_tokens += used.input;
+  job.cost.output_tokens += used.output;
+  Tokens& total = counts_.totals[{job.request.purpose, model_for(job)}];
+  total.input += used.input;
+  total.output += used.output;
+  std::vector<SpendRecord> records = budget_.settle(attempt->claim, used.input + used.output);
+  // If this write is lost, the stored reservation stands, and the next write of the total mends it.
+  if (options_.persist && !records.empty()) options_.persist(std::move(records), [](bool) {});
+}
+
+void Dispatcher::end(Job& job, Failure failure) {
+  if (job.result) return;
+  settle(job);
+  if (failure.kind != FailureKind::cancelled && failure.kind != FailureKind::paused) note(failure);
+  job.result = fail(std::move(failure));
+}
+
+void Dispatcher::note(const Failure& failure) {
+  counts_.last_error = fmt::format("{}: {}", name(failure.kind), failure.message);
+}
+
+}  // namespace world_npc::model

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/random.h"
+#include "model/breaker.h"
+#include "model/budget.h"
+#include "model/endpoint.h"
+#include "model/job.h"
+#include "model/options.h"
+#include "model/stats.h"
+#include "model/transport.h"
+#include "model/verdict.h"
+
+namespace world_npc::model {
+
+// The queue, and each request's way through it. It lives on the client's thread.
+class Dispatcher {
+ public:
+  // Makes the function that a Persist hook is given. That must lead to a later call of `stored`.
+  using Receipts = std::function<std::function<void(bool)>(Ticket)>;
+
+  Dispatcher(const Options& options, Endpoint endpoint, Transport& transport, Receipts receipts);
+
+  void admit(Ticket ticket, Request request, OnDone on_done, std::int64_t submitted_at);
+  void stored(Ticket ticket, bool durable);
+  void cancel(Ticket ticket);
+  void cancel_if(const std::function<bool(const Request&)>& chosen);
+
+  // Does all that is due, and returns the requests that have ended.
+  [[nodiscard]] std::vector<std::pair<OnDone, Outcome>> turn();
+
+  [[nodiscard]] std::int64_t next_due() const;
+  // From when a request would be let through as the probe; kNever while one is out.
+  [[nodiscard]] std::int64_t probe_at() const;
+  [[nodiscard]] Stats stats() const;
+
+ private:
+  struct Slots {
+    int in_flight = 0;
+    int background_begun = 0;  // In flight or between attempts.
+  };
+
+  [[nodiscard]] Job* find(Ticket ticket);
+  [[nodiscard]] const std::string& model_for(const Job& job) const;
+  [[nodiscard]] Slots slots() const;
+  [[nodiscard]] bool has_slot(const Job& job, Slots taken) const;
+
+  void watch(Job& job);
+  void conclude(Job& job);
+  void extend_timeouts();
+  void back_off(Job& job, Failure failure, Remedy remedy, std::optional<std::int64_t> retry_after_ms);
+  void start_waiting_jobs();
+  Budget::Fit start(Job& job);
+  void reserve(Job& job, Prompt prompt, const Claim& claim);
+  void send(Job& job);
+  void shed_excess();
+  void settle(Job& job);
+  void end(Job& job, Failure failure);
+  void note(const Failure& failure);
+
+  const Options& options_;
+  Endpoint endpoint_;
+  Transport& transport_;
+  Receipts receipts_;
+  Budget budget_;
+  Breaker breaker_;
+  Random jitter_;
+  std::map<std::string, Dialect> dialects_;     // By model.
+  std::map<std::pair<int, Ticket>, Job> jobs_;  // Most urgent first.
+  std::int64_t now_ = 0;
+  std::int64_t held_until_ = INT64_MIN;  // A rate limit holds every call.
+  std::string pause_cause_;
+  Stats counts_;
+};
+
+}  // namespace world_npc::model

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "model/budget.h"
+#include "model/dialect.h"
+#include "model/prompt.h"
+#include "model/request.h"
+#include "model/transport.h"
+
+namespace world_npc::model {
+
+inline constexpr std::int64_t kNever = INT64_MAX;
+
+// One call, from its reservation to its settlement. It holds a slot throughout.
+struct Attempt {
+  Prompt prompt;
+  Dialect dialect;  // As it was sent.
+  Claim claim;
+  bool probe = false;
+  std::int64_t started_at = 0;
+  std::int64_t times_out_at = kNever;
+  int extensions = 0;
+  std::unique_ptr<Exchange> exchange;  // Null until the reservation is stored.
+  std::size_t relayed_bytes = 0;       // How much content has been looked through for text to pass on.
+  std::string relayed;                 // What on_delta has had.
+};
+
+// One request, from submission to outcome. Times are on the steady clock.
+struct Job {
+  [[nodiscard]] bool is_dialogue() const { return request.purpose == Purpose::dialogue; }
+
+  Ticket ticket{};
+  Request request;
+  OnDone on_done;
+  std::int64_t submitted_at = 0;
+  std::int64_t deadline = kNever;
+  std::int64_t not_before = INT64_MIN;
+  std::optional<Claim> awaited;  // The room it is waiting for, so that its prompt is not written at every turn.
+  Amendments amendments;
+  int retries = 0;
+  int downgrades = 0;
+  bool shown = false;
+  Cost cost;
+  std::unique_ptr<Attempt> attempt;
+  std::optional<Result<Reply, Failure>> result;  // Set when it has ended.
+};
+
+}  // namespace world_npc::model

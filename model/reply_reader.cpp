@@ -1,0 +1,105 @@
+#include "model/reply_reader.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "model/repair.h"
+
+namespace world_npc::model {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::int64_t kMaxReportedTokens = 1'000'000'000;
+
+std::optional<std::int64_t> token_count(const Json& count) {
+  if (!count.is_number() || count.integer() <= 0) return std::nullopt;
+  return std::min(count.integer(), kMaxReportedTokens);
+}
+
+bool is_stream_field(std::string_view line) {
+  return line.starts_with("data:") || line.starts_with("event:") || line.starts_with("id:") ||
+         line.starts_with("retry:") || line.starts_with("error:");
+}
+
+Json error_in(const Json& value) {
+  const Json error = value["error"];
+  if (error.is_object() || !error.text().empty()) return error;
+  const bool bare = value["message"].is_string() || value["detail"].exists();
+  return bare && !value["choices"].exists() ? value : Json();
+}
+
+}  // namespace
+
+void ReplyReader::feed(std::string_view bytes) {
+  for (const char c : bytes) {
+    const bool second_half_of_crlf = std::exchange(after_cr_, c == '\r') && c == '\n';
+    if (plain_ || (c != '\n' && c != '\r')) {
+      pending_ += c;
+    } else if (!second_half_of_crlf) {
+      read_line(std::exchange(pending_, {}));
+    }
+  }
+}
+
+void ReplyReader::finish() {
+  if (!plain_) read_line(std::exchange(pending_, {}));
+  end_event();
+  if (!completion_.streamed) completion_.not_json = !read_value(pending_);
+}
+
+void ReplyReader::read_line(std::string_view line) {
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  if (trim(line).empty()) return end_event();
+  if (line.starts_with(':')) return;
+  if (!completion_.streamed && !is_stream_field(line)) {
+    plain_ = true;
+    pending_ = std::string(line) + '\n';
+    return;
+  }
+  completion_.streamed = true;
+  if (line.starts_with("data:")) event_.append(line.substr(5)).push_back('\n');
+  // Older builds of llama.cpp report a failure under a field of their own.
+  if (line.starts_with("error:")) event_ = "{\"error\":" + std::string(line.substr(6)) + "}";
+}
+
+void ReplyReader::end_event() {
+  const std::string event = std::exchange(event_, {});
+  if (event.empty() || completion_.done) return;
+  if (trim(event) == "[DONE]") {
+    completion_.done = true;
+  } else {
+    read_value(event);
+  }
+}
+
+bool ReplyReader::read_value(std::string_view source) {
+  const auto parsed = Json::parse(shelter(source));
+  if (!parsed) return false;
+  const Json value = parsed->is_array() ? parsed->at(0) : *parsed;
+  if (const Json error = error_in(value); error.exists()) completion_.error = error;
+  if (const auto count = token_count(value["usage"]["prompt_tokens"])) completion_.input_tokens = count;
+  if (const auto count = token_count(value["usage"]["completion_tokens"])) completion_.output_tokens = count;
+  // Some servers count reasoning only in the total.
+  if (const auto total = token_count(value["usage"]["total_tokens"]); total && completion_.input_tokens) {
+    completion_.output_tokens = std::max(completion_.output_tokens.value_or(0), *total - *completion_.input_tokens);
+  }
+  read_choice(value["choices"].at(0));
+  return true;
+}
+
+void ReplyReader::read_choice(const Json& choice) {
+  const Json message = choice["delta"].is_object() ? choice["delta"] : choice["message"];
+  const Json content = message["content"];
+  completion_.content += content.text();
+  for (const Json& part : content) {
+    if (!part["type"].exists() || part["type"].text() == "text") completion_.content += part["text"].text();
+  }
+  completion_.reasoning_tokens +=
+      std::max(estimate_tokens(message["reasoning_content"].text()), estimate_tokens(message["reasoning"].text()));
+  if (const Json reason = choice["finish_reason"]; !reason.text().empty()) completion_.finish_reason = reason.text();
+  if (!message["refusal"].text().empty() || completion_.finish_reason == "content_filter") completion_.refused = true;
+  if (message["tool_calls"].at(0).exists() || message["function_call"].is_object()) completion_.called_tools = true;
+  if (choice["error"].is_object()) completion_.error = choice["error"];
+}
+
+}  // namespace world_npc::model

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+
+namespace world_npc::model {
+
+// What a response body has said so far.
+struct Completion {
+  std::string content;  // Still sheltered (model/repair.h).
+  std::string finish_reason;
+  std::int64_t reasoning_tokens = 0;  // Estimated. The reasoning itself is not kept.
+  std::optional<std::int64_t> input_tokens;
+  std::optional<std::int64_t> output_tokens;
+  bool refused = false;
+  bool called_tools = false;
+  bool streamed = false;
+  bool done = false;      // The stream's end marker was seen.
+  bool not_json = false;  // A body that is neither JSON nor a stream.
+  Json error;             // An object or a string, if the server sent one.
+};
+
+// Reads a chat completion from bytes split anywhere. The body itself, not its content type, tells whether it is one
+// JSON value or server-sent events.
+class ReplyReader {
+ public:
+  void feed(std::string_view bytes);
+  void finish();
+
+  [[nodiscard]] const Completion& completion() const { return completion_; }
+  // A body that was not a stream, without leading blank lines.
+  [[nodiscard]] std::string_view plain_body() const { return plain_ ? pending_ : std::string_view(); }
+
+ private:
+  void read_line(std::string_view line);
+  void end_event();
+  bool read_value(std::string_view source);
+  void read_choice(const Json& choice);
+
+  Completion completion_;
+  std::string pending_;  // The unfinished line, or all of a plain body.
+  std::string event_;
+  bool plain_ = false;
+  bool after_cr_ = false;
+};
+
+}  // namespace world_npc::model

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/endpoint.h"
+#include "model/job.h"
+#include "model/stats.h"
+
+namespace world_npc::model {
+
+enum class Remedy {
+  none,
+  retry,      // The same again, after a back-off.
+  amended,    // At once, with the job's new amendments.
+  downgraded  // At once, in the new dialect.
+};
+
+struct Verdict {
+  Result<Reply, Failure> reply;  // What the job ends with unless the remedy is tried.
+  Remedy remedy = Remedy::none;
+};
+
+// Passes newly streamed text to the request's on_delta.
+void relay_stream(Job& job);
+
+// Reads the job's attempt, which has ended or timed out. What it teaches goes into `dialect` and the job's amendments.
+[[nodiscard]] Verdict judge(Job& job, Dialect& dialect, const Endpoint& endpoint);
+
+// What the attempt cost: as reported, else as estimated. One that was abandoned costs all that it reserved.
+[[nodiscard]] Tokens tokens_used(const Attempt& attempt);
+
+}  // namespace world_npc::model
