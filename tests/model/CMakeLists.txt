@@ -1,0 +1,1 @@
+world_npc_test(model world_npc_model support_stand_in_model)
