@@ -1,2 +1,1 @@
 world_npc_test_support(scratch_folder)
-world_npc_test_support(stand_in_model PkgConfig::httplib)
