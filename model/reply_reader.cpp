@@ -22,7 +22,7 @@ bool is_stream_field(std::string_view line) {
 }
 
 Json error_in(const Json& value) {
-  const Json error = value["error"];
+  Json error = value["error"];
   if (error.is_object() || !error.text().empty()) return error;
   const bool bare = value["message"].is_string() || value["detail"].exists();
   return bare && !value["choices"].exists() ? value : Json();
