@@ -67,8 +67,8 @@ class DocumentBuilder {
   DocumentBuilder(std::string_view source, JsonDocument& document) : source_(source), document_(document) {}
 
   bool parse() {
-    return nlohmann::json::sax_parse(TrackingIterator{source_.data(), &reached_},
-                                     TrackingIterator{source_.data() + source_.size(), &reached_}, this);
+    return nlohmann::json::sax_parse(TrackingIterator{reached_, &reached_},
+                                     TrackingIterator{reached_ + source_.size(), &reached_}, this);
   }
   [[nodiscard]] const Diagnostic& error() const { return error_; }
 

@@ -1,0 +1,1 @@
+world_npc_test(worldgraph world_npc_worldgraph)

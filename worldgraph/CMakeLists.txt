@@ -1,0 +1,1 @@
+world_npc_library(worldgraph PUBLIC world_npc_base)

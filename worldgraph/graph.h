@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/geometry.h"
+#include "base/id_index.h"
+#include "base/ids.h"
+
+namespace world_npc {
+
+using Polygon = std::vector<Point>;
+
+struct Map {
+  std::string id;
+  std::string name;
+  std::vector<Polygon> obstacles;
+  std::uint32_t first_node = 0;  // A map's nodes are numbered together.
+  std::uint32_t node_count = 0;
+  std::vector<NodeId> doors;  // Its nodes that have a portal.
+};
+
+struct Node {
+  Point at;
+  MapId map{};
+  std::uint32_t island = 0;  // Nodes that lanes join, without a portal, share this number.
+};
+
+struct Lane {
+  NodeId to{};
+  float length_px = 0;
+};
+
+struct Portal {
+  NodeId to{};
+  std::int32_t duration_ms = 0;
+};
+
+// The maps that an NPC may enter.
+struct MapSet {
+  std::vector<MapId> only;  // Sorted. Empty means every map.
+
+  [[nodiscard]] bool contains(MapId map) const { return only.empty() || std::ranges::binary_search(only, map); }
+  friend bool operator==(const MapSet&, const MapSet&) = default;
+};
+
+// Where NPCs can walk. Built once; after finish() it is read-only and safe from any thread.
+class Graph {
+ public:
+  // Each gives nullopt if the id is taken. A node joins the map that was added last.
+  std::optional<MapId> add_map(Map map);
+  std::optional<NodeId> add_node(std::string id, Point at);
+  // Both are two-way. An edge joins nodes of one map.
+  void add_edge(NodeId a, NodeId b);
+  void add_portal(NodeId a, NodeId b, std::int32_t duration_ms);
+  void finish();
+
+  [[nodiscard]] std::span<const Map> maps() const { return maps_; }
+  [[nodiscard]] const Map& map(MapId id) const { return maps_[index(id)]; }
+  [[nodiscard]] const IdIndex<MapId>& map_ids() const { return map_ids_; }
+
+  [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
+  [[nodiscard]] const Node& node(NodeId id) const { return nodes_[index(id)]; }
+  [[nodiscard]] const std::string& node_name(NodeId id) const { return node_names_[index(id)]; }
+  [[nodiscard]] const IdIndex<NodeId>& node_ids() const { return node_ids_; }
+
+  [[nodiscard]] std::span<const Lane> lanes(NodeId from) const { return lanes_.of(from); }
+  [[nodiscard]] std::span<const Portal> portals(NodeId from) const { return portals_.of(from); }
+
+  // The islands that can be reached from `start` without leaving `maps`, sorted.
+  [[nodiscard]] std::vector<std::uint32_t> reachable_islands(NodeId start, const MapSet& maps) const;
+
+ private:
+  // Each node's links, side by side in one array.
+  template <class Link>
+  struct Links {
+    std::vector<std::pair<NodeId, Link>> added;
+    std::vector<std::uint32_t> starts;
+    std::vector<Link> links;
+
+    void pack(std::size_t node_count);
+    [[nodiscard]] std::span<const Link> of(NodeId node) const {
+      return {links.data() + starts[index(node)], links.data() + starts[index(node) + 1]};
+    }
+  };
+
+  void number_islands();
+
+  std::vector<Map> maps_;
+  std::vector<Node> nodes_;
+  std::vector<std::string> node_names_;
+  IdIndex<MapId> map_ids_;
+  IdIndex<NodeId> node_ids_;
+  Links<Lane> lanes_;
+  Links<Portal> portals_;
+};
+
+}  // namespace world_npc

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/time.h"
+
+namespace world_npc {
+
+// Minutes of one day, from `start` up to but not including `end`.
+struct Stretch {
+  int start = 0;
+  int end = kMinutesPerDay;
+
+  [[nodiscard]] bool empty() const { return start >= end; }
+  friend bool operator==(Stretch, Stretch) = default;
+};
+
+// Equal times mean always open, and `closes` before `opens` runs past midnight.
+struct OpeningHours {
+  int opens = 0;
+  int closes = 0;
+
+  [[nodiscard]] bool always() const { return opens % kMinutesPerDay == closes % kMinutesPerDay; }
+  [[nodiscard]] bool covers(Stretch visit) const {
+    if (always()) return true;
+    return opens < closes ? visit.start >= opens && visit.end <= closes : visit.start >= opens || visit.end <= closes;
+  }
+  friend bool operator==(OpeningHours, OpeningHours) = default;
+};
+
+// A named place with a meaning: the only geography that a model sees.
+struct Location {
+  std::string id;
+  std::string name;
+  std::string description;
+  std::vector<std::string> tags;  // In lower case.
+  bool is_private = false;
+  MapId map{};
+  std::vector<NodeId> spots;  // Where NPCs stand. Never empty.
+  OpeningHours hours;
+  std::string meta;  // The game's own JSON, or empty.
+};
+
+}  // namespace world_npc

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "worldgraph/graph.h"
+
+namespace world_npc {
+
+// One move of a route: along a lane to `node`, or through a portal to it.
+struct RouteStep {
+  static constexpr std::int32_t kLane = -1;
+
+  NodeId node{};
+  std::int32_t portal_ms = kLane;
+
+  [[nodiscard]] bool is_portal() const { return portal_ms != kLane; }
+};
+
+using Route = std::vector<RouteStep>;  // Leaves out the node that it starts from.
+
+// Finds quickest routes. For each goal it keeps the way there from every node of the goal's map, which all NPCs
+// share whatever their speed; routes between maps are then a small search over doors. What is cached never changes
+// an answer. For one thread. `graph` must outlive it.
+class Router {
+ public:
+  static constexpr std::size_t kDefaultCacheBytes = std::size_t{128} << 20;
+
+  explicit Router(const Graph& graph, std::size_t cache_bytes = kDefaultCacheBytes);
+
+  // Replaces `route` with the quickest one at `speed` pixels a second. False if there is none on `maps`.
+  bool find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route);
+
+ private:
+  // Indexed by a node's position on the goal's map.
+  struct WaysTo {
+    std::vector<NodeId> next;
+    std::vector<float> distance_px;
+  };
+
+  struct Arrival {
+    double ms = 0;
+    NodeId from{};
+    std::int32_t portal_ms = RouteStep::kLane;
+    std::uint64_t search = 0;  // The search that wrote this, so that none has to clear the table.
+  };
+
+  const WaysTo& ways_to(NodeId goal);
+  void make_room();
+  void append_walk(NodeId from, NodeId to, Route& route);
+  bool search_doors(NodeId from, NodeId to, const MapSet& maps, double speed);
+
+  const Graph& graph_;
+  std::size_t cache_bytes_;
+  std::size_t used_bytes_ = 0;
+  std::size_t next_to_evict_ = 0;
+  std::vector<WaysTo> ways_;
+  std::vector<Arrival> arrivals_;
+  std::uint64_t searches_ = 0;
+  std::vector<std::pair<double, NodeId>> door_queue_;
+  std::vector<std::uint64_t> node_queue_;
+  std::vector<NodeId> corners_;
+};
+
+}  // namespace world_npc
