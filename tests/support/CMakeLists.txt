@@ -1,1 +1,2 @@
 world_npc_test_support(scratch_folder)
+world_npc_test_support(towns world_npc_config support_scratch_folder)

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+
+namespace world_npc::config {
+
+// Each member is the setting of the same name; docs/settings.md explains them.
+struct Settings {
+  std::string world = "harbor";
+  std::string host = "127.0.0.1";
+  std::int64_t port = 8080;
+  std::int64_t gateway_port = 8081;
+  std::int64_t seed = 1;
+
+  std::string planner_url;
+  std::string planner_api_key;
+  std::string planner_model;
+  std::string dialogue_model;
+  std::string model_extra_body;
+  std::string model_extra_headers;
+  std::int64_t model_timeout_ms = 60'000;
+  std::int64_t model_concurrency = 4;
+  std::int64_t model_context_tokens = 4096;
+  std::int64_t dialogue_timeout_ms = 15'000;
+  std::int64_t daily_token_budget = 2'000'000;
+  double dialogue_budget_share = 0.5;
+  std::int64_t resident_daily_tokens = 100'000;
+
+  std::string state_path;
+  bool persistence = true;
+  std::int64_t turns_per_pair = 2000;
+  std::int64_t stored_turns = 2'000'000;
+  std::int64_t event_backlog = 50'000;
+
+  std::int64_t replan_cooldown_ms = 300'000;
+  bool social_enabled = true;
+  std::int64_t social_cooldown_ms = 30'000;
+  std::int64_t interact_cooldown_ms = 1000;
+  std::int64_t message_characters = 1000;
+  std::int64_t reply_characters = 500;
+
+  double time_scale = 1;
+  std::string start_time;
+  bool test_controls = false;
+  std::string test_control_token;
+
+  std::string env;
+  std::string jwt_secret;
+  std::string jwt_public_key;
+  std::string jwt_issuer;
+  std::string jwt_audience;
+  std::string allowed_origins;
+  std::optional<bool> client_presence;
+  std::string log_level = "info";
+
+  [[nodiscard]] bool has_model() const { return missing_model_settings().empty(); }
+  // The full names of those among the model's three that are not set.
+  [[nodiscard]] std::vector<std::string> missing_model_settings() const;
+  [[nodiscard]] bool has_token_key() const { return !jwt_secret.empty() || !jwt_public_key.empty(); }
+  [[nodiscard]] bool is_production() const;
+  [[nodiscard]] std::string state_file(std::string_view world_id) const;
+};
+
+// Later wins.
+struct SettingSources {
+  std::string config_file;                         // May be empty.
+  std::map<std::string, std::string> environment;  // Only WORLD_NPC_... is read.
+  std::map<std::string, std::string> flags;        // Such as "--time-scale".
+};
+
+struct LoadedSettings {
+  Settings settings;
+  Diagnostics problems;  // A flag's have the code "bad_flag".
+};
+
+[[nodiscard]] LoadedSettings load_settings(const SettingSources& sources);
+
+// What stops these settings from serving: development aids in production, or a missing or weak token key.
+[[nodiscard]] Diagnostics check_for_serving(const Settings& settings);
+
+// Every setting's name, without WORLD_NPC_.
+[[nodiscard]] std::vector<std::string_view> setting_names();
+
+// Whether a host name or address, without a port, means this machine.
+[[nodiscard]] bool is_loopback(std::string_view host);
+
+}  // namespace world_npc::config

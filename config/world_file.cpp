@@ -1,0 +1,142 @@
+#include "config/world_file.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "config/world_reader.h"
+#include "config/world_source.h"
+
+namespace world_npc::config {
+namespace {
+
+constexpr std::size_t kMaxWorldBytes = std::size_t{512} << 20;
+constexpr std::size_t kMaxExchangeLines = 8;
+
+// The id names the default state file.
+void read_id(WorldReader& reader, JsonFields& fields) {
+  const std::string& id = reader.town.id = reader.id(fields);
+  if (id.starts_with('.') || id.find_first_of("/\\") != std::string::npos) {
+    reader.problems.error(fields.get("id"), "bad_id", "the world's id may not start with a dot or hold a slash",
+                          "use letters, digits and dashes");
+  }
+}
+
+void read_language(WorldReader& reader, JsonFields& fields) {
+  std::string tag = ascii_lower(fields.text("language", 35).value_or(""));
+  if (tag.empty()) return;
+  const std::string primary = tag.substr(0, tag.find_first_of("-_"));
+  if (primary == "zh") reader.town.language = Language::chinese;
+  if (primary != "zh" && primary != "en") {
+    reader.problems.warning(fields.get("language"), "language",
+                            fmt::format("there are no built-in titles or stock lines in {}", in_quotes(tag)),
+                            R"(a model will use it; for the rest, write routines, "lines" and "smallTalk")");
+  }
+  reader.town.language_tag = std::move(tag);
+}
+
+void read_zone(WorldReader& reader, JsonFields& fields) {
+  const std::string name = fields.text("timezone", kMaxNameCharacters).value_or("UTC");
+  if (const auto zone = TimeZone::find(name)) {
+    reader.town.zone = *zone;
+    return;
+  }
+  reader.problems.error(fields.get("timezone"), "unknown_zone",
+                        fmt::format("no time zone is named {}", in_quotes(name)),
+                        did_you_mean(name, TimeZone::known_names(), R"(write an IANA name, such as "Europe/Lisbon")"));
+}
+
+void read_clock(WorldReader& reader, const Json& json) {
+  if (!json.exists()) return;
+  JsonFields fields(json, "the clock", reader.problems);
+  fields.require({"dayLengthMinutes"});
+  ClockSetup& clock = reader.town.clock.emplace();
+  clock.day_length_minutes = fields.number("dayLengthMinutes", 0.1, 10 * kMinutesPerDay).value_or(kMinutesPerDay);
+  if (const Json start = fields.get("start"); start.exists()) {
+    const auto moment = reader.town.zone.parse(start.is_string() ? start.string() : start.dump());
+    if (moment) clock.start = moment->reading;
+    if (!moment) reader.problems.error(start, "bad_time", moment.error(), "give a date as well as a time");
+  }
+  fields.check_keys();
+}
+
+void read_small_talk(WorldReader& reader, const Json& exchanges) {
+  constexpr std::array<std::string_view, 2> kValues{"other", "place"};
+  for (const Json& json : exchanges) {
+    auto& exchange = reader.town.small_talk.emplace_back();
+    for (const Json& line : reader.problems.array(json, "smallTalk", kMaxExchangeLines)) {
+      exchange.push_back(reader.line(line, kValues));
+    }
+    if (json.is_array() && json.size() < 2) {
+      reader.problems.error(json, "missing", "small talk needs two lines or more", "add the other NPC's answer");
+    }
+  }
+}
+
+bool has_known_format(WorldReader& reader, JsonFields& fields) {
+  fields.require({"format"});
+  const auto format = fields.integer("format", 1, INT32_MAX);
+  if (format <= kWorldFormat) return true;
+  reader.problems.error(
+      fields.get("format"), "newer_format",
+      fmt::format("this is a format {} world, and this program reads format {}", *format, kWorldFormat),
+      "use a newer world-npc");
+  return false;
+}
+
+void read_world(WorldReader& reader, const Json& root) {
+  Town& town = reader.town;
+  JsonFields fields(root, "the world", reader.problems);
+  if (!root.is_object() || !has_known_format(reader, fields)) return;
+  fields.require({"maps", "locations", "npcs"});
+  (void)fields.get("$schema");  // For editors.
+  read_id(reader, fields);
+  town.name = reader.name(fields);
+  if (town.name.empty()) town.name = town.id;
+  read_language(reader, fields);
+  read_zone(reader, fields);
+  read_clock(reader, fields.get("clock"));
+  town.interact_radius = fields.number("interactRadius", 0, kMaxCoordinate).value_or(town.interact_radius);
+  constexpr std::array<std::string_view, 2> kSpeech{"public", "private"};
+  town.private_speech = fields.word<bool>("speech", kSpeech).value_or(false);
+  town.setting = fields.text("setting", kMaxProseCharacters).value_or("");
+  town.tone = fields.text("tone", kMaxLineCharacters).value_or("");
+  town.lines = reader.stock_lines(fields.get("lines"));
+  read_small_talk(reader, fields.array("smallTalk", kMaxListItems));
+
+  const Json maps = fields.array("maps", kMaxMaps);
+  read_maps(reader, maps, fields.array("portals", kMaxPortals));
+  read_locations(reader, fields.array("locations", kMaxLocations));
+  read_topics(reader, fields.array("topics", kMaxLocations));
+  read_npcs(reader, fields.array("npcs", kMaxNpcs));
+  check_clearance(reader, maps);
+  fields.check_keys();
+}
+
+}  // namespace
+
+LoadedWorld parse_world(std::string_view text, std::string_view file) {
+  JsonProblems problems{std::string(file)};
+  auto town = std::make_shared<Town>();
+  if (const auto root = Json::parse(text, JsonSyntax::relaxed)) {
+    WorldReader reader(*town, problems);
+    read_world(reader, *root);
+  } else {
+    problems.add(root.error());
+  }
+  LoadedWorld loaded{problems.error_count() == 0 ? std::move(town) : nullptr, problems.all()};
+  std::ranges::stable_sort(loaded.problems, {},
+                           [](const Diagnostic& d) { return std::tuple(d.line == 0, d.line, d.column); });
+  return loaded;
+}
+
+LoadedWorld load_world(std::string_view name) {
+  const auto source = WorldSource::find(name);
+  if (!source) return {nullptr, {source.error()}};
+  const auto text = source->read(source->main_file(), kMaxWorldBytes);
+  if (!text) return {nullptr, {text.error()}};
+  return parse_world(*text, source->shown_path(source->main_file()));
+}
+
+}  // namespace world_npc::config

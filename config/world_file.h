@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "base/diagnostic.h"
+#include "town/town.h"
+
+namespace world_npc::config {
+
+inline constexpr int kWorldFormat = 1;
+
+struct LoadedWorld {
+  std::shared_ptr<const Town> town;  // Null if any problem is an error.
+  Diagnostics problems;              // In the order of the file.
+};
+
+// `name` is a world.json, its folder or a bundled town. Reports every problem at once.
+[[nodiscard]] LoadedWorld load_world(std::string_view name);
+
+// The same for a world that is one piece of text. `file` is for the messages.
+[[nodiscard]] LoadedWorld parse_world(std::string_view text, std::string_view file = "world.json");
+
+}  // namespace world_npc::config

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/json_fields.h"
+#include "town/town.h"
+
+// What the parts of the world file's reader share. Private to config/.
+namespace world_npc::config {
+
+inline constexpr std::size_t kMaxMaps = 10'000;
+inline constexpr std::size_t kMaxNodesPerMap = 1'000'000;
+inline constexpr std::size_t kMaxEdgesPerMap = 4'000'000;
+inline constexpr std::size_t kMaxObstaclesPerMap = 200'000;
+inline constexpr std::size_t kMaxPolygonCorners = 4096;
+inline constexpr std::size_t kMaxPortals = 100'000;
+inline constexpr std::size_t kMaxLocations = 200'000;
+inline constexpr std::size_t kMaxSpots = 1024;
+inline constexpr std::size_t kMaxNpcs = 1'000'000;
+inline constexpr std::size_t kMaxRoutineEntries = 256;
+inline constexpr std::size_t kMaxListItems = 256;  // Tags, keywords and stock lines.
+inline constexpr std::size_t kMaxNameCharacters = 120;
+inline constexpr std::size_t kMaxLineCharacters = 500;
+inline constexpr std::size_t kMaxProseCharacters = 2000;
+inline constexpr std::size_t kMaxMetaBytes = 16'384;
+
+// Builds a town from as much of a file as is sound, so that one mistake hides no other.
+class WorldReader {
+ public:
+  WorldReader(Town& building, JsonProblems& found) : town(building), problems(found) {}
+
+  // Each resolves a reference, and reports one that names nothing.
+  std::optional<MapId> map(const Json& id);
+  std::optional<NodeId> node(const Json& id);
+  std::optional<LocationId> location(const Json& id);
+
+  // The object's "id", or its "name" on one line. Empty if it is unsound.
+  std::string id(JsonFields& fields);
+  std::string name(JsonFields& fields);
+  std::optional<int> minute(const Json& value, std::string_view key);
+  std::string meta(JsonFields& fields);
+  std::vector<StockLine> stock_lines(const Json& object);
+  // The text, after reporting each {name} in it that is not among `allowed`.
+  std::string line(const Json& value, std::span<const std::string_view> allowed);
+  // Equal titles share their storage, which keeps a large town's plans in the processor's cache.
+  Label label(std::string_view text);
+
+  void report_repeated(const Json& at, std::string_view what);
+  // References to this location are no mistake of their own, though it could not be built.
+  void excuse_location(std::string id) { excused_locations_.emplace(std::move(id), true); }
+
+  Town& town;
+  JsonProblems& problems;
+
+ private:
+  template <class Id>
+  std::optional<Id> resolve(const Json& id, const IdIndex<Id>& known, std::string_view what);
+
+  StringMap<bool> excused_locations_;
+  StringMap<Label> labels_;
+};
+
+// In the order in which they run.
+void read_maps(WorldReader& reader, const Json& maps, const Json& portals);
+void read_locations(WorldReader& reader, const Json& locations);
+void read_topics(WorldReader& reader, const Json& topics);
+void read_npcs(WorldReader& reader, const Json& npcs);
+void check_clearance(WorldReader& reader, const Json& maps);
+
+}  // namespace world_npc::config

@@ -1,0 +1,58 @@
+#include "config/world_source.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/embedded_file.h"
+#include "base/text.h"
+#include "base/text_file.h"
+
+namespace world_npc {
+std::span<const EmbeddedFile> bundled_town_files();
+}
+
+namespace world_npc::config {
+
+std::vector<std::string_view> WorldSource::bundled_names() {
+  constexpr std::string_view kMain = "/world.json";
+  std::vector<std::string_view> names;
+  for (const EmbeddedFile& file : bundled_town_files()) {
+    if (file.name.ends_with(kMain)) names.push_back(file.name.substr(0, file.name.size() - kMain.size()));
+  }
+  return names;
+}
+
+Result<WorldSource, Diagnostic> WorldSource::find(std::string_view name) {
+  WorldSource source;
+  const std::filesystem::path path(name);
+  std::error_code unreadable;
+  const bool is_folder = std::filesystem::is_directory(path, unreadable);
+  if (std::filesystem::exists(is_folder ? path / source.main_file_ : path, unreadable)) {
+    source.folder_ = is_folder ? path : path.parent_path();
+    if (!is_folder) source.main_file_ = path.filename().string();
+    return source;
+  }
+  for (const std::string_view town : bundled_names()) {
+    if (!equals_ignoring_case(town, name)) continue;
+    source.folder_ = town;
+    source.bundled_ = true;
+    return source;
+  }
+  const std::string advice =
+      fmt::format("give a world.json, its folder, or one of: {}", fmt::join(bundled_names(), ", "));
+  return fail(
+      Diagnostic{.code = "unreadable",
+                 .file = std::string(name),
+                 .message = is_folder ? "the folder has no world.json" : "there is no such file or bundled town",
+                 .hint = did_you_mean(name, bundled_names(), advice)});
+}
+
+Result<std::string, Diagnostic> WorldSource::read(std::string_view file, std::size_t max_bytes) const {
+  if (!bundled_) return read_text_file(folder_ / file, max_bytes);
+  if (const EmbeddedFile* found = find_embedded(bundled_town_files(), shown_path(file)))
+    return std::string(found->bytes);
+  return fail(
+      Diagnostic{.code = "unreadable", .file = shown_path(file), .message = "the bundled town has no such file"});
+}
+
+}  // namespace world_npc::config

@@ -1,0 +1,1 @@
+world_npc_library(planner PUBLIC world_npc_town)

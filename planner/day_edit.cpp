@@ -1,0 +1,37 @@
+#include "planner/day_edit.h"
+
+#include <algorithm>
+
+namespace world_npc::planner {
+
+void paint(Day& day, Activity activity) {
+  const Stretch time = activity.time = overlap(activity.time, {});
+  if (time.empty()) return;
+  auto first = std::ranges::find_if(day, [&](const Activity& a) { return a.time.end > time.start; });
+  if (first->time.start < time.start) {
+    Activity rest = during(*first, {time.start, first->time.end});
+    first->time.end = time.start;
+    first = day.insert(first + 1, std::move(rest));
+  }
+  const auto kept = std::find_if(first, day.end(), [&](const Activity& a) { return a.time.end > time.end; });
+  if (kept != day.end()) kept->time.start = time.end;
+  day.insert(day.erase(first, kept), std::move(activity));
+}
+
+void paint_from(Day& day, const Day& source, Stretch time) {
+  for (const Activity& activity : source) paint(day, during(activity, overlap(activity.time, time)));
+}
+
+void join_repeats(Day& day) {
+  std::size_t last = 0;
+  for (std::size_t i = 1; i < day.size(); ++i) {
+    if (day[i].location == day[last].location && day[i].kind == day[last].kind && day[i].title == day[last].title) {
+      day[last].time.end = day[i].time.end;
+    } else if (++last != i) {
+      day[last] = std::move(day[i]);
+    }
+  }
+  day.resize(last + 1);
+}
+
+}  // namespace world_npc::planner

@@ -1,0 +1,117 @@
+#include "planner/rules.h"
+
+#include <algorithm>
+
+#include "planner/day_edit.h"
+#include "planner/fallback.h"
+#include "planner/titles.h"
+
+namespace world_npc::planner {
+namespace {
+
+constexpr int kUsualWaking = 7 * 60;
+constexpr int kUsualBedtime = 22 * 60;
+
+// Opening hours bind visitors. Home is always open, and so is a place while the author's routine has the NPC there.
+std::vector<Stretch> times_allowed(const Town& town, const Npc& npc, Date date, LocationId place) {
+  const OpeningHours hours = town.location(place).hours;
+  if (place == npc.home || hours.always()) return {Stretch{}};
+  std::vector<Stretch> times{{hours.opens, hours.opens < hours.closes ? hours.closes : kMinutesPerDay}};
+  if (hours.closes < hours.opens) times.push_back({0, hours.closes});
+  for (const RoutineEntry& entry : npc.routine) {
+    if (entry.activity.location != place || !entry.when.empty()) continue;
+    for (const Stretch time : entry.stretches_on(weekday(date))) times.push_back(time);
+  }
+  return times;
+}
+
+bool is_open(const Town& town, LocationId place, Stretch time, const Disruptions& disruptions) {
+  const auto shuts_it = [&](const auto& closure) {
+    return closure.place == place && !overlap(closure.time, time).empty();
+  };
+  return town.location(place).hours.covers(time) && std::ranges::none_of(disruptions.closures, shuts_it);
+}
+
+std::optional<LocationId> find_refuge(const Town& town, const Npc& npc, Stretch time, const Disruptions& disruptions) {
+  const Range& range = town.range_of(npc);
+  for (const auto* places : {&range.places_for[index(Use::social)], &range.places}) {
+    for (std::size_t i = 0; i < places->size(); ++i) {
+      const LocationId place = (*places)[(npc.id_hash % places->size() + i) % places->size()];
+      if (is_open(town, place, time, disruptions)) return place;
+    }
+  }
+  return std::nullopt;
+}
+
+// The parts of the day that a closure shuts, at home or else away from it.
+Day shut_parts(const Day& day, const Npc& npc, bool at_home, const Disruptions& disruptions) {
+  Day parts;
+  for (const Activity& activity : day) {
+    for (const auto& [place, time] : disruptions.closures) {
+      if (place != activity.location || (place == npc.home) != at_home) continue;
+      if (const Stretch shut = overlap(time, activity.time); !shut.empty()) parts.push_back(during(activity, shut));
+    }
+  }
+  return parts;
+}
+
+void leave_closed_places(Day& day, const Town& town, const Npc& npc, const Disruptions& disruptions) {
+  const Titles& titles = titles_in(town.language);
+  const auto move = [&](const Activity& shut, LocationId place, const Label& idle_title) {
+    // A meal or a night's sleep can move; other things belong to their place.
+    const bool moves = shut.kind == ActivityKind::sleep || shut.kind == ActivityKind::eat;
+    paint(day, {shut.time, place, moves ? shut.kind : ActivityKind::rest,
+                moves ? titles.plain[index(shut.kind)] : idle_title});
+  };
+  for (const Activity& shut : shut_parts(day, npc, false, disruptions)) move(shut, npc.home, titles.at_home);
+  if (npc.stationary) return;
+  for (const Activity& shut : shut_parts(day, npc, true, disruptions)) {
+    if (const auto refuge = find_refuge(town, npc, shut.time, disruptions)) move(shut, *refuge, titles.waiting);
+  }
+}
+
+}  // namespace
+
+Day lawful_day(const Town& town, const Npc& npc, Date date, const PlanDraft& draft) {
+  int wakes = kUsualWaking;
+  for (const PlanDraft::Entry& entry : draft.entries) {
+    if (entry.kind != ActivityKind::sleep && entry.time.start >= 4 * 60) wakes = std::min(wakes, entry.time.start);
+  }
+  const Day at_home = day_at_home(town, npc, wakes, kUsualBedtime);
+  Day day = at_home;
+  for (const PlanDraft::Entry& entry : draft.entries) {
+    paint_from(day, at_home, entry.time);
+    const auto place = town.location_ids.find(entry.location_id);
+    if (!place || !may_visit(town, npc, *place)) continue;
+    const Label title = entry.title.empty() ? titles_in(town.language).plain[index(entry.kind)] : Label(entry.title);
+    for (const Stretch open : times_allowed(town, npc, date, *place)) {
+      paint(day, {overlap(entry.time, open), *place, entry.kind, title});
+    }
+  }
+  for (const RoutineEntry& entry : npc.routine) {
+    if (entry.fixed && entry.when.empty()) paint_entry(day, entry, date);
+  }
+  join_repeats(day);
+  return day;
+}
+
+PlanDraft to_draft(const Town& town, const Plan& plan) {
+  PlanDraft draft{std::string(plan.goal.view())};
+  for (const Activity& a : plan.activities) {
+    draft.entries.push_back({a.time, town.location(a.location).id, a.kind, std::string(a.title.view())});
+  }
+  return draft;
+}
+
+void disrupt(Day& day, const Town& town, const Npc& npc, Date date, const Disruptions& disruptions) {
+  const Day before = day;
+  for (const auto& [tag, time] : disruptions.tags) {
+    for (const RoutineEntry& entry : npc.routine) {
+      if (entry.when.view() == tag) paint_entry(day, entry, date, time);
+    }
+  }
+  if (!disruptions.closures.empty()) leave_closed_places(day, town, npc, disruptions);
+  if (day != before) join_repeats(day);
+}
+
+}  // namespace world_npc::planner

@@ -1,0 +1,1 @@
+world_npc_test(config support_towns)

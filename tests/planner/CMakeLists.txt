@@ -1,0 +1,1 @@
+world_npc_test(planner world_npc_planner support_towns)

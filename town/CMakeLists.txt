@@ -1,0 +1,1 @@
+world_npc_library(town PUBLIC world_npc_worldgraph)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/label.h"
+#include "town/plan.h"
+
+namespace world_npc {
+
+inline constexpr std::array<std::string_view, 7> kWeekdayNames{"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
+
+struct RoutineEntry {
+  static constexpr std::uint8_t kEveryDay = 0x7F;
+
+  Activity activity;              // An end at or before the start falls on the next day.
+  std::uint8_t days = kEveryDay;  // A bit for each weekday on which it starts, Monday lowest.
+  bool fixed = false;             // A model may not change it.
+  Label when;                     // Applies only under a notice with this tag, if not empty.
+
+  // What it covers of a day: the part left over from the night before, and the part that starts on it.
+  [[nodiscard]] std::array<Stretch, 2> stretches_on(int weekday) const {
+    const auto starts_on = [&](int day) { return (days >> day & 1) != 0; };
+    const auto [start, end] = activity.time;
+    const bool crosses_midnight = end <= start;
+    return {{{0, crosses_midnight && starts_on((weekday + 6) % 7) ? end : 0},
+             {start, !starts_on(weekday) ? start : (crosses_midnight ? kMinutesPerDay : end)}}};
+  }
+};
+
+// When a stock line fits. The first six are the activity kinds.
+enum class Situation : std::uint8_t { work, eat, social, leisure, rest, sleep, walking, stranger, known };
+inline constexpr std::array<std::string_view, 9> kSituationNames{"work",  "eat",     "social",   "leisure", "rest",
+                                                                 "sleep", "walking", "stranger", "known"};
+
+// What an author has an NPC say when no model answers. It may hold {npc}, {player}, {place} and {activity}.
+struct StockLine {
+  Situation situation = Situation::stranger;
+  std::string text;
+
+  friend bool operator==(const StockLine&, const StockLine&) = default;
+};
+
+enum class Planning : std::uint8_t { model, routine };
+
+struct Npc {
+  // What every action reads comes first, to share a cache line.
+  std::uint64_t id_hash = 0;  // Seeds its variety, which so survives edits to other NPCs.
+  double speed = 90;          // Pixels a second.
+  std::uint32_t range = 0;    // In Town::ranges.
+  LocationId home{};
+  std::optional<LocationId> work;
+  std::optional<NodeId> spot;  // One of home's, kept for it.
+  bool stationary = false;
+  bool present = true;
+  Planning planning = Planning::model;
+  std::vector<RoutineEntry> routine;
+
+  std::string id;
+  std::string name;
+  std::string role;
+  std::string personality;
+  double radius = 12;
+  std::vector<StockLine> lines;
+  std::string meta;  // The game's own JSON, or empty. Never shown to a model.
+};
+
+}  // namespace world_npc

@@ -1,0 +1,82 @@
+#include "town/town.h"
+
+#include <algorithm>
+#include <cassert>
+#include <map>
+
+namespace world_npc {
+namespace {
+
+bool within(const Town& town, const Range& range, const Location& place) {
+  return std::ranges::all_of(place.spots, [&](NodeId spot) {
+    return std::ranges::binary_search(range.islands, town.graph.node(spot).island);
+  });
+}
+
+using PlacesByIsland = std::map<std::uint32_t, std::vector<LocationId>>;
+
+Range make_range(const Town& town, NodeId home, const MapSet& maps, const PlacesByIsland& public_places) {
+  Range range{maps, town.graph.reachable_islands(home, maps)};
+  for (const std::uint32_t island : range.islands) {
+    const auto found = public_places.find(island);
+    if (found == public_places.end()) continue;
+    std::ranges::copy_if(found->second, std::back_inserter(range.places),
+                         [&](LocationId place) { return within(town, range, town.location(place)); });
+  }
+  std::ranges::sort(range.places);
+  for (const LocationId place : range.places) {
+    const auto& tags = town.location(place).tags;
+    for (std::size_t use = 0; use < kUseTags.size(); ++use) {
+      if (std::ranges::find(tags, kUseTags[use]) != tags.end()) range.places_for[use].push_back(place);
+    }
+  }
+  return range;
+}
+
+}  // namespace
+
+void assign_ranges(Town& town, std::span<const MapSet> maps) {
+  assert(maps.size() == town.npcs.size());
+  PlacesByIsland public_places;
+  for (std::size_t i = 0; i < town.locations.size(); ++i) {
+    const Location& place = town.locations[i];
+    if (!place.is_private) public_places[town.graph.node(place.spots[0]).island].push_back(id_at<LocationId>(i));
+  }
+  // Portals are two-way, so every island of a range leads to that same range.
+  std::map<std::vector<MapId>, std::map<std::uint32_t, std::uint32_t>> known;
+  for (std::size_t i = 0; i < town.npcs.size(); ++i) {
+    Npc& npc = town.npcs[i];
+    const NodeId home = npc.spot.value_or(town.location(npc.home).spots[0]);
+    auto& by_island = known[maps[i].only];
+    const auto [entry, fresh] = by_island.emplace(town.graph.node(home).island, town.ranges.size());
+    npc.range = entry->second;
+    if (!fresh) continue;
+    town.ranges.push_back(make_range(town, home, maps[i], public_places));
+    for (const std::uint32_t island : town.ranges.back().islands) by_island.emplace(island, npc.range);
+  }
+}
+
+bool can_reach(const Town& town, const Npc& npc, LocationId place) {
+  const Range& range = town.range_of(npc);
+  if (npc.stationary) return place == npc.home && range.maps.contains(town.location(place).map);
+  return within(town, range, town.location(place));
+}
+
+std::vector<LocationId> own_places(const Npc& npc) {
+  std::vector<LocationId> places{npc.home};
+  const auto add = [&](LocationId place) {
+    if (std::ranges::find(places, place) == places.end()) places.push_back(place);
+  };
+  if (npc.work) add(*npc.work);
+  for (const RoutineEntry& entry : npc.routine) add(entry.activity.location);
+  return places;
+}
+
+bool may_visit(const Town& town, const Npc& npc, LocationId place) {
+  if (!can_reach(town, npc, place)) return false;
+  if (!town.location(place).is_private) return true;
+  const auto own = own_places(npc);
+  return std::ranges::find(own, place) != own.end();
+}
+
+}  // namespace world_npc

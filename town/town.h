@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/id_index.h"
+#include "base/time_zone.h"
+#include "town/npc.h"
+#include "town/topics.h"
+#include "worldgraph/graph.h"
+#include "worldgraph/location.h"
+
+namespace world_npc {
+
+// The languages that prompts, titles and stock lines are written in. A town in any other gets the English ones, and
+// its model is asked to answer in Town::language_tag.
+enum class Language : std::uint8_t { english, chinese };
+
+// The tags that a day without a routine is made from.
+enum class Use : std::uint8_t { work, food, social, leisure };
+inline constexpr std::array<std::string_view, 4> kUseTags{"work", "food", "social", "leisure"};
+
+// What can be reached from some homes on some maps. NPCs who agree in both share one.
+struct Range {
+  MapSet maps;
+  std::vector<std::uint32_t> islands;  // Sorted.
+  std::vector<LocationId> places;      // Those not private, sorted.
+  std::array<std::vector<LocationId>, kUseTags.size()> places_for;
+};
+
+struct ClockSetup {
+  double day_length_minutes = kMinutesPerDay;
+  std::optional<CalendarTime> start;
+};
+
+// A checked world file. Read-only once loaded, so any thread may share it.
+struct Town : std::enable_shared_from_this<Town> {
+  std::string id;
+  std::string name;
+  std::string language_tag = "en";
+  Language language = Language::english;
+  TimeZone zone;
+  std::optional<ClockSetup> clock;
+  double interact_radius = 150;
+  bool private_speech = false;
+  std::string setting;  // The author's words for every prompt: where and when this is,
+  std::string tone;     // and how its people speak.
+  std::vector<StockLine> lines;
+  // Exchanges between two NPCs, who take turns. A line may hold {other} and {place}.
+  std::vector<std::vector<std::string>> small_talk;
+
+  Graph graph;
+  std::vector<Location> locations;
+  IdIndex<LocationId> location_ids;
+  Topics topics;
+  std::vector<Npc> npcs;
+  IdIndex<NpcId> npc_ids;
+  std::vector<Range> ranges;
+
+  [[nodiscard]] const Location& location(LocationId which) const { return locations[index(which)]; }
+  [[nodiscard]] const Npc& npc(NpcId which) const { return npcs[index(which)]; }
+  [[nodiscard]] const Range& range_of(const Npc& who) const { return ranges[who.range]; }
+};
+
+// Gives each NPC its range. `maps` has an entry for each NPC.
+void assign_ranges(Town& town, std::span<const MapSet> maps);
+
+// Whether every spot of the place is within the NPC's range. A stationary NPC reaches only home.
+[[nodiscard]] bool can_reach(const Town& town, const Npc& npc, LocationId place);
+
+// Its home, its work and what its routine names, without repeats.
+[[nodiscard]] std::vector<LocationId> own_places(const Npc& npc);
+
+// Whether a plan may send it there: the place is within reach, and public or its own.
+[[nodiscard]] bool may_visit(const Town& town, const Npc& npc, LocationId place);
+
+}  // namespace world_npc
