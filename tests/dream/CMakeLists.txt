@@ -1,0 +1,1 @@
+world_npc_test(dream world_npc_dream)
