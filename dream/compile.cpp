@@ -72,6 +72,8 @@ class SceneBuilder {
     Object object = found->second;
     object.id = asset.id();
     if (asset.has("control")) object.control = asset.text("control");
+    asset.require(object.control.empty() || !object.impact, ErrorCode::schema, "control",
+                  "an object with an impact cannot be controlled", "remove control");
     return object;
   }
 

@@ -333,6 +333,7 @@ TEST(Compile, MergesModulesOnceAndKeepsTheirNamesPrivate) {
            {"asset a(module=quay,object=none);", "E_REFERENCE"},
            {"include q(module=quay); asset a(module=quay,object=stack); place timber(object=a,at=[0,0]);",
             "E_DUPLICATE_ID"},
+           {"asset a(module=quay,object=stack,control=car);", "E_SCHEMA"},
            {"include q(module=old);", "E_MODULE"},
            {"include q(module=\"../quay\");", "E_TYPE"},
            {"include q(module=ruled);", "E_RULE"},

@@ -1,0 +1,1 @@
+world_npc_benchmark(dream LINK world_npc_dream)
