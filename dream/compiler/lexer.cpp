@@ -82,7 +82,8 @@ class Lexer {
     const std::size_t exponent = end + (peek(end + 1) == '+' || peek(end + 1) == '-' ? 2 : 1);
     if ((peek(end) == 'e' || peek(end) == 'E') && is_digit(peek(exponent))) end = end_of_run(exponent, is_digit);
     double value = 0;
-    if (std::from_chars(rest_.data(), rest_.data() + end, value).ec != std::errc()) {
+    const std::string_view digits = rest_.substr(0, end);
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) {
       stop({ErrorCode::number, "this number cannot be represented", "keep numbers within a million either way"});
     }
     Token token = take(Token::Kind::number, end);
