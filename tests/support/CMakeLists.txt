@@ -1,2 +1,3 @@
 world_npc_test_support(scratch_folder)
 world_npc_test_support(towns world_npc_config support_scratch_folder)
+world_npc_test_support(stand_in_model PkgConfig::httplib)
