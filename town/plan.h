@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,13 @@ inline constexpr std::array<std::string_view, 6> kActivityKindNames{"work",    "
 
 [[nodiscard]] constexpr std::string_view name_of(ActivityKind kind) {
   return kind == ActivityKind::talk ? "talk" : kActivityKindNames[index(kind)];
+}
+
+[[nodiscard]] constexpr std::optional<ActivityKind> activity_kind_named(std::string_view name) {
+  for (std::size_t kind = 0; kind < kActivityKindNames.size(); ++kind) {
+    if (kActivityKindNames[kind] == name) return id_at<ActivityKind>(kind);
+  }
+  return std::nullopt;
 }
 
 // Who made a plan or a line.

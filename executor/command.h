@@ -1,0 +1,126 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/geometry.h"
+#include "base/time_zone.h"
+#include "executor/event.h"
+#include "town/briefs.h"
+#include "town/notice.h"
+#include "town/record.h"
+
+// Everything that can change the world, other than time. Commands go by text ids, so that one made before a reload
+// still means the same after it.
+namespace world_npc::executor {
+
+// The clock.
+
+struct Jump {
+  Moment to;
+};
+struct SkipTo {
+  CalendarTime to;
+};
+struct SetPaused {
+  bool paused = false;
+};
+struct SetTimeScale {
+  double scale = 1;
+};
+// Asks for the clock to be written now. Otherwise it goes with other writes.
+struct SaveClock {};
+
+// Steering.
+
+struct PostNotice {
+  Notice notice;  // Without an id, it is given one.
+};
+struct LiftNotice {
+  std::string id;
+};
+struct SendOnErrand {
+  std::string npc_id;
+  std::string location_id;
+  std::string title;
+  ActivityKind kind = ActivityKind::work;
+  std::optional<double> minutes;  // On the calendar, from arrival.
+};
+struct CancelErrand {
+  std::string npc_id;
+  std::optional<std::uint64_t> errand;  // If given, only this one.
+};
+struct SetNpcPresence {
+  std::string npc_id;
+  bool present = true;
+  std::string location_id;  // Where it appears; by default, where its plan puts it.
+};
+struct Reload {
+  std::shared_ptr<const Town> town;
+};
+// Takes back changes that could not be stored. The records are from Output::undo, in its order.
+struct Undo {
+  std::vector<Record> records;
+};
+
+// Residents.
+
+struct PlaceResident {
+  std::string user_id;
+  std::string map_id;
+  Point at;
+  std::optional<std::string> name;  // Left out, it stays.
+};
+struct RemoveResident {
+  std::string user_id;
+};
+// A message has passed the gate: the NPC is held until EndChat. It carries topics, never words.
+struct BeginChat {
+  std::string npc_id;
+  std::string user_id;
+  std::vector<std::string> topic_ids;
+};
+struct EndChat {
+  std::string npc_id;
+  std::string user_id;
+};
+struct Speak {
+  std::string npc_id;
+  Speech speech;
+};
+
+// The model.
+
+struct TakePlanJob {};
+struct PlanAnswered {
+  std::string npc_id;
+  std::uint64_t ticket = 0;
+  PlanDraft draft;
+};
+struct PlanFailed {
+  std::string npc_id;
+  std::uint64_t ticket = 0;
+  std::string reason;
+  bool may_retry = false;  // The job is put by until RetryPlans.
+};
+struct RetryPlans {
+  std::size_t count = 0;
+};
+struct EncounterWritten {
+  std::uint64_t ticket = 0;
+  std::vector<Line> lines;  // If empty, stock lines serve.
+};
+
+// Jobs, which the model's commands answer.
+
+struct PlanJob {
+  std::uint64_t ticket = 0;
+  PlanBrief brief;
+};
+struct EncounterJob {
+  std::uint64_t ticket = 0;
+  EncounterBrief brief;
+};
+
+}  // namespace world_npc::executor

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+
+#include "executor/encounters.h"
+#include "executor/orders.h"
+#include "executor/plan_requests.h"
+
+namespace world_npc::executor {
+
+// Drives the NPCs that live by a plan: whenever one's action ends or its aim changes, this chooses what comes next.
+// A hold comes first, then a route already begun, then an errand, then the plan.
+class Days {
+ public:
+  Days(Stage& stage, Schedules& schedules, Motion& motion, Orders& orders, Holds& holds, PlanRequests& requests,
+       Encounters& encounters);
+
+  // Brings an absent NPC in at `place`, or else where its errand or plan puts it.
+  void enter(NpcId npc, Motion::Debut debut, std::optional<LocationId> place = {});
+  void leave(NpcId npc, Passage reason);
+  void announce_plan(NpcId npc);
+
+  void action_ended(NpcId npc);
+  // Starts the NPC's new day if it has not yet. True if it did.
+  bool keep_up_to_date(NpcId npc);
+  void apply_notices(NpcId npc);
+  void plan_answered(NpcId npc, const PlanAnswered& answer);
+  // Ends a perform that is no longer what the NPC should be doing, or no longer ends when it should.
+  void review(NpcId npc);
+
+  Answer<ErrandSent> send_on_errand(NpcId npc, const SendOnErrand& order);
+  Answer<> cancel_errand(NpcId npc, std::optional<std::uint64_t> id);
+  Answer<> set_presence(NpcId npc, const SetNpcPresence& order);
+
+  void hold(const Holds::Hold& hold);
+  void release(const Holds::Hold& hold);
+
+ private:
+  struct Aim {
+    Perform what;
+    WorldTime until = kNever;
+    std::uint64_t errand = 0;
+  };
+
+  [[nodiscard]] Aim aim_of(NpcId npc) const;
+  [[nodiscard]] Answer<LocationId> reachable(NpcId npc, std::string_view location_id) const;
+  void proceed(NpcId npc);
+  void settle(NpcId npc, Aim aim);
+  // Drops the route for one to the NPC's aim, and gives the time of arrival.
+  WorldTime redirect(NpcId npc);
+
+  Stage& stage_;
+  Schedules& schedules_;
+  Motion& motion_;
+  Orders& orders_;
+  Holds& holds_;
+  PlanRequests& requests_;
+  Encounters& encounters_;
+};
+
+}  // namespace world_npc::executor

@@ -1,0 +1,221 @@
+#include "executor/motion.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <utility>
+
+namespace world_npc::executor {
+namespace {
+
+WorldTime walking_ms(double length_px, double speed) {
+  return length_px == 0 ? 0 : std::max<WorldTime>(1, std::llround(length_px / speed * 1000));
+}
+
+// A straight run over many nodes becomes one leg, which keeps events small on tiled maps.
+void extend(std::vector<Point>& path, Point to) {
+  const Point onward = to - path.back();
+  if (onward == Point{}) return;
+  const Point so_far = path.size() < 2 ? Point{} : path.back() - path[path.size() - 2];
+  if (cross(so_far, onward) == 0 && dot(so_far, onward) > 0) path.pop_back();
+  path.push_back(to);
+}
+
+WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep> steps, double speed) {
+  WorldTime total = 0;
+  double walked = 0;
+  for (const RouteStep& step : steps) {
+    const Point to = graph.node(step.node).at;
+    if (step.is_portal()) {
+      total += walking_ms(std::exchange(walked, 0), speed) + step.portal_ms;
+    } else {
+      walked += distance(from, to);
+    }
+    from = to;
+  }
+  return total + walking_ms(walked, speed);
+}
+
+}  // namespace
+
+Motion::Motion(Stage& stage, const Schedules& schedules)
+    : stage_(stage),
+      graph_(stage.town.graph),
+      schedules_(schedules),
+      router_(graph_),
+      spots_(stage.town),
+      bodies_(stage.town.npcs.size()),
+      rosters_(graph_.maps().size()) {}
+
+View Motion::view(NpcId npc) const {
+  const Body& b = body(npc);
+  if (!b.present) return {npc};
+  // While midnight is being worked off, an NPC may still hold yesterday's plan.
+  const int minute = schedules_.is_current(npc) ? stage_.minute() : kMinutesPerDay - 1;
+  return {npc, true, b.map, b.action.position_at(stage_.now()), b.version, schedules_.plan(npc), minute, b.action};
+}
+
+void Motion::enter_roster(NpcId npc, MapId map) {
+  Body& b = bodies_[index(npc)];
+  b.map = map;
+  b.place_in_roster = static_cast<std::uint32_t>(rosters_[index(map)].size());
+  rosters_[index(map)].push_back(npc);
+}
+
+void Motion::leave_roster(NpcId npc) {
+  const Body& b = body(npc);
+  auto& roster = rosters_[index(b.map)];
+  bodies_[index(roster.back())].place_in_roster = b.place_in_roster;
+  roster[b.place_in_roster] = roster.back();
+  roster.pop_back();
+}
+
+void Motion::put(NpcId npc, LocationId place, Debut debut) {
+  const NodeId spot = spots_.choose(stage_.town.npc(npc), place);
+  bodies_[index(npc)] = {
+      .present = true, .debut = debut, .destination = place, .spot = spot, .footing = footing_at(spot)};
+  spots_.take(spot);
+  enter_roster(npc, graph_.node(spot).map);
+}
+
+void Motion::remove(NpcId npc, std::optional<Passage> reason) {
+  Body& b = bodies_[index(npc)];
+  if (b.action.as<Transition>() == nullptr) finish(npc);
+  stage_.timers.set(Alarm::action, npc, kNever);
+  if (reason) stage_.emit(b.map, Left{npc, *reason});
+  leave_roster(npc);
+  spots_.release(b.spot);
+  b = {};
+}
+
+void Motion::head_for(NpcId npc, LocationId place) {
+  const Npc& who = stage_.town.npc(npc);
+  Body& b = bodies_[index(npc)];
+  if (b.destination != place) {
+    spots_.release(b.spot);
+    b.spot = spots_.choose(who, b.destination = place);
+    spots_.take(b.spot);
+  }
+  b.leg_begin = b.leg_end = 0;
+  b.leg_from = b.footing;
+  if (b.footing.behind != b.footing.ahead) return route_from_mid_lane(who, b);
+  [[maybe_unused]] const bool found =
+      router_.find(b.footing.ahead, b.spot, stage_.town.range_of(who).maps, who.speed, b.route);
+  assert(found);
+}
+
+void Motion::route_from_mid_lane(const Npc& who, Body& body) {
+  WorldTime quickest = kNever;
+  for (const NodeId end : {body.footing.ahead, body.footing.behind}) {
+    Route route;
+    router_.find(end, body.spot, stage_.town.range_of(who).maps, who.speed, route);
+    route.insert(route.begin(), {end});
+    const WorldTime ms = duration_ms(graph_, body.footing.at, route, who.speed);
+    if (ms >= quickest) continue;
+    quickest = ms;
+    body.route = std::move(route);
+  }
+}
+
+void Motion::spread_out(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  if (spots_.could_spread_out(stage_.town.npc(npc), b.destination, b.spot)) {
+    head_for(npc, std::exchange(b.destination, kNo<LocationId>));
+  }
+}
+
+WorldTime Motion::travel_ms(NpcId npc) const {
+  const Body& b = body(npc);
+  return duration_ms(graph_, b.footing.at, std::span(b.route).subspan(b.leg_end), stage_.town.npc(npc).speed);
+}
+
+bool Motion::travel(NpcId npc, std::uint64_t errand) {
+  Body& b = bodies_[index(npc)];
+  if (!b.en_route()) return false;
+  b.leg_begin = b.leg_end;
+  b.leg_from = b.footing;
+  if (const RouteStep step = b.route[b.leg_end]; step.is_portal()) {
+    ++b.leg_end;
+    b.footing = footing_at(step.node);
+    b.action.what = Transition{b.map, graph_.node(step.node).map, b.leg_from.at, b.footing.at};
+    begin(npc, stage_.now() + step.portal_ms, errand);
+    return true;
+  }
+  path_.assign(1, b.footing.at);
+  for (; b.en_route() && !b.route[b.leg_end].is_portal(); ++b.leg_end)
+    extend(path_, graph_.node(b.route[b.leg_end].node).at);
+  b.footing = footing_at(b.route[b.leg_end - 1].node);
+  if (path_.size() < 2) return travel(npc, errand);  // The nodes lie on one point.
+  b.action.what = Walk{path_};
+  begin(npc, stage_.now() + walking_ms(path_length(path_), stage_.town.npc(npc).speed), errand);
+  return true;
+}
+
+void Motion::perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t errand) {
+  Body& b = bodies_[index(npc)];
+  b.leg_begin = b.leg_end;
+  b.leg_from = b.footing;
+  what.at = b.footing.at;
+  b.action.what = std::move(what);
+  begin(npc, ends_at, errand);
+}
+
+void Motion::begin(NpcId npc, WorldTime ends_at, std::uint64_t errand) {
+  Body& b = bodies_[index(npc)];
+  b.action.started_at = stage_.now();
+  b.action.ends_at = ends_at;
+  b.action.errand = errand;
+  stage_.timers.set(Alarm::action, npc, ends_at);
+  // The version is the next number of the sequence, which is how it never repeats.
+  const Debut debut = std::exchange(b.debut, Debut::ordinary);
+  b.version = debut == Debut::silent ? stage_.journal.next_seq() : stage_.journal.seq() + 1;
+  if (debut == Debut::silent) return;
+  if (debut != Debut::ordinary) {
+    const Passage reason = debut == Debut::transition ? Passage::transition
+                           : debut == Debut::presence ? Passage::presence
+                                                      : Passage::reload;
+    stage_.emit(b.map, Entered{reason, std::make_shared<const View>(view(npc))});
+  }
+  stage_.emit(b.map, ActionStarted{npc, b.version, b.action});
+}
+
+void Motion::stop_on_the_way(Body& body) const {
+  double left = path_length(body.action.as<Walk>()->path) * body.action.fraction_at(stage_.now());
+  Footing from = body.leg_from;
+  for (std::uint32_t step = body.leg_begin; step < body.leg_end; ++step) {
+    const Footing to = footing_at(body.route[step].node);
+    const double length = distance(from.at, to.at);
+    if (left < length) {
+      if (left > 0 && from.behind == from.ahead) from.ahead = to.ahead;
+      from.at = body.action.position_at(stage_.now());
+      body.footing = from;
+      body.leg_end = step;
+      return;
+    }
+    left -= length;
+    from = to;
+  }
+}
+
+void Motion::finish(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  const bool interrupted = stage_.now() < b.action.ends_at;
+  const auto* transition = b.action.as<Transition>();
+  assert(!interrupted || transition == nullptr);
+  if (interrupted && b.action.as<Walk>() != nullptr) stop_on_the_way(b);
+  stage_.emit(b.map, ActionCompleted{npc, b.version, interrupted, b.footing.at});
+  if (transition == nullptr) return;
+  stage_.emit(b.map, Left{npc, Passage::transition});
+  leave_roster(npc);
+  enter_roster(npc, transition->to_map);
+  b.debut = Debut::transition;
+}
+
+void Motion::adopt(NpcId npc, Body body) {
+  Body& b = bodies_[index(npc)] = std::move(body);
+  spots_.take(b.spot);
+  enter_roster(npc, b.map);
+  stage_.timers.set(Alarm::action, npc, b.action.ends_at);
+}
+
+}  // namespace world_npc::executor

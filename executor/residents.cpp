@@ -1,0 +1,41 @@
+#include "executor/residents.h"
+
+#include <fmt/format.h>
+
+namespace world_npc::executor {
+
+const Resident* Residents::find(std::string_view user_id) const {
+  const auto found = residents_.find(user_id);
+  return found == residents_.end() ? nullptr : &found->second;
+}
+
+Answer<MapId> Residents::place(const PlaceResident& command) {
+  auto map = look_up(stage_.town.graph.map_ids(), command.map_id, "map");
+  if (!map) return map;
+  if (count() >= kMaxResidents && find(command.user_id) == nullptr) {
+    return refuse(refused::kOverloaded, fmt::format("the town has {} residents, which is the limit", kMaxResidents));
+  }
+  const auto [entry, is_new] = residents_.try_emplace(command.user_id);
+  Resident& resident = entry->second;
+  if (!is_new) --counts_[index(resident.map)];
+  ++counts_[index(*map)];
+  resident.map = *map;
+  resident.at = command.at;
+  if (command.name) resident.name = *command.name;
+  return map;
+}
+
+void Residents::remove(std::string_view user_id) {
+  const auto found = residents_.find(user_id);
+  if (found == residents_.end()) return;
+  --counts_[index(found->second.map)];
+  residents_.erase(found);
+}
+
+void Residents::adopt(const Residents& before, const Edit& edit) {
+  for (const auto& [user_id, resident] : before.residents_) {
+    (void)place({user_id, edit.before().graph.map(resident.map).id, resident.at, resident.name});
+  }
+}
+
+}  // namespace world_npc::executor

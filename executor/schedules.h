@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "executor/edit.h"
+#include "executor/notices.h"
+#include "executor/stage.h"
+
+namespace world_npc::executor {
+
+// Each NPC's plan for today. It announces nothing and moves no one: its callers do.
+class Schedules {
+ public:
+  // Drops stored plans other than today's and yesterday's.
+  Schedules(Stage& stage, const Notices& notices);
+
+  // Null until the NPC's first day starts.
+  [[nodiscard]] const std::shared_ptr<const Plan>& plan(NpcId npc) const { return days_[index(npc)].in_force; }
+  [[nodiscard]] const Activity& activity(NpcId npc) const;
+  [[nodiscard]] bool is_current(NpcId npc) const { return days_[index(npc)].date == stage_.today(); }
+  // The model's stored plan for that date, or else the fallback. Notices are left out.
+  [[nodiscard]] Plan planned(NpcId npc, Date date) const;
+  [[nodiscard]] std::size_t count(Source source) const { return counts_[index(source)]; }
+
+  void start_day(NpcId npc);
+  void clear(NpcId npc);
+  // Lays the notices now in force over the rest of the day. False if that changes nothing.
+  bool apply_notices(NpcId npc);
+  // Puts a model's plan in from `minute` on, and stores it.
+  void take_over(NpcId npc, const PlanDraft& draft, int minute, bool revision);
+
+  // The part of an NPC's schedule that can be carried into an edited town.
+  struct Days {
+    Date date{INT32_MIN};
+    std::shared_ptr<const Plan> in_force;
+    std::shared_ptr<const Plan> planned;  // Without notices. Null if they have changed nothing.
+  };
+  [[nodiscard]] std::optional<Days> carry(NpcId npc, const Edit& edit, const Npc& becomes) const;
+  void adopt(NpcId npc, Days days);
+
+ private:
+  [[nodiscard]] Plan disrupted(NpcId npc, Plan plan) const;
+
+  Stage& stage_;
+  const Notices& notices_;
+  std::vector<Days> days_;
+  std::array<std::size_t, 3> counts_{};
+};
+
+}  // namespace world_npc::executor

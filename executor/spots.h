@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "town/town.h"
+
+namespace world_npc::executor {
+
+// How many NPCs stand on, or are heading for, each standing spot.
+class Spots {
+ public:
+  explicit Spots(const Town& town);
+
+  // The NPC's own spot, or else a free one, or else the least crowded. Another NPC's is the last choice.
+  [[nodiscard]] NodeId choose(const Npc& npc, LocationId place) const;
+  // Whether the NPC, which has taken `spot`, shares it while the place has a free one.
+  [[nodiscard]] bool could_spread_out(const Npc& npc, LocationId place, NodeId spot) const;
+  [[nodiscard]] bool is_kept(NodeId spot) const { return crowds_[index(spot)] >= kKept; }
+
+  void take(NodeId spot) { ++crowds_[index(spot)]; }
+  void release(NodeId spot) { --crowds_[index(spot)]; }
+
+ private:
+  // Added to the count of a spot that is kept for one NPC, so that it always looks the most crowded.
+  static constexpr std::uint32_t kKept = 1U << 30;
+
+  const Town& town_;
+  std::vector<std::uint32_t> crowds_;
+};
+
+}  // namespace world_npc::executor

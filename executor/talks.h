@@ -1,0 +1,33 @@
+#pragma once
+
+#include "executor/days.h"
+
+namespace world_npc::executor {
+
+// Where residents and NPCs meet: the gate, and holds that last while the resident stays near.
+class Talks {
+ public:
+  Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
+        Recollections& recollections, PlanRequests& requests, Days& days);
+
+  // Whether the resident may address the NPC now: by map, then reach, then transition.
+  [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
+
+  Answer<ChatBrief> begin_chat(const BeginChat& command);
+  Answer<> place(const PlaceResident& command);
+  void remove(const std::string& user_id);
+
+ private:
+  [[nodiscard]] double distance_to(NpcId npc, const Resident& resident) const;
+
+  Stage& stage_;
+  const Motion& motion_;
+  Residents& residents_;
+  const Holds& holds_;
+  const Notices& notices_;
+  Recollections& recollections_;
+  PlanRequests& requests_;
+  Days& days_;
+};
+
+}  // namespace world_npc::executor

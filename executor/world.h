@@ -1,0 +1,104 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/calendar.h"
+#include "base/refusal.h"
+#include "executor/command.h"
+#include "executor/journal.h"
+#include "executor/options.h"
+#include "executor/reports.h"
+
+namespace world_npc::executor {
+
+struct Parts;
+struct SavedClock;
+
+struct Start {
+  std::shared_ptr<const Town> town;
+  Options options;
+  std::vector<Record> stored;
+  WorldTime now = 0;
+  std::optional<CalendarTime> game_reading;  // For a game clock, this beats the stored one and the world's own.
+  double time_scale = 1;                     // Only reported: the caller is what makes time pass.
+};
+
+// The running world, as a pure state machine: commands and time go in; events, writes and jobs come out. It has no
+// clock, file, thread or unseeded number, so the same start and the same commands give the same events.
+// For one thread at a time. A refused command changes nothing.
+class World {
+ public:
+  // The first output has each map's snapshot, then each NPC's plan.
+  explicit World(Start start);
+  ~World();
+
+  // Fires the timers due by `until`, in order. Returns false, with now() short of `until`, if it stopped after
+  // `max_steps` or because there is a new job for the model.
+  bool advance(WorldTime until, std::size_t max_steps);
+  [[nodiscard]] WorldTime next_due();
+  // Swaps what has been produced into `output`, whose storage is reused.
+  void take_output(Output& output);
+
+  void apply(const Jump& command);
+  Answer<> apply(const SkipTo& command);
+  Answer<> apply(const SetPaused& command);
+  void apply(const SetTimeScale& command);
+  void apply(const SaveClock& command);
+
+  Answer<std::string> apply(const PostNotice& command);  // Gives its id.
+  Answer<> apply(const LiftNotice& command);
+  Answer<ErrandSent> apply(const SendOnErrand& command);
+  Answer<> apply(const CancelErrand& command);
+  Answer<> apply(const SetNpcPresence& command);
+  Answer<> apply(const Reload& command);
+  void apply(const Undo& command);
+
+  Answer<> apply(const PlaceResident& command);
+  void apply(const RemoveResident& command);
+  Answer<ChatBrief> apply(const BeginChat& command);
+  void apply(const EndChat& command);
+  Answer<Event> apply(const Speak& command);  // Gives a copy of its npc_spoke.
+
+  std::optional<PlanJob> apply(const TakePlanJob& command);
+  void apply(const PlanAnswered& command);
+  void apply(const PlanFailed& command);
+  void apply(const RetryPlans& command);
+  void apply(const EncounterWritten& command);
+
+  [[nodiscard]] const std::shared_ptr<const Town>& town() const;
+  [[nodiscard]] WorldTime now() const;
+  [[nodiscard]] const Calendar& calendar() const;
+  [[nodiscard]] std::uint64_t seq() const { return journal_.seq(); }
+  [[nodiscard]] const Journal& journal() const { return journal_; }
+  [[nodiscard]] Pace pace() const;
+
+  [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const;
+  [[nodiscard]] Answer<MapId> find_map(std::string_view id) const;
+  [[nodiscard]] View view(NpcId npc) const;
+  // Why its plan is the fallback; empty if it is not.
+  [[nodiscard]] std::string_view fallback_reason(NpcId npc) const;
+  // With the seq of the last event that it includes.
+  [[nodiscard]] Event snapshot(MapId map) const;
+  [[nodiscard]] const Resident* resident(std::string_view user_id) const;
+  [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
+  [[nodiscard]] std::vector<Notice> notices() const;
+  [[nodiscard]] std::vector<PastEncounter> encounters() const;  // The latest first.
+  [[nodiscard]] Census census() const;
+
+ private:
+  World(Start& start, const SavedClock& saved);
+
+  void fire();
+  void save_clock(bool as_undo);
+  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump);
+
+  Options options_;
+  double time_scale_;
+  Journal journal_;
+  std::uint64_t seq_ceiling_ = 0;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace world_npc::executor

@@ -1,0 +1,1 @@
+world_npc_test(executor world_npc_executor support_towns)
