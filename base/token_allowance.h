@@ -14,10 +14,11 @@ class TokenAllowance {
   explicit TokenAllowance(int tokens) : left_(tokens) {}
 
   [[nodiscard]] int left() const { return std::max(left_, 0); }
+  void spend(int tokens) { left_ -= tokens; }
 
   // For a part that goes in even past the limit.
   std::string require(std::string text) {
-    left_ -= estimate_tokens(text);
+    spend(estimate_tokens(text));
     return text;
   }
 

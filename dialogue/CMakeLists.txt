@@ -1,1 +1,1 @@
-world_npc_library(dialogue PUBLIC world_npc_town)
+world_npc_library(dialogue PUBLIC world_npc_town PRIVATE world_npc_model)
