@@ -30,11 +30,18 @@ class TurnIndex {
  private:
   struct Entry {
     std::int64_t number = 0;
-    std::size_t terms = 0;
+    WorldTime at = 0;
+    std::int32_t sitting = 0;  // Rises after each long silence.
+    bool asks = false;
     bool stock = false;
   };
+  struct Score {
+    double value = 0;
+    bool near_match = false;
+  };
 
-  void score_term(std::string_view term, std::size_t first, std::vector<double>& scores);
+  [[nodiscard]] std::vector<std::size_t> holders(const char* sql, std::string_view term, std::size_t first);
+  void score_term(std::string_view term, std::size_t first, std::vector<Score>& scores);
 
   Database database_;
   std::vector<Entry> entries_;  // A turn's position here is its row in the index.

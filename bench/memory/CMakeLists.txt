@@ -1,0 +1,2 @@
+world_npc_benchmark(recall LINK world_npc_memory SQLite::SQLite3)
+world_npc_benchmark(recall_speed LINK world_npc_memory)

@@ -1,0 +1,1 @@
+world_npc_test(dialogue world_npc_dialogue support_towns)

@@ -1,0 +1,1 @@
+world_npc_test(memory world_npc_memory support_scratch_folder SQLite::SQLite3)
