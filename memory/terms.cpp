@@ -1,5 +1,7 @@
 #include "memory/terms.h"
 
+#include <unordered_set>
+
 #include "base/text.h"
 
 namespace world_npc::memory {
@@ -7,7 +9,7 @@ namespace {
 
 // Words that only hold a sentence together, and the pieces that an apostrophe leaves.
 constexpr std::string_view kFunctionWords =
-    " a about after again all also am an and any are aren as at be because been before being both but by can could "
+    "a about after again all also am an and any are aren as at be because been before being both but by can could "
     "couldn d did didn do does doesn doing don done during each for from had hadn has hasn have haven having he her "
     "here hers herself him himself his how i if in into is isn it its itself just ll m many me might more most much "
     "must my myself no nor not of off on once only or other our ours out over re s she should so some such t than "
@@ -16,9 +18,17 @@ constexpr std::string_view kFunctionWords =
     "我 你 您 他 她 它 们 的 了 吗 呢 吧 啊 呀 是 在 有 和 就 都 也 很 不 这 那 个 么 什 得 着 过 还 一 "
     "我们 你们 他们 什么 怎么 这个 那个 我的 你的 ";
 
+std::unordered_set<std::string_view> split(std::string_view words) {
+  std::unordered_set<std::string_view> set;
+  for (std::size_t end = 0; (end = words.find(' ')) != std::string_view::npos; words.remove_prefix(end + 1)) {
+    set.insert(words.substr(0, end));
+  }
+  return set;
+}
+
 void keep(std::vector<std::string>& terms, std::string_view term) {
-  if (term.empty() || kFunctionWords.find(" " + std::string(term) + " ") != std::string_view::npos) return;
-  terms.emplace_back(term);
+  static const std::unordered_set<std::string_view> skipped = split(kFunctionWords);
+  if (!term.empty() && !skipped.contains(term)) terms.emplace_back(term);
 }
 
 }  // namespace
