@@ -1,0 +1,11 @@
+world_npc_library(service EXCLUDE cli/main.cpp
+    PUBLIC world_npc_config world_npc_executor world_npc_memory world_npc_model world_npc_dialogue
+    PRIVATE PkgConfig::httplib Boost::headers OpenSSL::Crypto spdlog::spdlog)
+target_include_directories(world_npc_service SYSTEM PRIVATE ${CPP_JWT_INCLUDE_DIR})
+
+add_executable(world-npc cli/main.cpp)
+target_link_libraries(world-npc PRIVATE world_npc_service CLI11::CLI11)
+target_compile_definitions(world-npc PRIVATE WORLD_NPC_VERSION="${PROJECT_VERSION}")
+# Parsing a command line is not worth a minute of the optimizer's time.
+target_compile_options(world-npc PRIVATE -O0)
+install(TARGETS world-npc)

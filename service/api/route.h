@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "service/auth/caller.h"
+#include "service/wire/reply.h"
+
+namespace world_npc::runtime {
+class Runtime;
+}
+
+// The routes, apart from any transport: HTTP, the gateway and a simulation's script all make these calls.
+namespace world_npc::api {
+
+struct Call {
+  auth::Caller caller;
+  std::vector<std::string> params;  // The path's {names}, in order.
+  std::map<std::string, std::string, std::less<>> query;
+  Json body;  // Missing if none was sent.
+  bool wants_stream = false;
+  wire::Respond respond;
+  // If set, takes provisional messages for the caller alone, from any thread.
+  std::function<void(std::string json)> progress;
+};
+
+// Who may call, besides a backend.
+enum class Access : std::uint8_t {
+  anyone,
+  monitor,
+  resident,  // The handler keeps a resident to their own things.
+  backend,
+  test_token,  // Not a backend either: only the header.
+};
+
+struct Route {
+  std::string_view method;
+  std::string_view path;  // Such as "/world-npcs/npcs/{id}".
+  Access access = Access::backend;
+  // Either refuses, or sees to it that `respond` is called. It is called with no lock held.
+  Answer<> (*handle)(runtime::Runtime&, Call&) = nullptr;
+};
+
+[[nodiscard]] std::span<const Route> routes();
+
+// Fills in the call's params and query from `target`, a path and query as sent.
+[[nodiscard]] Answer<const Route*> find_route(std::string_view method, std::string_view target, Call& call);
+
+// Checks the caller's role, and runs the handler. `respond` is called exactly once.
+void dispatch(runtime::Runtime& runtime, const Route& route, Call& call);
+// Both steps, for a caller that has no HTTP of its own to see to.
+void dispatch(runtime::Runtime& runtime, std::string_view method, std::string_view target, Call& call);
+
+// Makes text safe as one step of a path.
+[[nodiscard]] std::string escape_segment(std::string_view text);
+
+}  // namespace world_npc::api

@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+
+#include "service/api/handlers.h"
+#include "service/runtime/runtime.h"
+
+namespace world_npc::api {
+namespace {
+
+using runtime::Engine;
+
+constexpr std::size_t kNpcsInStatus = 100;
+
+// Copied out inside a Turn, and written after it.
+struct Readings {
+  std::shared_ptr<const Town> town;
+  WorldTime now = 0;
+  CalendarTime time;
+  executor::Pace pace;
+  std::int64_t lag_ms = 0;
+  executor::Census census;
+  std::size_t chats = 0;
+  model::Stats model;
+  bool storage_ok = true;
+  std::string storage_error;
+  std::map<std::pair<model::Purpose, std::string>, std::int64_t> fallbacks;
+  std::vector<executor::PastEncounter> encounters;
+  std::vector<executor::View> npcs;
+};
+
+Readings take_readings(Runtime& runtime) {
+  Engine& engine = runtime.engine;
+  const Engine::Turn turn(engine);
+  const executor::World& world = engine.world();
+  Readings taken{.town = world.town(),
+                 .now = world.now(),
+                 .time = world.calendar().reading(world.now()),
+                 .pace = world.pace(),
+                 .lag_ms = engine.lag_ms(),
+                 .census = world.census(),
+                 .chats = runtime.chats.open(),
+                 .model = engine.model() != nullptr ? engine.model()->stats() : model::Stats{},
+                 .storage_ok = !engine.outbox().failing(),
+                 .storage_error = engine.storage_error(),
+                 .fallbacks = engine.fallbacks(),
+                 .encounters = world.encounters()};
+  for (std::size_t npc = 0; npc < taken.town->npcs.size() && taken.npcs.size() < kNpcsInStatus; ++npc) {
+    if (auto view = world.view(id_at<NpcId>(npc)); view.present) taken.npcs.push_back(std::move(view));
+  }
+  return taken;
+}
+
+std::size_t pending_plans(const Readings& r) { return r.census.plans_queued + r.census.plans_asked; }
+
+void write_model(JsonWriter& out, const model::Stats& stats, const config::Settings& settings) {
+  const auto missing = settings.missing_model_settings();
+  out.begin_object()
+      .field("calls", stats.calls)
+      .field("failures", stats.failures)
+      .field("tokensToday", stats.tokens_today);
+  out.field_or_null("lastError", stats.last_error).field("inFlight", stats.in_flight).field("queued", stats.queued);
+  out.field("paused", stats.paused).array_field("downgrades", stats.downgrades).array_field("missingSettings", missing);
+  out.field("dailyTokenBudget", settings.daily_token_budget).key("backgroundTokensLeft");
+  stats.background_left ? out.value(*stats.background_left) : out.null();
+  out.key("tokensByPurpose").begin_object();
+  for (const model::Purpose purpose : model::kPurposes) {
+    const auto spent = stats.tokens_today_by_purpose.find(purpose);
+    out.field(name(purpose), spent != stats.tokens_today_by_purpose.end() ? spent->second : 0);
+  }
+  out.end_object().end_object();
+}
+
+void write_encounter(JsonWriter& out, const Town& town, const executor::PastEncounter& past) {
+  const Location& place = town.location(past.location);
+  out.begin_object().array_field("npcIds", std::array{town.npc(past.npcs[0]).id, town.npc(past.npcs[1]).id});
+  out.field("locationId", place.id).field("mapId", town.graph.map(place.map).id);
+  out.field("at", past.at).field("source", name_of(past.source)).end_object();
+}
+
+// Prometheus's text format.
+class Metrics {
+ public:
+  Metrics& family(std::string_view name, std::string_view type, std::string_view help) {
+    name_ = fmt::format("world_npc_{}", name);
+    text_ += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help, type);
+    return *this;
+  }
+
+  template <class Number>
+  Metrics& sample(Number value, std::initializer_list<std::pair<std::string_view, std::string_view>> labels = {}) {
+    std::string list;
+    for (const auto& [label, content] : labels) {
+      // JSON escapes the same three characters, once the text is on one line.
+      list += fmt::format("{}{}={}", list.empty() ? "{" : ",", label, JsonWriter().value(one_line(content)).take());
+    }
+    text_ += fmt::format("{}{}{} {}\n", name_, list, list.empty() ? "" : "}", value);
+    return *this;
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string name_;
+  std::string text_;
+};
+
+}  // namespace
+
+Answer<> get_health(Runtime& /*runtime*/, Call& call) {
+  call.respond(wire::Reply::json(R"({"ok":true})"));
+  return {};
+}
+
+Answer<> get_status(Runtime& runtime, Call& call) {
+  const config::Settings& settings = runtime.engine.settings();
+  const Readings r = take_readings(runtime);
+  JsonWriter out;
+  out.begin_object().field("worldId", r.town->id).field("env", settings.is_production() ? "production" : "development");
+  wire::write_clock_fields(out.field("now", r.now), r.pace, r.time);
+  out.field("lagMs", r.lag_ms).field("plannerConfigured", settings.has_model());
+  out.field("dialogueConfigured", settings.has_model()).field("socialEnabled", settings.social_enabled);
+  out.field("pendingPlans", pending_plans(r)).field("pendingConversations", r.chats + r.census.encounters_pending);
+  out.field("npcCount", r.census.model_plans + r.census.fallback_plans).field("residentCount", r.census.residents);
+  out.key("plans").begin_object().field("model", r.census.model_plans).field("fallback", r.census.fallback_plans);
+  write_model(out.end_object().key("model"), r.model, settings);
+  out.key("fallbacks").begin_array();
+  for (const auto& [cause, count] : r.fallbacks) {
+    out.begin_object()
+        .field("purpose", name(cause.first))
+        .field("reason", cause.second)
+        .field("count", count)
+        .end_object();
+  }
+  out.end_array()
+      .key("storage")
+      .begin_object()
+      .field("ok", r.storage_ok)
+      .field("persistent", runtime.engine.is_persistent());
+  out.field_or_null("lastError", r.storage_error).end_object().key("encounters").begin_array();
+  for (const executor::PastEncounter& past : r.encounters) write_encounter(out, *r.town, past);
+  out.end_array().key("npcs").begin_array();
+  for (const executor::View& view : r.npcs) wire::write_view(out, *r.town, view);
+  call.respond(wire::Reply::json(out.end_array().end_object().take()));
+  return {};
+}
+
+Answer<> get_metrics(Runtime& runtime, Call& call) {
+  const Readings r = take_readings(runtime);
+  Metrics m;
+  m.family("plans", "gauge", "NPCs by the source of today's plan.");
+  m.sample(r.census.model_plans, {{"source", "model"}}).sample(r.census.fallback_plans, {{"source", "fallback"}});
+  m.family("residents", "gauge", "Residents who are on a map.").sample(r.census.residents);
+  m.family("lag_seconds", "gauge", "How far world time is behind.").sample(static_cast<double>(r.lag_ms) / 1000);
+  m.family("pending_plans", "gauge", "Plans waiting for the model.").sample(pending_plans(r));
+  m.family("storage_ok", "gauge", "1 unless writes are being refused.").sample(r.storage_ok ? 1 : 0);
+  m.family("model_calls_total", "counter", "Attempts to call the model.").sample(r.model.calls);
+  m.family("model_failures_total", "counter", "Attempts that gave no usable reply.").sample(r.model.failures);
+  m.family("model_tokens_today", "gauge", "Tokens counted against this UTC day's budget.").sample(r.model.tokens_today);
+  m.family("model_tokens_total", "counter", "Tokens used.");
+  for (const auto& [use, tokens] : r.model.totals) {
+    m.sample(tokens.input, {{"purpose", name(use.first)}, {"model", use.second}, {"direction", "input"}});
+    m.sample(tokens.output, {{"purpose", name(use.first)}, {"model", use.second}, {"direction", "output"}});
+  }
+  m.family("fallbacks_total", "counter", "Times that a fallback stood in for the model.");
+  for (const auto& [cause, count] : r.fallbacks)
+    m.sample(count, {{"purpose", name(cause.first)}, {"reason", cause.second}});
+  call.respond({.body = m.take(), .content_type = "text/plain; version=0.0.4; charset=utf-8"});
+  return {};
+}
+
+}  // namespace world_npc::api

@@ -1,0 +1,109 @@
+#include "service/api/handlers.h"
+#include "service/api/input.h"
+#include "service/runtime/runtime.h"
+#include "service/wire/town.h"
+
+// Each copies what it needs inside a Turn, and writes the JSON after it.
+namespace world_npc::api {
+namespace {
+
+using runtime::Engine;
+
+constexpr std::int64_t kMaxPage = 1000;
+
+struct OneNpc {
+  std::shared_ptr<const Town> town;
+  executor::View view;
+  std::string fallback_reason;
+};
+
+Answer<OneNpc> look_at(Engine& engine, std::string_view npc_id) {
+  const Engine::Turn turn(engine);
+  const executor::World& world = engine.world();
+  return world.find_npc(npc_id).map(
+      [&](NpcId npc) { return OneNpc{world.town(), world.view(npc), std::string(world.fallback_reason(npc))}; });
+}
+
+Answer<std::unique_ptr<runtime::Published>> take_snapshot(Engine& engine, const Call& call) {
+  const Engine::Turn turn(engine);
+  const auto map = engine.world().find_map(call.params[0]);
+  WORLD_NPC_TRY(map);
+  const executor::Resident* resident = engine.world().resident(call.caller.subject);
+  if (call.caller.role == auth::Role::resident && (resident == nullptr || resident->map != *map)) {
+    return refuse(refused::kForbidden, "a resident sees only the map that they are on");
+  }
+  return std::make_unique<runtime::Published>(engine.world().snapshot(*map));
+}
+
+}  // namespace
+
+Answer<> get_world(Runtime& runtime, Call& call) {
+  call.respond(wire::Reply::json(wire::to_json(*runtime.town())));
+  return {};
+}
+
+Answer<> get_snapshot(Runtime& runtime, Call& call) {
+  return take_snapshot(runtime.engine, call).map([&](const auto& snapshot) {
+    call.respond(wire::Reply::json(snapshot->json()));
+  });
+}
+
+Answer<> get_npcs(Runtime& runtime, Call& call) {
+  const auto limit = query_integer(call, "limit", 1, kMaxPage, 100);
+  const auto cursor = query_integer(call, "cursor", 0, INT32_MAX, 0);
+  WORLD_NPC_TRY(limit);
+  WORLD_NPC_TRY(cursor);
+  std::shared_ptr<const Town> town;
+  std::vector<executor::View> views;
+  auto next = static_cast<std::size_t>(*cursor);
+  {
+    const Engine::Turn turn(runtime.engine);
+    town = runtime.engine.world().town();
+    while (next < town->npcs.size() && std::ssize(views) < *limit)
+      views.push_back(runtime.engine.world().view(id_at<NpcId>(next++)));
+  }
+  JsonWriter out;
+  out.begin_object().key("npcs").begin_array();
+  for (const executor::View& view : views) wire::write_view(out, *town, view);
+  out.end_array().field("total", town->npcs.size()).key("next");
+  next < town->npcs.size() ? out.value(next) : out.null();
+  call.respond(wire::Reply::json(out.end_object().take()));
+  return {};
+}
+
+Answer<> get_npc(Runtime& runtime, Call& call) {
+  return look_at(runtime.engine, call.params[0]).map([&](const OneNpc& npc) {
+    JsonWriter out;
+    wire::write_view(out, *npc.town, npc.view);
+    call.respond(wire::Reply::json(out.take()));
+  });
+}
+
+Answer<> get_plan(Runtime& runtime, Call& call) {
+  const auto npc = look_at(runtime.engine, call.params[0]);
+  WORLD_NPC_TRY(npc);
+  if (!npc->view.present) return refuse(refused::kConflict, "the NPC is away, and has no plan");
+  JsonWriter out;
+  wire::write_plan_fields(out.begin_object(), *npc->town, npc->view.npc, *npc->view.plan);
+  call.respond(wire::Reply::json(out.field_or_null("fallbackReason", npc->fallback_reason).end_object().take()));
+  return {};
+}
+
+Answer<> get_notices(Runtime& runtime, Call& call) {
+  const std::vector<Notice> notices = [&] {
+    const Engine::Turn turn(runtime.engine);
+    return runtime.engine.world().notices();
+  }();
+  JsonWriter out;
+  out.begin_object().key("notices").begin_array();
+  for (const Notice& notice : notices) {
+    out.begin_object().field("noticeId", notice.id).field("text", notice.text).array_field("tags", notice.tags);
+    out.field_or_null(
+        "until", notice.until ? format_date(notice.until->date()) + "T" + format_minute(notice.until->minute()) : "");
+    out.field_or_null("mapId", notice.map_id).array_field("closes", notice.closes).end_object();
+  }
+  call.respond(wire::Reply::json(out.end_array().end_object().take()));
+  return {};
+}
+
+}  // namespace world_npc::api

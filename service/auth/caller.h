@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+#include "base/time.h"
+
+namespace world_npc::auth {
+
+enum class Role : std::uint8_t { resident, monitor, backend };
+
+// Whom a sound token speaks for.
+struct Caller {
+  std::string subject;
+  Role role = Role::resident;
+  std::int64_t expires_utc_ms = kNever;
+};
+
+inline constexpr std::size_t kMaxUserIdCharacters = 200;
+
+[[nodiscard]] inline bool is_user_id(std::string_view id) {
+  const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' '; };
+  return !id.empty() && is_valid_utf8(id) && count_characters(id) <= kMaxUserIdCharacters &&
+         std::ranges::none_of(id, is_control);
+}
+
+}  // namespace world_npc::auth

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "config/settings.h"
+#include "town/town.h"
+
+// The program's commands. Each returns its exit code.
+namespace world_npc::cli {
+
+inline constexpr int kFailed = 1;
+inline constexpr int kWrongUsage = 2;
+
+int serve(const config::Settings& settings);
+
+struct SimulateOptions {
+  int days = 1;
+  std::string script;
+  bool quiet = false;
+};
+int simulate(const config::Settings& settings, const SimulateOptions& options);
+
+int check(const std::string& path, bool as_json);
+
+struct TokenOptions {
+  std::string subject;
+  std::string role;
+  std::string ttl = "1h";
+  bool names_a_world = false;
+};
+int token(const config::Settings& settings, const TokenOptions& options);
+
+int doctor(const config::Settings& settings);
+
+// Prints the world's problems on stderr. Null if any is an error.
+[[nodiscard]] std::shared_ptr<const Town> load_town(const config::Settings& settings);
+// Prints the message on stderr, and returns `code`.
+int complain(std::string_view message, int code = kFailed);
+void print_problems(const Diagnostics& problems);
+
+}  // namespace world_npc::cli

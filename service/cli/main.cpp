@@ -1,0 +1,144 @@
+#include <csignal>
+#include <functional>
+#include <map>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "service/cli/commands.h"
+
+extern char** environ;
+
+namespace world_npc::cli {
+namespace {
+
+std::map<std::string, std::string> read_environment() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals != std::string::npos) variables[text.substr(0, equals)] = text.substr(equals + 1);
+  }
+  return variables;
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", "world-npc " WORLD_NPC_VERSION);
+    add_serve();
+    add_simulate();
+    add_check();
+    add_token();
+    CLI::App& probe =
+        add("doctor", "Try the configured model server with one plan", "world-npc doctor --world harbor", doctor);
+    add_world(probe);
+  }
+
+  int run(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : kWrongUsage;
+    }
+    return commands_.at(app_.get_subcommands().front())();
+  }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& summary, const std::string& example,
+                std::function<int()> command) {
+    CLI::App* added = app_.add_subcommand(name, summary)->footer("Example:\n  " + example);
+    commands_[added] = std::move(command);
+    return *added;
+  }
+
+  // For a command that reads the settings.
+  CLI::App& add(const std::string& name, const std::string& summary, const std::string& example,
+                const std::function<int(const config::Settings&)>& command) {
+    CLI::App& added = add(name, summary, example, [this, command] {
+      sources_.environment = read_environment();
+      const auto [settings, problems] = config::load_settings(sources_);
+      print_problems(problems);
+      if (!has_errors(problems)) return command(settings);
+      return problems.back().code == "bad_flag" ? kWrongUsage : kFailed;
+    });
+    added.add_option("--config", sources_.config_file, "A JSON file of settings")->type_name("FILE");
+    return added;
+  }
+
+  // A flag that is also a setting, and is checked as one.
+  CLI::Option* add_setting(CLI::App& command, const std::string& flag, const std::string& type,
+                           const std::string& help) {
+    return command.add_option(flag, sources_.flags[flag], help)->type_name(type);
+  }
+
+  void add_world(CLI::App& command) {
+    add_setting(command, "--world", "WORLD",
+                "A world.json, its folder, a .dream file or a bundled town (default: harbor)");
+  }
+
+  void add_serve() {
+    CLI::App& command = add("serve", "Run the service", "world-npc serve --world whale-town --time-scale 60", serve);
+    add_world(command);
+    add_setting(command, "--host", "HOST", "The address to listen on (default: 127.0.0.1)");
+    add_setting(command, "--port", "PORT", "The HTTP port (default: 8080)");
+    add_setting(command, "--gateway-port", "PORT", "The WebSocket port (default: 8081)");
+    add_setting(command, "--state", "FILE", "The state file (default: data/<worldId>.db)");
+    add_setting(command, "--time-scale", "X", "World time for each real second; 0 holds it still. Development only");
+    add_setting(command, "--start-time", "TIME", "ISO 8601 or Unix milliseconds. Development only");
+    add_setting(command, "--seed", "N", "Varies the days that no model plans (default: 1)");
+  }
+
+  void add_simulate() {
+    CLI::App& command = add("simulate", "Run some days as fast as possible, and print every event",
+                            "world-npc simulate --start-time 2026-03-05T06:00 --days 1",
+                            [this](const config::Settings& settings) { return simulate(settings, simulation_); });
+    add_world(command);
+    add_setting(command, "--start-time", "TIME", "ISO 8601 or Unix milliseconds")->required();
+    command.add_option("--days", simulation_.days, "Calendar days to run")->required()->check(CLI::Range(1, 36'500));
+    add_setting(command, "--seed", "N", "Varies the days that no model plans (default: 1)");
+    command.add_option("--script", simulation_.script, "Timed API calls, one JSON object a line")->type_name("FILE");
+    command.add_flag("--quiet", simulation_.quiet, "Print only the summary");
+  }
+
+  void add_check() {
+    CLI::App& command = add("check", "Report every problem in a world, Dream or dialog file",
+                            "world-npc check my-town/", [this] { return check(path_, as_json_); });
+    command.add_option("path", path_, "A file, a world's folder or a bundled town")->required();
+    command.add_flag("--json", as_json_, "Print one JSON object");
+  }
+
+  void add_token() {
+    CLI::App& command =
+        add("token", "Print a token for the API", "world-npc token --subject my-game --role backend --ttl 8h",
+            [this](const config::Settings& settings) {
+              token_.names_a_world = !sources_.flags["--world"].empty();
+              return token(settings, token_);
+            });
+    command.add_option("--subject", token_.subject, "Whom it is for: a resident's userId, or any name")->required();
+    command.add_option("--role", token_.role, "Leave out for a resident")
+        ->transform(CLI::IsMember({"backend", "monitor", "resident"}, CLI::ignore_case));
+    command.add_option("--ttl", token_.ttl, "How long it lasts, such as 90s, 15m, 1h or 7d (default: 1h)");
+    add_setting(command, "--state", "FILE", "The state file whose development secret signs it");
+    add_world(command);
+  }
+
+  CLI::App app_{"Runs a game's townspeople.", "world-npc"};
+  std::map<const CLI::App*, std::function<int()>> commands_;
+  config::SettingSources sources_;
+  SimulateOptions simulation_;
+  TokenOptions token_;
+  std::string path_;
+  bool as_json_ = false;
+};
+
+}  // namespace
+}  // namespace world_npc::cli
+
+int main(int count, char** words) {
+  // A closed socket or a file at its size limit is an error to report, not a reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return world_npc::cli::CommandLine().run(count, words);
+}

@@ -1,0 +1,87 @@
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "service/cli/commands.h"
+#include "service/log.h"
+#include "service/service.h"
+
+namespace world_npc::cli {
+namespace {
+
+// The usual limit of 1,024 files is less than the connections that the two ports allow.
+void allow_all_open_files() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void log_model(const config::Settings& settings) {
+  const auto missing = settings.missing_model_settings();
+  if (missing.empty()) return log::info("plans and talk use the model " + settings.planner_model);
+  if (missing.size() == 3) return log::info("no model is set: the town runs on fallback plans and stock lines");
+  log::warn(fmt::format("the model is not used until these are set too: {}", fmt::join(missing, ", ")));
+}
+
+void suggest_next_steps(const config::Settings& settings, const Town& town, const std::string& address) {
+  std::error_code unknown;
+  const std::string program = std::filesystem::proximate("/proc/self/exe", unknown).string();
+  const std::string state = settings.state_path.empty() ? "" : fmt::format(" --state '{}'", settings.state_path);
+  fmt::print(
+      "\n{0} is awake. In another terminal, from this folder, try:\n\n"
+      "  curl {1}/world-npcs/status\n"
+      "  TOKEN=$({2} token --subject me --role backend{3})\n"
+      "  curl -H \"Authorization: Bearer $TOKEN\" {1}/world-npcs/npcs/{4}/plan\n"
+      "  curl -NH \"Authorization: Bearer $TOKEN\" -H 'Accept: text/event-stream' {1}/world-npcs/events\n\n"
+      "To see a day pass in 24 minutes, start with --time-scale 60. Ctrl-C stops the town.\n\n",
+      town.name, address, unknown ? "world-npc" : program, state, town.npcs.empty() ? "ID" : town.npcs[0].id);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int serve(const config::Settings& settings) {
+  // Blocked before any thread starts, so that only the wait below takes them, even one sent during the start.
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+
+  const Diagnostics problems = config::check_for_serving(settings);
+  print_problems(problems);
+  auto town = has_errors(problems) ? nullptr : load_town(settings);
+  if (!town) return kFailed;
+#ifdef __GLIBC__
+  malloc_trim(0);  // Gives back what parsing the world used.
+#endif
+  allow_all_open_files();
+  log::start(settings.log_level);
+  auto service = Service::start({town, settings});
+  if (!service) return complain(service.error());
+  log_model(settings);
+  const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
+  const std::string address = fmt::format("http://{}:{}", host, (*service)->port());
+  log::info(fmt::format("serving {} ({} NPCs) in {} at {} and ws://{}:{}/world-npcs/ws", town->id, town->npcs.size(),
+                        settings.is_production() ? "production" : "development", address, host,
+                        (*service)->gateway_port()));
+  if (!settings.is_production()) suggest_next_steps(settings, *town, address);
+  town.reset();  // A reload should be able to free it.
+
+  int signal = 0;
+  sigwait(&stop_signals, &signal);
+  log::info("stopping");
+  service->reset();
+  return 0;
+}
+
+}  // namespace world_npc::cli

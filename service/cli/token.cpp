@@ -1,0 +1,70 @@
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "base/json_fields.h"
+#include "service/auth/tokens.h"
+#include "service/cli/commands.h"
+#include "service/runtime/engine.h"
+
+namespace world_npc::cli {
+namespace {
+
+constexpr double kMaxTtlMs = 3650.0 * kMsPerDay;
+
+std::optional<std::int64_t> parse_ttl_ms(std::string_view written) {
+  const std::string text = ascii_lower(trim(written));
+  const std::size_t unit = text.empty() ? std::string::npos : std::string_view("smhd").find(text.back());
+  const auto count = parse_number(unit == std::string::npos ? text : text.substr(0, text.size() - 1));
+  const double ms = count.value_or(0) * std::array{1e3, 6e4, 3.6e6, 8.64e7}[unit == std::string::npos ? 0 : unit];
+  return ms >= 1000 && ms <= kMaxTtlMs ? std::optional(static_cast<std::int64_t>(ms)) : std::nullopt;
+}
+
+// With nothing to go by, the town that was last served from here is the one meant.
+std::filesystem::path last_served(const std::filesystem::path& otherwise) {
+  std::filesystem::path newest = otherwise;
+  auto newest_time = std::filesystem::file_time_type::min();
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(otherwise.parent_path(), error)) {
+    if (entry.path().extension() != ".secret") continue;
+    const std::filesystem::path state = std::filesystem::path(entry.path()).replace_extension();
+    const auto time = std::max({entry.last_write_time(error), std::filesystem::last_write_time(state, error),
+                                std::filesystem::last_write_time(state.string() + "-wal", error)});
+    if (time <= newest_time) continue;
+    newest = state;
+    newest_time = time;
+  }
+  return newest;
+}
+
+std::optional<std::filesystem::path> choose_state_file(const config::Settings& settings, const TokenOptions& options) {
+  if (!settings.state_path.empty() || settings.has_token_key()) return settings.state_path;
+  if (settings.world == config::Settings().world && !options.names_a_world)
+    return last_served(settings.state_file(settings.world));
+  const auto town = load_town(settings);
+  return town ? std::optional(settings.state_file(town->id)) : std::nullopt;
+}
+
+}  // namespace
+
+int token(const config::Settings& settings, const TokenOptions& options) {
+  const auto ttl_ms = parse_ttl_ms(options.ttl);
+  if (!ttl_ms) return complain("--ttl must be from 1s to 3650d, such as 90s, 15m, 1h or 7d", kWrongUsage);
+  if (!auth::is_user_id(options.subject))
+    return complain("--subject must be one line of 1 to 200 characters", kWrongUsage);
+  const auto state_file = choose_state_file(settings, options);
+  if (!state_file) return kFailed;
+  const auto keys = auth::load_keys(settings, *state_file);
+  if (!keys) return complain(keys.error());
+  if (keys->secret.empty())
+    return complain("a public key cannot sign: get tokens from its issuer, or set WORLD_NPC_JWT_SECRET too");
+
+  const std::int64_t now = runtime::real_clock().utc_ms();
+  const auth::Role role = options.role == "backend"   ? auth::Role::backend
+                          : options.role == "monitor" ? auth::Role::monitor
+                                                      : auth::Role::resident;
+  fmt::print("{}\n", auth::issue_token(*keys, {options.subject, role, now + *ttl_ms}, now));
+  return 0;
+}
+
+}  // namespace world_npc::cli

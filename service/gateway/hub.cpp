@@ -1,0 +1,267 @@
+#include "service/gateway/hub.h"
+
+#include <fmt/format.h>
+
+#include "service/runtime/runtime.h"
+
+namespace world_npc::gateway {
+namespace {
+
+using auth::Role;
+using runtime::Engine;
+using runtime::Published;
+
+constexpr std::int64_t kLoginMs = 10'000;
+constexpr double kMessagesEachSecond = 100;
+constexpr double kMessageBurst = 300;
+constexpr std::size_t kMaxUndeliveredEvents = 500'000;
+
+Text text_of(std::string json) { return std::make_shared<const std::string>(std::move(json)); }
+Text text_of(const std::shared_ptr<const Published>& event) { return {event, &event->json()}; }
+
+// An id may be text or a number.
+std::string id_in(const Json& value) { return value.is_number() ? value.dump() : value.string(); }
+
+template <class Client>
+void remove_from(StringMap<std::set<Client*>>& groups, const std::string& key, Client& client) {
+  const auto group = groups.find(key);
+  if (group != groups.end() && group->second.erase(&client) > 0 && group->second.empty()) groups.erase(group);
+}
+
+}  // namespace
+
+Hub::Hub(runtime::Runtime& runtime, const auth::TokenChecker& tokens, Post post)
+    : runtime_(runtime), tokens_(tokens), post_(std::move(post)) {
+  const Engine::Turn turn(runtime.engine);
+  runtime.listener = std::bind_front(&Hub::take_events, this);
+  runtime.presences.on_moved = [this](const std::string& user_id, const std::shared_ptr<const Published>& snapshot) {
+    post_([this, user_id, snapshot] {
+      const auto sockets = by_resident_.find(user_id);
+      if (sockets == by_resident_.end()) return;
+      for (Client* client : sockets->second) join(*client, snapshot);
+    });
+  };
+}
+
+Hub::~Hub() {
+  const Engine::Turn turn(runtime_.engine);
+  runtime_.listener = nullptr;
+  runtime_.presences.on_moved = nullptr;
+}
+
+Hub::Client* Hub::find(ClientId id) {
+  const auto found = clients_.find(id);
+  return found == clients_.end() ? nullptr : &found->second;
+}
+
+Hub::ClientId Hub::opened(Socket& socket) {
+  Client& client = clients_[++last_id_];
+  client = {.id = last_id_,
+            .socket = &socket,
+            .messages_left = kMessageBurst,
+            .last_message_ms = runtime_.engine.steady_ms()};
+  set_expiry(client, runtime_.engine.utc_ms() + kLoginMs);
+  return client.id;
+}
+
+void Hub::closed(ClientId id) {
+  Client& client = clients_.at(id);
+  leave_all(client);
+  expiries_.erase({client.expires_utc_ms, id});
+  if (client.caller) --logged_in_;
+  if (client.is(Role::resident)) {
+    remove_from(by_resident_, client.caller->subject, client);
+    const Engine::Turn turn(runtime_.engine);
+    runtime_.presences.socket_closed(client.caller->subject, client.placed_itself);
+  }
+  clients_.erase(id);
+}
+
+void Hub::set_expiry(Client& client, std::int64_t utc_ms) {
+  expiries_.erase({std::exchange(client.expires_utc_ms, utc_ms), client.id});
+  expiries_.emplace(utc_ms, client.id);
+}
+
+void Hub::close_expired() {
+  while (!expiries_.empty() && expiries_.begin()->first <= runtime_.engine.utc_ms()) {
+    const Client& client = clients_.at(expiries_.extract(expiries_.begin()).value().second);
+    client.socket->close(
+        {refused::kUnauthenticated, client.caller ? "the token has expired" : "no login came in time"});
+  }
+}
+
+bool Hub::within_rate(Client& client) {
+  const std::int64_t now = runtime_.engine.steady_ms();
+  const auto seconds = static_cast<double>(now - std::exchange(client.last_message_ms, now)) / 1000;
+  client.messages_left = std::min(kMessageBurst, client.messages_left + seconds * kMessagesEachSecond);
+  if (client.messages_left < 1) return client.is(Role::backend);
+  --client.messages_left;
+  return true;
+}
+
+void Hub::received(ClientId id, std::string_view text) {
+  Client& client = clients_.at(id);
+  if (client.expires_utc_ms <= runtime_.engine.utc_ms()) return close_expired();
+  const Json message = Json::parse(text).value_or(Json());
+  const auto handled =
+      within_rate(client) ? handle(client, message) : refuse(refused::kThrottled, "over 100 messages a second");
+  if (handled) return;
+  if (message["type"].text() == "login") return client.socket->close(handled.error());
+  client.socket->send(text_of(wire::interaction_error_json(handled.error(), id_in(message["requestId"]))));
+}
+
+Answer<> Hub::handle(Client& client, const Json& message) {
+  const std::string_view type = message["type"].text();
+  if (type.empty()) return refuse(refused::kInvalidRequest, "a message is one JSON object with a \"type\"");
+  if (type == "login") return log_in(client, message["token"].text());
+  if (!client.caller) return refuse(refused::kUnauthenticated, "log in first");
+  if (type == "watch") return watch(client, message["mapId"].text());
+
+  if (type == "unwatch" && client.is(Role::backend)) {
+    leave(client, message["mapId"].string());
+  } else if (type == "ping") {
+    const Engine::Turn turn(runtime_.engine);
+    JsonWriter out;
+    out.begin_object().field("type", "pong").field("at", runtime_.engine.world().now());
+    client.socket->send(text_of(out.field_or_null("requestId", id_in(message["requestId"])).end_object().take()));
+  } else if (type == "presence") {
+    place(client, message);
+  } else if (type == "npc_interact") {
+    if (message["npcId"].text().empty()) return refuse(refused::kInvalidRequest, "the message needs \"npcId\"");
+    call(client, "POST", fmt::format("/world-npcs/npcs/{}/interact", api::escape_segment(message["npcId"].text())),
+         message);
+  } else {
+    return refuse(refused::kInvalidRequest, "there is no message of the type " + in_quotes(type));
+  }
+  return {};
+}
+
+// Logging in again renews the token, so that a long visit needs no new socket.
+Answer<> Hub::log_in(Client& client, std::string_view token) {
+  const auto caller = tokens_.check(token, runtime_.engine.utc_ms());
+  if (!caller) return fail(caller.error());
+  if (caller->role == Role::monitor) return refuse(refused::kForbidden, "a monitor may not use the gateway");
+  const bool is_first = !client.caller;
+  if (!is_first && (!client.is(caller->role) || client.caller->subject != caller->subject)) {
+    return refuse(refused::kForbidden, "this socket is logged in as someone else");
+  }
+  client.caller = *caller;
+  set_expiry(client, caller->expires_utc_ms);
+  if (is_first) ++logged_in_;
+
+  const Engine::Turn turn(runtime_.engine);
+  const executor::World& world = runtime_.engine.world();
+  JsonWriter out;
+  out.begin_object().field("type", "login_ok").field("userId", caller->subject).field("worldId", world.town()->id);
+  client.socket->send(text_of(out.field("at", world.now()).end_object().take()));
+  if (is_first && client.is(Role::resident)) {
+    by_resident_[caller->subject].insert(&client);
+    runtime_.presences.socket_opened(caller->subject);
+    join_in_order(client.id, runtime_.presences.snapshot_for(caller->subject));
+  }
+  return {};
+}
+
+Answer<> Hub::watch(Client& client, std::string_view map_id) {
+  if (!client.is(Role::backend)) return refuse(refused::kForbidden, "only a backend may watch a map");
+  const Engine::Turn turn(runtime_.engine);
+  const executor::World& world = runtime_.engine.world();
+  return world.find_map(map_id).map(
+      [&](MapId map) { join_in_order(client.id, std::make_shared<const Published>(world.snapshot(map))); });
+}
+
+void Hub::place(Client& client, const Json& message) {
+  const std::string user_id = message["userId"].exists() ? id_in(message["userId"]) : client.caller->subject;
+  call(client, "PUT", fmt::format("/world-npcs/residents/{}/presence", api::escape_segment(user_id)), message);
+}
+
+void Hub::call(Client& client, std::string_view method, const std::string& target, const Json& message) {
+  const bool places =
+      client.is(Role::resident) && (message["type"].text() == "presence" || message["presence"].exists());
+  api::Call call{.caller = *client.caller, .body = message};
+  // These may outlive the hub, and so reach it only through `post`.
+  call.respond = [this, post = post_, id = client.id, places,
+                  request_id = id_in(message["requestId"])](wire::Reply reply) {
+    post([this, id, places, request_id, reply = std::move(reply)] {
+      Client* asker = find(id);
+      if (asker == nullptr) return;
+      asker->placed_itself |= places && !reply.refusal;
+      answered(*asker, reply, request_id);
+    });
+  };
+  call.progress = [this, post = post_, id = client.id](std::string json) {
+    post([this, id, text = text_of(std::move(json))] {
+      if (const Client* asker = find(id)) asker->socket->send(text);
+    });
+  };
+  api::dispatch(runtime_, method, target, call);
+}
+
+void Hub::answered(Client& client, const wire::Reply& reply, std::string_view request_id) {
+  if (reply.refusal) return client.socket->send(text_of(wire::interaction_error_json(*reply.refusal, request_id)));
+  const Json body = Json::parse(reply.body).value_or(Json());
+  if (!body["type"].exists()) return;
+  // A new reply has just come as an event. A repeated request's has not, nor one from a map that the client has left.
+  const auto seq = static_cast<std::uint64_t>(body["seq"].integer());
+  if (std::exchange(client.last_reply_seq, 0) != seq || seq == 0) client.socket->send(text_of(reply.body));
+}
+
+void Hub::join_in_order(ClientId id, std::shared_ptr<const Published> snapshot) {
+  if (!snapshot) return;
+  runtime_.engine.outbox().after_events([this, post = post_, id, snapshot = std::move(snapshot)] {
+    post([this, id, snapshot] {
+      if (Client* client = find(id)) join(*client, snapshot);
+    });
+  });
+}
+
+void Hub::join(Client& client, const std::shared_ptr<const Published>& snapshot) {
+  if (client.is(Role::resident)) leave_all(client);
+  if (!snapshot) return;
+  by_map_[*client.maps.insert(snapshot->map_id()).first].insert(&client);
+  client.socket->send(text_of(snapshot));
+}
+
+void Hub::leave(Client& client, const std::string& map_id) {
+  remove_from(by_map_, map_id, client);
+  client.maps.erase(map_id);
+}
+
+void Hub::leave_all(Client& client) {
+  for (const std::string& map_id : std::exchange(client.maps, {})) remove_from(by_map_, map_id, client);
+}
+
+// On the publishing thread, under the engine's lock.
+void Hub::take_events(const runtime::PublishedEvents& events) {
+  if (logged_in_ == 0 || overrun_) return;
+  if (undelivered_ > kMaxUndeliveredEvents) {
+    overrun_ = true;
+    return post_([this] {
+      for (const auto& entry : clients_)
+        entry.second.socket->close({refused::kOverloaded, "the gateway fell too far behind"});
+      overrun_ = false;
+    });
+  }
+  undelivered_ += events.size();
+  post_([this, events] {
+    for (const auto& event : events) deliver(event);
+    undelivered_ -= events.size();
+  });
+}
+
+void Hub::deliver(const std::shared_ptr<const Published>& event) {
+  const auto followers = by_map_.find(event->map_id());
+  if (followers == by_map_.end()) return;
+  const Text text = text_of(event);
+  const auto* spoke = std::get_if<executor::Spoke>(&event->event().what);
+  for (Client* client : followers->second) {
+    if (spoke != nullptr) {
+      const bool is_concerned = client->is(Role::backend) || client->caller->subject == spoke->speech->user_id;
+      if (spoke->speech->is_private && !is_concerned) continue;
+      if (is_concerned) client->last_reply_seq = event->event().seq;
+    }
+    client->socket->send(text);
+  }
+}
+
+}  // namespace world_npc::gateway

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+
+#include "service/api/route.h"
+#include "service/auth/origins.h"
+#include "service/auth/tokens.h"
+#include "service/http/listener.h"
+
+namespace world_npc::http {
+
+// Turns an HTTP request into a call: checks its origin and token, decodes it, and waits for the answer.
+// Safe from any thread.
+class Front {
+ public:
+  // Below the number of connections, so that status always finds one.
+  static constexpr std::size_t kMaxCallsAtOnce = Listener::kMaxConnections * 3 / 4;
+
+  Front(runtime::Runtime& runtime, const auth::TokenChecker& tokens, const auth::Origins& origins, int port)
+      : runtime_(runtime), tokens_(tokens), origins_(origins), port_(port) {}
+
+  [[nodiscard]] Response answer(const Request& request);
+
+ private:
+  [[nodiscard]] Answer<wire::Reply> call(const Request& request);
+  [[nodiscard]] Answer<auth::Caller> identify(const Request& request, api::Access access) const;
+  [[nodiscard]] Answer<auth::Caller> check_test_token(const Request& request) const;
+
+  runtime::Runtime& runtime_;
+  const auth::TokenChecker& tokens_;
+  const auth::Origins& origins_;
+  int port_;
+  std::atomic<std::size_t> calls_ = 0;
+};
+
+}  // namespace world_npc::http

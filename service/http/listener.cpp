@@ -1,0 +1,271 @@
+#include "service/http/listener.h"
+
+#include <httplib.h>
+
+#include <future>
+
+#include <fmt/format.h>
+
+#include "service/http/connection.h"
+
+namespace world_npc::http {
+namespace {
+
+// cpp-httplib hands a handler no way to reach its connection.
+thread_local Connection* this_connection = nullptr;
+
+// The members without `override` are those that only some releases of the library have.
+class ConnectionStream final : public httplib::Stream {
+ public:
+  explicit ConnectionStream(Connection& connection) : connection_(connection) {}
+
+  // NOLINTBEGIN(modernize-use-override)
+  bool is_writable() const { return true; }
+  bool wait_readable() const { return true; }
+  bool wait_writable() const { return true; }
+  time_t duration() const { return 0; }
+  // NOLINTEND(modernize-use-override)
+  bool is_readable() const override { return true; }
+  ssize_t read(char* into, size_t size) override { return connection_.read(into, size); }
+  ssize_t write(const char* bytes, size_t size) override {
+    return connection_.write({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+  }
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  // The library refuses a descriptor above 1023, which suits its select() and means nothing here.
+  socket_t socket() const override { return 0; }
+
+ private:
+  Connection& connection_;
+};
+
+// A connection keeps its thread, so the pool grows with them. The spare threads serve newcomers while idlers are
+// evicted.
+class GrowingPool final : public httplib::TaskQueue {
+ public:
+  using Enqueued = decltype(std::declval<TaskQueue&>().enqueue({}));
+
+  Enqueued enqueue(std::function<void()> task) override {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+    if (tasks_.size() > idle_ && threads_.size() < Listener::kMaxConnections + 64)
+      threads_.emplace_back([this] { work(); });
+    wake_.notify_one();
+    return static_cast<Enqueued>(true);
+  }
+
+  void shutdown() override {
+    {
+      const std::scoped_lock lock(mutex_);
+      stopping_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+ private:
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      ++idle_;
+      wake_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
+      --idle_;
+      if (tasks_.empty()) return;
+      const auto task = std::move(tasks_.front());
+      tasks_.pop_front();
+      lock.unlock();
+      task();
+      lock.lock();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<std::function<void()>> tasks_;
+  std::vector<std::thread> threads_;
+  std::size_t idle_ = 0;
+  bool stopping_ = false;
+};
+
+bool has_body(const httplib::Request& request) {
+  return request.has_header("Transfer-Encoding") || request.get_header_value("Content-Length") != "0";
+}
+
+// Turns off what the library would otherwise do by itself.
+void prepare(httplib::Request& request) {
+  request.path = "/";  // Routing is ours, and its regular expressions recurse on long paths.
+  request.ranges.clear();
+  request.headers.erase("Accept-Encoding");  // Its Brotli takes seconds on a large snapshot.
+  request.headers.erase("Content-Type");     // Every body is JSON, whatever curl calls it.
+  // Without a length, it would wait for the client to hang up.
+  if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding"))
+    request.set_header("Content-Length", "0");
+  this_connection->must_close = has_body(request);
+}
+
+Answer<std::string> read_body(const httplib::Request& request, const httplib::ContentReader* reader) {
+  if (reader == nullptr || !has_body(request)) return "";
+  const auto too_large = refuse(refused::kTooLarge, fmt::format("the body is over {} bytes", Listener::kMaxBodyBytes));
+  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > Listener::kMaxBodyBytes)
+    return too_large;
+  this_connection->allow_body(2 * Listener::kMaxBodyBytes);  // Chunks add their own framing.
+  std::string body;
+  const bool whole = (*reader)(
+      [&](const char* bytes, std::size_t size) { return body.append(bytes, size).size() <= Listener::kMaxBodyBytes; });
+  if (body.size() > Listener::kMaxBodyBytes) return too_large;
+  if (!whole) return refuse(refused::kInvalidRequest, "the body was cut short");
+  this_connection->must_close = false;
+  return body;
+}
+
+void write_reply(wire::Reply reply, httplib::Response& response) {
+  response.status = reply.status;
+  if (this_connection->must_close) response.set_header("Connection", "close");
+  if (!reply.stream) {
+    if (reply.status != 204) response.set_header("Content-Type", std::string(reply.content_type));
+    response.body = std::move(reply.body);
+    return;
+  }
+  response.set_chunked_content_provider(std::string(reply.content_type),
+                                        [stream = std::move(reply.stream)](std::size_t, httplib::DataSink& sink) {
+                                          if (!this_connection->flush()) return false;
+                                          stream([&](std::string_view bytes) {
+                                            if (bytes.empty()) return !this_connection->peer_has_left();
+                                            return sink.write(bytes.data(), bytes.size()) && this_connection->flush();
+                                          });
+                                          sink.done();
+                                          return true;
+                                        });
+}
+
+}  // namespace
+
+class Listener::Server final : public httplib::Server {
+ public:
+  Server() {
+    new_task_queue = [] { return new GrowingPool; };
+    set_tcp_nodelay(true);
+    set_keep_alive_max_count(INT32_MAX);
+    set_keep_alive_timeout(Connection::kIdleTimeout.count());
+    // The default, SO_REUSEPORT, would let a second process share the port in silence.
+    set_socket_options([](socket_t socket) {
+      const int on = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    });
+    set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
+      if (has_body(request) && (request.method == "POST" || request.method == "PUT")) return HandlerResponse::Unhandled;
+      answer(request, response, nullptr);
+      return HandlerResponse::Handled;
+    });
+    const HandlerWithContentReader with_body = [this](const auto& request, auto& response,
+                                                      const httplib::ContentReader& reader) {
+      answer(request, response, &reader);
+    };
+    Post("/", with_body).Put("/", with_body);
+    set_error_handler(HandlerWithResponse([](const httplib::Request& /*request*/, httplib::Response& response) {
+      if (!response.body.empty()) return HandlerResponse::Unhandled;
+      this_connection->must_close = true;
+      const Refusal::Code code = response.status == 414 ? refused::kTooLarge : refused::kInvalidRequest;
+      write_reply(response.status >= 500
+                      ? wire::Reply::refused(refused::kOverloaded, "the request could not be carried out")
+                      : wire::Reply::refused(code, "this is not an HTTP request within the limits"),
+                  response);
+      return HandlerResponse::Handled;
+    }));
+  }
+
+  bool bind(const std::string& host, int wanted_port) {
+    port = wanted_port == 0 ? bind_to_any_port(host) : (bind_to_port(host, wanted_port) ? wanted_port : -1);
+    // The library listens with a backlog of 5.
+    return port > 0 && ::listen(svr_sock_, SOMAXCONN) == 0;
+  }
+
+  // Unlike stop(), this works whether or not the accepting thread has got going.
+  void close_port() {
+    if (const socket_t socket = svr_sock_; socket != INVALID_SOCKET) ::shutdown(socket, SHUT_RDWR);
+    connections.stop_reading();
+  }
+
+  void release_port() {
+    if (svr_sock_ != INVALID_SOCKET) ::close(svr_sock_.exchange(INVALID_SOCKET));
+  }
+
+  int port = -1;
+  Listener::Handler handler;
+  Connections connections{kMaxConnections};
+  std::future<bool> accepting;
+  bool closed = false;
+
+ private:
+  void answer(const httplib::Request& request, httplib::Response& response,
+              const httplib::ContentReader* reader) const {
+    const auto busy = [](auto value) {
+      this_connection->waiting_since = Connection::kBusy;
+      return value;
+    };
+    if (reader == nullptr) busy(0);
+    http::Response answered = handler({request.method, request.target, this_connection->peer_address(),
+                                       [&](const char* name) { return request.get_header_value(name); },
+                                       [&] { return busy(read_body(request, reader)); }});
+    for (auto& [name, value] : answered.headers) response.headers.emplace(std::move(name), std::move(value));
+    write_reply(std::move(answered.reply), response);
+  }
+
+  // Later releases of the library take the addresses as arguments.
+  template <class Self>
+  static bool process_one(Self& self, httplib::Stream& stream, bool& client_closes) {
+    if constexpr (requires { self.process_request(stream, false, client_closes, prepare); }) {
+      return self.process_request(stream, false, client_closes, prepare);
+    } else {
+      return self.process_request(stream, "", 0, "", 0, false, client_closes, prepare);
+    }
+  }
+
+  bool process_and_close_socket(socket_t socket) override {
+    const auto connection = connections.open(socket);
+    this_connection = &*connection;
+    ConnectionStream stream(*connection);
+    for (bool client_closes = false; !client_closes && connection->await_request();) {
+      const bool answered = process_one(*this, stream, client_closes);
+      if (!connection->flush() || !answered) break;
+      if (!connection->must_close) continue;
+      connection->linger();
+      break;
+    }
+    connections.close(connection);
+    return true;
+  }
+};
+
+Listener::Listener(std::unique_ptr<Server> server) : server_(std::move(server)) {}
+
+Result<std::unique_ptr<Listener>> Listener::bind(const std::string& host, int port) {
+  auto server = std::make_unique<Server>();
+  errno = 0;
+  if (server->bind(host, port)) return std::unique_ptr<Listener>(new Listener(std::move(server)));
+  return fail(fmt::format("cannot listen on {}:{}: {}", host, port,
+                          errno != 0 ? std::generic_category().message(errno) : "no such host"));
+}
+
+int Listener::port() const { return server_->port; }
+
+void Listener::start(Handler handler) {
+  server_->handler = std::move(handler);
+  server_->accepting = std::async(std::launch::async, [this] { return server_->listen_after_bind(); });
+}
+
+void Listener::stop_accepting() {
+  if (!std::exchange(server_->closed, true)) server_->close_port();
+}
+
+Listener::~Listener() {
+  if (!server_->accepting.valid()) {
+    server_->release_port();
+    return;
+  }
+  stop_accepting();
+  if (server_->accepting.wait_for(std::chrono::seconds(1)) != std::future_status::ready) server_->connections.hang_up();
+  server_->accepting.wait();
+}
+
+}  // namespace world_npc::http

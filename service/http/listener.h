@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/result.h"
+#include "service/wire/reply.h"
+
+namespace world_npc::http {
+
+struct Request {
+  std::string_view method;
+  std::string_view target;  // The path and query, as sent.
+  std::string_view peer_address;
+  // Empty if there is no such header.
+  std::function<std::string(const char* name)> header;
+  // Called at most once, and only after the caller is known, so that a stranger cannot make us buffer anything.
+  std::function<Answer<std::string>()> read_body;
+};
+
+struct Response {
+  wire::Reply reply;
+  std::vector<std::pair<std::string, std::string>> headers;
+};
+
+// HTTP over cpp-httplib, with a thread for each connection. It knows nothing of routes.
+class Listener {
+ public:
+  static constexpr std::size_t kMaxConnections = 1024;
+  static constexpr std::size_t kMaxBodyBytes = 1 << 20;
+
+  // Runs on the connection's thread, and may wait.
+  using Handler = std::function<Response(const Request&)>;
+
+  // Port 0 takes a free one. Connections queue until start().
+  [[nodiscard]] static Result<std::unique_ptr<Listener>> bind(const std::string& host, int port);
+  // Hangs up on everyone, and waits for their handlers.
+  ~Listener();
+
+  [[nodiscard]] int port() const;
+  void start(Handler handler);
+  // Takes no more requests, and lets those under way finish.
+  void stop_accepting();
+
+ private:
+  class Server;
+  explicit Listener(std::unique_ptr<Server> server);
+
+  std::unique_ptr<Server> server_;
+};
+
+}  // namespace world_npc::http

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "service/runtime/receipts.h"
+#include "service/runtime/summary_jobs.h"
+
+namespace world_npc::runtime {
+
+struct ChatMessage {
+  Pair pair;
+  std::string text;
+  std::string request_id;
+  std::optional<bool> is_private;  // By default, as the world says.
+  std::string facts;
+  bool wait = true;  // If not, the answer is a 202 as soon as the message has passed the gate.
+  // If set, takes each npc_speaking, from any thread.
+  std::function<void(std::string json)> progress;
+};
+
+// Carries a resident's message through the gate, their memory and the model to a stored reply. A message that passes
+// the gate always gets a line, unless it cannot be stored or is erased. Needs a Turn.
+class ChatJobs {
+ public:
+  static constexpr std::int64_t kSilenceMs = 20'000;
+  static constexpr std::size_t kMaxOpenForEachResident = 16;
+  static constexpr std::size_t kMaxOpen = 4096;
+
+  ChatJobs(Engine& engine, Receipts& receipts, SummaryJobs& summaries)
+      : engine_(engine),
+        receipts_(receipts),
+        summaries_(summaries),
+        throttle_(engine.settings().interact_cooldown_ms) {}
+
+  void submit(ChatMessage message, wire::Respond respond);
+  // Lets the NPC go without waiting for the silence.
+  void end(const Pair& pair);
+  // No message that this resident has sent so far will be stored or answered.
+  void cancel(const std::string& user_id);
+
+  void expire();
+  [[nodiscard]] std::int64_t next_expiry_ms() const { return silences_.next_ms(); }
+  [[nodiscard]] std::size_t open() const { return open_count_; }
+
+ private:
+  struct Chat;
+  using Shared = std::shared_ptr<Chat>;
+
+  static void turn_away(Chat& chat, const Refusal& refusal);
+  static bool stop_if_cancelled(Chat& chat);
+  Answer<> admit(Chat& chat);
+  void begin(const Shared& chat);
+  void ask(const Shared& chat);
+  void say_stock_line(const Shared& chat, std::string_view reason);
+  void say(const Shared& chat, executor::Speech speech);
+  void close(const Shared& chat);
+
+  Engine& engine_;
+  Receipts& receipts_;
+  SummaryJobs& summaries_;
+  Expiring throttle_;
+  Expiring silences_{kSilenceMs};
+  StringMap<std::vector<Shared>> open_;
+  std::size_t open_count_ = 0;
+  std::uint64_t unnamed_ = 0;
+  std::uint64_t stock_lines_ = 0;
+};
+
+}  // namespace world_npc::runtime

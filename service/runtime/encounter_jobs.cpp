@@ -1,0 +1,48 @@
+#include "service/runtime/encounter_jobs.h"
+
+#include "dialogue/encounter.h"
+
+namespace world_npc::runtime {
+
+void EncounterJobs::pump() {
+  for (executor::EncounterJob& job : engine_.outbox().take_encounter_jobs()) {
+    if (engine_.model() == nullptr) {
+      use_stock_lines(job.ticket, "cancelled");
+    } else if (!share_.covers(usual_tokens_)) {
+      use_stock_lines(job.ticket, "budget");
+    } else if (!engine_.is_offline() && engine_.world().census().plans_queued > 0) {
+      // Plans come first, and by the time they were done these two would have parted.
+      use_stock_lines(job.ticket, "busy");
+    } else {
+      ask(std::move(job));
+    }
+  }
+}
+
+void EncounterJobs::use_stock_lines(std::uint64_t ticket, std::string_view reason) {
+  engine_.count_fallback(model::Purpose::encounter, reason);
+  engine_.apply(executor::EncounterWritten{ticket});
+}
+
+void EncounterJobs::ask(executor::EncounterJob job) {
+  const auto brief = std::make_shared<const EncounterBrief>(std::move(job.brief));
+  model::Request request{
+      .purpose = model::Purpose::encounter,
+      .build_messages = [brief](int limit) { return dialogue::encounter_messages(*brief, limit); },
+      .schema = dialogue::encounter_schema(*brief),
+      .plain_schema = dialogue::plain_encounter_schema(),
+      .max_output_tokens = dialogue::kEncounterOutputTokens,
+      .temperature = 0.8,
+      .check = [brief](const model::Reply& reply) { return fault_of(dialogue::read_encounter(*brief, reply.json)); }};
+  share_.spend(usual_tokens_);
+  engine_.ask_model(
+      std::move(request), [this, brief, ticket = job.ticket, set_aside = usual_tokens_](const model::Outcome& outcome) {
+        const std::int64_t tokens = outcome.cost.input_tokens + outcome.cost.output_tokens;
+        share_.spend(tokens - set_aside);
+        if (!outcome.reply) return use_stock_lines(ticket, name(outcome.reply.error().kind));
+        usual_tokens_ = (usual_tokens_ + 3 * tokens) / 4;
+        engine_.apply(executor::EncounterWritten{ticket, *dialogue::read_encounter(*brief, outcome.reply->json)});
+      });
+}
+
+}  // namespace world_npc::runtime

@@ -1,0 +1,116 @@
+#include <chrono>
+
+#include <fmt/format.h>
+
+#include "executor/saved_clock.h"
+#include "service/runtime/engine.h"
+
+// Starting: what time it is, what was stored, and how to reach the model.
+namespace world_npc::runtime {
+namespace {
+
+constexpr std::int64_t kMaxStateAheadMs = 3'600'000;
+
+template <class Clock>
+std::int64_t read_ms() {
+  return std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now().time_since_epoch()).count();
+}
+
+Result<executor::Start> choose_start(const Setup& setup, std::vector<Record> stored) {
+  const config::Settings& settings = setup.settings;
+  const WorldTime saved = executor::SavedClock::find_in(stored).value_or(executor::SavedClock{}).now;
+  executor::Start start{.town = setup.town,
+                        .options = {.seed = static_cast<std::uint64_t>(settings.seed),
+                                    .has_model = settings.has_model(),
+                                    .replan_cooldown_ms = settings.replan_cooldown_ms,
+                                    .social_enabled = settings.social_enabled,
+                                    .social_cooldown_ms = settings.social_cooldown_ms},
+                        .stored = std::move(stored),
+                        .now = setup.clock.utc_ms(),
+                        .time_scale = settings.time_scale};
+  if (!settings.start_time.empty()) {
+    const auto moment = setup.town->zone.parse(settings.start_time);
+    if (!moment) return fail("WORLD_NPC_START_TIME is wrong: " + moment.error());
+    start.now = moment->instant;
+    start.game_reading = moment->reading;
+    return start;
+  }
+  if (settings.is_production() && saved > start.now + kMaxStateAheadMs) {
+    return fail(fmt::format(
+        "{} is {:.1f} hours ahead of this machine's clock. Mend the clock; or, if the file ran under a time scale, "
+        "serve it once in development with --start-time set to the present",
+        setup.state_file, static_cast<double>(saved - start.now) / 3.6e6));
+  }
+  start.now = std::max(start.now, saved);
+  return start;
+}
+
+}  // namespace
+
+model::Clock real_clock() { return {read_ms<std::chrono::steady_clock>, read_ms<std::chrono::system_clock>}; }
+
+model::Options model_options(const config::Settings& settings) {
+  return {.url = settings.planner_url,
+          .api_key = settings.planner_api_key,
+          .model = settings.planner_model,
+          .dialogue_model = settings.dialogue_model,
+          .timeout_ms = settings.model_timeout_ms,
+          .dialogue_timeout_ms = settings.dialogue_timeout_ms,
+          .concurrency = static_cast<int>(settings.model_concurrency),
+          .context_tokens = static_cast<int>(settings.model_context_tokens),
+          .extra_body = settings.model_extra_body,
+          .extra_headers = settings.model_extra_headers,
+          .budget = {settings.daily_token_budget, settings.dialogue_budget_share, settings.resident_daily_tokens}};
+}
+
+Result<void> Engine::connect_model(const std::vector<memory::Spending>& spent) {
+  model::Options options = model_options(settings());
+  options.clock = setup_.clock;
+  for (const auto& [day, key, tokens] : spent) options.spent.push_back({day, key, tokens});
+  options.persist = [this](std::vector<model::SpendRecord> records, std::function<void(bool)> done) {
+    const auto task = [records = std::move(records)](memory::Tables& tables) {
+      for (const auto& [day, key, tokens] : records) tables.put_spending({day, key, tokens});
+    };
+    const Turn turn(*this);
+    outbox_.write(task, std::move(done));
+  };
+  auto client = model::Client::create(std::move(options));
+  if (!client) return fail("the model's settings are wrong: " + client.error());
+  model_ = std::move(*client);
+  return {};
+}
+
+Result<std::unique_ptr<Engine>> Engine::open(Setup setup, Outbox::Publish publish) {
+  if (!setup.clock.steady_ms) setup.clock = real_clock();
+  auto store = memory::Store::open(
+      setup.state_file, setup.town->id,
+      {.turns_per_pair = setup.settings.turns_per_pair, .stored_turns = setup.settings.stored_turns});
+  if (!store) return fail(store.error());
+  std::vector<Record> records;
+  std::vector<memory::Spending> spent;
+  const auto load = [&](memory::Tables& tables) {
+    records = tables.all_records();
+    spent = tables.all_spending();
+  };
+  if (const auto loaded = (*store)->run(load, memory::Access::read); !loaded) {
+    return fail(fmt::format("cannot read {}: {}", setup.state_file, loaded.error()));
+  }
+  const std::uint64_t first_cursor =
+      executor::SavedClock::find_in(records).value_or(executor::SavedClock{}).seq_ceiling;
+  auto start = choose_start(setup, std::move(records));
+  if (!start) return fail(start.error());
+  auto world = std::make_unique<executor::World>(std::move(*start));
+
+  // This run's numbers must be reserved on disk before the first of them is seen.
+  const Record clock = *world->journal().find(executor::SavedClock::kKind, executor::SavedClock::kKey);
+  if (const auto saved = (*store)->run([&](memory::Tables& t) { t.put_record(clock); }, memory::Access::write);
+      !saved) {
+    return fail(fmt::format("cannot write {}: {}", setup.state_file, saved.error()));
+  }
+  std::unique_ptr<Engine> engine(new Engine(std::move(setup), std::move(*store), std::move(world), std::move(publish)));
+  engine->first_cursor_ = first_cursor;
+  if (!engine->settings().has_model()) return engine;
+  return engine->connect_model(spent).map([&] { return std::move(engine); });
+}
+
+}  // namespace world_npc::runtime

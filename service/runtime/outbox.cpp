@@ -1,0 +1,106 @@
+#include "service/runtime/outbox.h"
+
+#include <algorithm>
+
+namespace world_npc::runtime {
+
+void Outbox::collect() {
+  world_.take_output(output_);
+  std::ranges::move(output_.encounter_jobs, std::back_inserter(encounter_jobs_));
+}
+
+Outbox::Batch& Outbox::hold() {
+  output_.retired_towns.push_back(world_.town());
+  return held_.emplace_back(Batch{std::move(output_.events), std::move(output_.retired_towns)});
+}
+
+void Outbox::flush() {
+  collect();
+  if (!output_.writes.empty()) store(std::move(output_.writes), {}, {}, memory::Access::write);
+  if (output_.events.empty()) return;
+  if (held_.empty()) {
+    publish_(output_.events);
+  } else {
+    hold();
+  }
+}
+
+void Outbox::commit(Task also, Done done, memory::Access access) {
+  collect();
+  const std::uint64_t number = released_ + held_.size();
+  Batch& batch = hold();
+  batch.undo = std::move(output_.undo);
+  batch.done = std::move(done);
+  batch.state = State::waiting;
+  const auto settle = [this, number](bool stored) {
+    if (stored && number >= released_) held_[number - released_].state = State::stored;
+    if (!stored && number >= released_) take_back_waiting();
+    release();
+  };
+  store(std::move(output_.writes), std::move(also), settle, access);
+}
+
+void Outbox::after_events(std::function<void()> then) {
+  flush();
+  held_.push_back({.done = [then = std::move(then)](bool /*stored*/) { then(); }});
+  release();
+}
+
+void Outbox::write(Task task, Done done) { store({}, std::move(task), std::move(done), memory::Access::write); }
+
+void Outbox::store(std::vector<Record> records, Task also, Done done, memory::Access access) {
+  const auto shared = std::make_shared<const std::vector<Record>>(std::move(records));
+  const auto task = [shared, also = std::move(also)](memory::Tables& tables) {
+    for (const Record& record : *shared) tables.put_record(record);
+    if (also) also(tables);
+  };
+  const auto settle = [this, shared, access, done = std::move(done)](bool stored) {
+    --writes_under_way_;
+    if (!stored) {
+      for (const Record& record : *shared) missed_.emplace(record.kind, record.key);
+    }
+    if (!stored || access == memory::Access::probe) failing_ = !stored;
+    if (done) done(stored);
+  };
+  ++writes_under_way_;
+  submit_(task, settle, access);
+}
+
+// After one failure the store refuses every later write, so all that wait are lost together.
+void Outbox::take_back_waiting() {
+  executor::Undo undo;
+  for (Batch& batch : held_) {
+    if (batch.state != State::waiting) continue;
+    batch.state = State::failed;
+    std::ranges::move(batch.undo, std::back_inserter(undo.records));
+    // What moved must still be told, or clients would lose track. What was said was not kept, and so was not said.
+    std::erase_if(batch.events,
+                  [](const executor::Event& event) { return std::holds_alternative<executor::Spoke>(event.what); });
+  }
+  if (!undo.records.empty()) world_.apply(undo);
+}
+
+void Outbox::release() {
+  if (std::exchange(releasing_, true)) return;  // An answer's callback may commit in its turn.
+  while (!held_.empty() && held_.front().state != State::waiting) {
+    Batch batch = std::move(held_.front());
+    held_.pop_front();
+    ++released_;
+    if (!batch.events.empty()) publish_(batch.events);
+    if (batch.done) batch.done(batch.state == State::stored);
+  }
+  releasing_ = false;
+}
+
+void Outbox::probe() {
+  // A write still on its way was made on top of the failure, and must fail with it.
+  if (!failing_ || writes_under_way_ > 0) return;
+  std::vector<Record> records;
+  for (const auto& [kind, key] : std::exchange(missed_, {})) {
+    const Record* record = world_.journal().find(kind, key);
+    records.push_back(record != nullptr ? *record : Record{kind, key});
+  }
+  store(std::move(records), {}, {}, memory::Access::probe);
+}
+
+}  // namespace world_npc::runtime

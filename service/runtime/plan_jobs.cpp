@@ -1,0 +1,99 @@
+#include "service/runtime/plan_jobs.h"
+
+#include <fmt/format.h>
+
+#include "planner/prompt.h"
+#include "planner/reply.h"
+#include "service/log.h"
+
+namespace world_npc::runtime {
+namespace {
+
+constexpr int kJobsForEachTurn = 32;
+constexpr std::int64_t kProbeEveryMs = 2000;
+
+model::Purpose purpose_of(const PlanBrief& brief) {
+  return brief.revision ? model::Purpose::replan : model::Purpose::plan;
+}
+
+}  // namespace
+
+model::Request plan_request(const std::shared_ptr<const PlanBrief>& brief) {
+  return {.purpose = purpose_of(*brief),
+          .build_messages = [brief](int limit) { return planner::plan_messages(*brief, limit); },
+          .schema = planner::plan_schema(*brief),
+          .plain_schema = planner::plain_plan_schema(),
+          .max_output_tokens = planner::plan_output_tokens(*brief),
+          .temperature = 0.7,
+          .check = [brief](const model::Reply& reply) { return fault_of(planner::read_plan(*brief, reply.json)); }};
+}
+
+void PlanJobs::pump() {
+  has_more_ = false;
+  if (engine_.model() == nullptr) return;
+  share_.turn_to(engine_.world(), usual_tokens_);
+  probe_if_due();
+  // A simulation asks one at a time, so that its answers come in the same order on every run.
+  const std::int64_t room = engine_.is_offline() ? 1 : engine_.settings().model_concurrency;
+  for (int taken = 0; in_flight_ < room; ++taken) {
+    const bool affordable = share_.covers(usual_tokens_);
+    if (!affordable && in_flight_ > 0) return;  // Those may cost less than was set aside.
+    has_more_ = taken == kJobsForEachTurn;
+    auto job = has_more_ ? std::nullopt : engine_.apply(executor::TakePlanJob{});
+    if (!job) return;
+    if (affordable) {
+      ask(std::move(*job));
+    } else {
+      engine_.count_fallback(purpose_of(job->brief), "budget");
+      engine_.apply(executor::PlanFailed{job->brief.town->npc(job->brief.npc).id, job->ticket, "budget"});
+    }
+  }
+}
+
+// One plan that was put by tries the server. The rest follow once it has answered.
+void PlanJobs::probe_if_due() {
+  if (in_flight_ > 0 || engine_.world().census().plans_put_by == 0 || engine_.steady_ms() < next_probe_ms_) return;
+  next_probe_ms_ = engine_.steady_ms() + kProbeEveryMs;
+  if (left_when_over_budget_ && engine_.model()->background_left() <= left_when_over_budget_) return;
+  if (engine_.model()->accepts_work() && engine_.may_write()) engine_.apply(executor::RetryPlans{1});
+}
+
+void PlanJobs::ask(executor::PlanJob job) {
+  const auto shared = std::make_shared<const executor::PlanJob>(std::move(job));
+  ++in_flight_;
+  share_.spend(usual_tokens_);
+  engine_.ask_model(plan_request({shared, &shared->brief}),
+                    [this, shared, set_aside = usual_tokens_](const model::Outcome& outcome) {
+                      const std::int64_t tokens = outcome.cost.input_tokens + outcome.cost.output_tokens;
+                      --in_flight_;
+                      share_.spend(tokens - set_aside);
+                      if (!outcome.reply) return give_up(*shared, outcome.reply.error());
+                      usual_tokens_ = std::max<std::int64_t>(1, (usual_tokens_ + 3 * tokens) / 4);
+                      left_when_over_budget_.reset();
+                      if (!std::exchange(last_cause_, "").empty()) log::info("the model is planning again");
+                      const PlanBrief& brief = shared->brief;
+                      engine_.apply(executor::PlanAnswered{brief.town->npc(brief.npc).id, shared->ticket,
+                                                           *planner::read_plan(brief, outcome.reply->json)});
+                      engine_.apply(executor::RetryPlans{SIZE_MAX});
+                    });
+}
+
+void PlanJobs::give_up(const executor::PlanJob& job, const model::Failure& failure) {
+  using Kind = model::FailureKind;
+  if (engine_.model() == nullptr) return;
+  const std::string& npc_id = job.brief.town->npc(job.brief.npc).id;
+  // "Paused" would hide from the plan's reader what is really wrong.
+  const std::string cause =
+      failure.kind == Kind::paused && !last_cause_.empty() ? last_cause_ : std::string(name(failure.kind));
+  const auto write = std::exchange(last_cause_, cause) == cause ? log::debug : log::warn;
+  write(fmt::format("{} keeps the plan that it has ({}): {}", npc_id, cause, failure.message));
+
+  if (failure.kind == Kind::budget) left_when_over_budget_ = engine_.model()->background_left();
+  next_probe_ms_ = engine_.steady_ms() + kProbeEveryMs;
+  const bool may_pass = failure.server_away() || failure.kind == Kind::budget || failure.kind == Kind::storage_failed ||
+                        failure.kind == Kind::overloaded;
+  engine_.count_fallback(purpose_of(job.brief), cause);
+  engine_.apply(executor::PlanFailed{npc_id, job.ticket, cause, may_pass});
+}
+
+}  // namespace world_npc::runtime

@@ -1,0 +1,48 @@
+#include "service/runtime/presences.h"
+
+namespace world_npc::runtime {
+
+Answer<> Presences::place(const executor::PlaceResident& command) {
+  const executor::Resident* before = engine_.world().resident(command.user_id);
+  const MapId map_before = before != nullptr ? before->map : kNo<MapId>;
+  return engine_.apply(command).map([&] {
+    // A simulation's script would have to renew every resident every five minutes of its days.
+    if (!engine_.is_offline()) lapses_.touch(command.user_id, engine_.real_ms());
+    if (engine_.world().resident(command.user_id)->map != map_before) tell_sockets(command.user_id);
+  });
+}
+
+void Presences::remove(const std::string& user_id) {
+  lapses_.remove(user_id);
+  if (engine_.world().resident(user_id) == nullptr) return;
+  engine_.apply(executor::RemoveResident{user_id});
+  tell_sockets(user_id);
+}
+
+void Presences::expire() {
+  const std::int64_t now = engine_.real_ms();
+  while (const auto user_id = lapses_.take_expired(now)) {
+    sockets_.contains(*user_id) ? lapses_.touch(*user_id, now) : remove(*user_id);
+  }
+}
+
+void Presences::socket_closed(const std::string& user_id, bool leaves) {
+  if (--sockets_[user_id] > 0) return;
+  sockets_.erase(user_id);
+  if (leaves) return remove(user_id);
+  if (engine_.world().resident(user_id) != nullptr) lapses_.touch(user_id, engine_.real_ms());
+}
+
+std::shared_ptr<const Published> Presences::snapshot_for(const std::string& user_id) const {
+  const executor::Resident* resident = engine_.world().resident(user_id);
+  return resident != nullptr ? std::make_shared<const Published>(engine_.world().snapshot(resident->map)) : nullptr;
+}
+
+void Presences::tell_sockets(const std::string& user_id) {
+  if (!sockets_.contains(user_id)) return;
+  engine_.outbox().after_events([this, user_id, snapshot = snapshot_for(user_id)] {
+    if (on_moved) on_moved(user_id, snapshot);
+  });
+}
+
+}  // namespace world_npc::runtime

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "service/runtime/engine.h"
+#include "service/runtime/expiring.h"
+#include "service/runtime/feed.h"
+
+namespace world_npc::runtime {
+
+// The real-time side of where residents are: lapses, and the sockets that follow them from map to map. Needs a Turn.
+class Presences {
+ public:
+  static constexpr std::int64_t kLapseMs = 300'000;
+
+  explicit Presences(Engine& engine) : engine_(engine) {}
+
+  Answer<> place(const executor::PlaceResident& command);
+  void remove(const std::string& user_id);
+  void expire();
+
+  // An open socket keeps its resident's presence from lapsing.
+  void socket_opened(const std::string& user_id) { ++sockets_[user_id]; }
+  // `leaves` if the socket was what placed them: they then go with their last one.
+  void socket_closed(const std::string& user_id, bool leaves);
+  // Of the map that the resident is on, or null.
+  [[nodiscard]] std::shared_ptr<const Published> snapshot_for(const std::string& user_id) const;
+
+  // Called in order with events, when a resident with a socket changes map. The snapshot is null if they have left.
+  std::function<void(const std::string& user_id, std::shared_ptr<const Published> snapshot)> on_moved;
+
+ private:
+  void tell_sockets(const std::string& user_id);
+
+  Engine& engine_;
+  Expiring lapses_{kLapseMs};
+  StringMap<int> sockets_;
+};
+
+}  // namespace world_npc::runtime

@@ -1,0 +1,75 @@
+#include "service/runtime/runtime.h"
+
+namespace world_npc::runtime {
+
+struct Runtime::Audience {
+  explicit Audience(std::size_t backlog) : feed(backlog) {}
+
+  void publish(std::vector<executor::Event>& events) {
+    PublishedEvents published;
+    published.reserve(events.size());
+    for (executor::Event& event : events) published.push_back(std::make_shared<const Published>(std::move(event)));
+    feed.append(published);
+    if (listener) listener(published);
+  }
+
+  Feed feed;
+  std::function<void(const PublishedEvents&)> listener;
+};
+
+Result<std::unique_ptr<Runtime>> Runtime::open(Setup setup) {
+  auto audience = std::make_unique<Audience>(setup.settings.event_backlog);
+  Outbox::Publish publish = setup.sink ? setup.sink : std::bind_front(&Audience::publish, audience.get());
+  auto engine = Engine::open(std::move(setup), std::move(publish));
+  if (!engine) return fail(engine.error());
+  return std::unique_ptr<Runtime>(new Runtime(std::move(audience), std::move(*engine)));
+}
+
+Runtime::Runtime(std::unique_ptr<Audience> audience, std::unique_ptr<Engine> opened)
+    : audience_(std::move(audience)), engine_(std::move(opened)), listener(audience_->listener), feed(audience_->feed) {
+  feed.start_after(engine.first_cursor());
+  engine.before_each_turn = [this] {
+    presences.expire();
+    chats.expire();
+  };
+  engine.after_each_turn = [this] {
+    plans.pump();
+    encounters.pump();
+  };
+}
+
+Runtime::~Runtime() {
+  stop();
+  engine.close();
+}
+
+void Runtime::start() {
+  timekeeper_ = std::thread([this] { engine.keep_time(); });
+}
+
+void Runtime::stop() {
+  feed.close();
+  engine.stop();
+  if (timekeeper_.joinable()) timekeeper_.join();
+}
+
+std::shared_ptr<const Town> Runtime::town() {
+  const Engine::Turn turn(engine);
+  return engine.world().town();
+}
+
+// The store runs its tasks in order, and a cancelled job submits none. So nothing begun before this lands after it.
+void Runtime::erase(const std::string& user_id, wire::Respond respond) {
+  chats.cancel(user_id);
+  summaries.cancel(user_id);
+  if (engine.model() != nullptr) engine.model()->forget_resident(budget_key(user_id));
+  const auto erased = [this, user_id, respond = std::move(respond)](bool stored) {
+    feed.erase(user_id);
+    respond(stored ? wire::Reply::empty()
+                   : wire::Reply::refused(refused::kStorageFailed, "the erase may be incomplete: send it again"));
+  };
+  engine.outbox().commit([user_id](memory::Tables& tables) { tables.erase_talk(user_id); }, erased,
+                         memory::Access::erase);
+}
+
+}  // namespace world_npc::runtime

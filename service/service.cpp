@@ -1,0 +1,42 @@
+#include "service/service.h"
+
+namespace world_npc {
+
+Result<std::unique_ptr<Service>> Service::start(runtime::Setup setup) {
+  const config::Settings settings = setup.settings;
+  const std::string world_id = setup.town->id;
+  const std::string state_file = settings.state_file(world_id);
+  setup.state_file = settings.persistence ? state_file : "";
+
+  // Whatever can fail without touching the state file goes first.
+  auto listener = http::Listener::bind(settings.host, static_cast<int>(settings.port));
+  if (!listener) return fail(listener.error());
+  auto gateway = gateway::Gateway::bind(settings.host, static_cast<int>(settings.gateway_port));
+  if (!gateway) return fail(gateway.error());
+  auto keys = settings.has_token_key() ? auth::load_keys(settings, state_file) : auth::Keys{};
+  if (!keys) return fail(keys.error());
+  auto runtime = runtime::Runtime::open(std::move(setup));
+  if (!runtime) return fail(runtime.error());
+  if (!settings.has_token_key()) keys = auth::load_keys(settings, state_file);
+  if (!keys) return fail(keys.error());
+
+  std::unique_ptr<Service> service(new Service);
+  service->runtime_ = std::move(*runtime);
+  service->listener_ = std::move(*listener);
+  service->gateway_ = std::move(*gateway);
+  service->tokens_ = std::make_unique<auth::TokenChecker>(std::move(*keys), world_id);
+  service->origins_ = std::make_unique<auth::Origins>(settings.allowed_origins);
+  service->front_ =
+      std::make_unique<http::Front>(*service->runtime_, *service->tokens_, *service->origins_, service->port());
+  service->runtime_->start();
+  service->gateway_->start(*service->runtime_, *service->tokens_, *service->origins_, service->port());
+  service->listener_->start(std::bind_front(&http::Front::answer, service->front_.get()));
+  return service;
+}
+
+Service::~Service() {
+  listener_->stop_accepting();
+  runtime_->stop();
+}
+
+}  // namespace world_npc

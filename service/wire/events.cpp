@@ -1,0 +1,194 @@
+#include "service/wire/events.h"
+
+#include <charconv>
+
+#include "base/overloaded.h"
+#include "dialogue/small_talk.h"
+
+namespace world_npc::wire {
+namespace {
+
+using namespace executor;
+
+constexpr std::string_view kErrandPrefix = "errand_";
+
+JsonWriter& write_point_fields(JsonWriter& out, Point at) { return out.field("x", at.x).field("y", at.y); }
+
+void write_action(JsonWriter& out, const Town& town, const Action& action) {
+  const auto write_door = [&](std::string_view key, MapId map, Point at) {
+    write_point_fields(out.key(key).begin_object().field("mapId", town.graph.map(map).id), at).end_object();
+  };
+  out.begin_object();
+  std::visit(Overloaded{[&](const Walk& walk) { out.field("kind", "walk").array_field("path", walk.path); },
+                        [&](const Transition& transition) {
+                          out.field("kind", "transition");
+                          write_door("from", transition.from_map, transition.from);
+                          write_door("to", transition.to_map, transition.to);
+                        },
+                        [&](const Perform& perform) {
+                          write_point_fields(out.field("kind", "perform"), perform.at).key("locationId");
+                          perform.location == kNo<LocationId> ? out.null()
+                                                              : out.value(town.location(perform.location).id);
+                          out.field("activityKind", name_of(perform.kind)).field("title", perform.title.view());
+                        }},
+             action.what);
+  out.field("startedAt", action.started_at).field("endsAt", action.ends_at);
+  if (action.errand != 0) out.field("errandId", errand_id(action.errand));
+  out.end_object();
+}
+
+void write_activity(JsonWriter& out, const Town& town, const Activity& activity) {
+  const Location& place = town.location(activity.location);
+  out.begin_object().field("start", format_minute(activity.time.start)).field("end", format_minute(activity.time.end));
+  out.field("locationId", place.id).field("locationName", place.name);
+  out.field("kind", name_of(activity.kind)).field("title", activity.title.view()).end_object();
+}
+
+class EventWriter {
+ public:
+  explicit EventWriter(const Event& event) : event_(event), town_(*event.town) {}
+
+  std::string write() {
+    std::visit(*this, event_.what);
+    return out_.end_object().take();
+  }
+
+  void operator()(const Snapshot& snapshot) {
+    write_clock_fields(begin("npc_snapshot").field("worldId", town_.id), snapshot.pace, snapshot.time);
+    out_.key("npcs").begin_array();
+    for (const View& view : snapshot.npcs) write_view(out_, town_, view);
+    out_.end_array();
+  }
+
+  void operator()(const PlanChanged& change) {
+    write_plan_fields(begin("npc_plan_changed"), town_, change.npc, *change.plan);
+  }
+
+  void operator()(const ActionStarted& start) {
+    write_action(begin("npc_action_started", start.npc).field("version", start.version).key("action"), town_,
+                 start.action);
+  }
+
+  void operator()(const ActionCompleted& end) {
+    begin("npc_action_completed", end.npc).field("version", end.version);
+    write_point_fields(out_.field("outcome", end.interrupted ? "interrupted" : "done"), end.at);
+  }
+
+  void operator()(const Left& left) { begin("npc_left", left.npc).field("reason", name_of(left.reason)); }
+
+  void operator()(const Entered& entered) {
+    begin("npc_entered", entered.view->npc).field("reason", name_of(entered.reason));
+    write_view(out_.key("npc"), town_, *entered.view);
+  }
+
+  void operator()(const Spoke& spoke) {
+    const Speech& speech = *spoke.speech;
+    begin("npc_spoke", spoke.npc).field_or_null("targetUserId", speech.user_id).field("text", speech.text);
+    out_.field("source", world_npc::name_of(speech.source)).field_or_null("fallbackReason", speech.fallback_reason);
+    out_.field_or_null("requestId", speech.request_id).field("private", speech.is_private);
+    if (speech.incomplete) out_.field("incomplete", true);
+  }
+
+  void operator()(const Conversation& talk) {
+    const Script& script = *talk.script;
+    const Location& place = town_.location(talk.location);
+    begin("npc_conversation").key("npcIds").begin_array();
+    for (const NpcId npc : talk.npcs) out_.value(town_.npc(npc).id);
+    out_.end_array().field("locationId", place.id).field("source", world_npc::name_of(script.source));
+    out_.key("lines").begin_array();
+    for (std::size_t i = 0; i < script.lines.size(); ++i) {
+      const auto& [speaker, text] = script.lines[i];
+      const Npc& other = town_.npc(talk.npcs[1 - speaker]);
+      out_.begin_object().field("npcId", town_.npc(talk.npcs[speaker]).id);
+      out_.field("text", script.source == Source::fallback ? dialogue::fill_small_talk(text, other, place) : text);
+      out_.field("delayMs", script.delays_ms[i]).end_object();
+    }
+    out_.end_array();
+  }
+
+ private:
+  static std::string_view name_of(Passage reason) {
+    return std::array{"transition", "presence", "reload"}[index(reason)];
+  }
+
+  JsonWriter& begin(std::string_view type) {
+    out_.begin_object().field("type", type).field("seq", event_.seq).field("at", event_.at);
+    return out_.field("mapId", town_.graph.map(event_.map).id);
+  }
+  JsonWriter& begin(std::string_view type, NpcId npc) { return begin(type).field("npcId", town_.npc(npc).id); }
+
+  const Event& event_;
+  const Town& town_;
+  JsonWriter out_;
+};
+
+}  // namespace
+
+std::string to_json(const Event& event) { return EventWriter(event).write(); }
+
+void write_view(JsonWriter& out, const Town& town, const View& view) {
+  const Npc& npc = town.npc(view.npc);
+  out.begin_object()
+      .field("npcId", npc.id)
+      .field("name", npc.name)
+      .field("role", npc.role)
+      .field("present", view.present);
+  if (view.present) {
+    write_point_fields(out.field("mapId", town.graph.map(view.map).id), view.at).field("version", view.version);
+    out.field("dailyGoal", view.plan->goal.view()).field("planSource", name_of(view.plan->source));
+    write_activity(out.key("currentActivity"), town, activity_at(view.plan->activities, view.minute));
+    write_action(out.key("activeAction"), town, view.action);
+  } else {
+    for (const char* key :
+         {"mapId", "x", "y", "version", "dailyGoal", "planSource", "currentActivity", "activeAction"}) {
+      out.key(key).null();
+    }
+  }
+  write_meta(out, npc.meta);
+  out.end_object();
+}
+
+void write_plan_fields(JsonWriter& out, const Town& town, NpcId npc, const Plan& plan) {
+  out.field("npcId", town.npc(npc).id).field("date", format_date(plan.date)).field("planSource", name_of(plan.source));
+  out.field("dailyGoal", plan.goal.view()).key("activities").begin_array();
+  for (const Activity& activity : plan.activities) write_activity(out, town, activity);
+  out.end_array();
+}
+
+void write_clock_fields(JsonWriter& out, const Pace& pace, CalendarTime time) {
+  out.field("timeScale", pace.time_scale)
+      .field("dayLengthMinutes", pace.day_length_minutes)
+      .field("paused", pace.paused);
+  out.field("date", format_date(time.date())).field("time", format_minute(time.minute()));
+  out.field("timeMs", time.ms - CalendarTime::at(time.date(), 0).ms);
+}
+
+void write_meta(JsonWriter& out, const std::string& meta) {
+  meta.empty() ? out.key("meta").null() : out.key("meta").raw(meta);
+}
+
+void write_error(JsonWriter& out, const Refusal& refusal) {
+  out.key("error").begin_object().field("code", refusal.code.name).field("message", refusal.message).end_object();
+}
+
+std::string speaking_json(std::string_view npc_id, std::string_view delta, std::string_view request_id) {
+  JsonWriter out;
+  out.begin_object().field("type", "npc_speaking").field("npcId", npc_id).field("delta", delta);
+  return out.field_or_null("requestId", request_id).end_object().take();
+}
+
+std::string interaction_error_json(const Refusal& refusal, std::string_view request_id) {
+  JsonWriter out;
+  out.begin_object().field("type", "npc_interaction_error").field("code", refusal.code.name);
+  return out.field("message", refusal.message).field_or_null("requestId", request_id).end_object().take();
+}
+
+std::string errand_id(std::uint64_t number) { return std::string(kErrandPrefix) + std::to_string(number); }
+
+std::optional<std::uint64_t> errand_number(std::string_view id) {
+  std::uint64_t number = 0;
+  if (id.starts_with(kErrandPrefix)) std::from_chars(id.begin() + kErrandPrefix.size(), id.end(), number);
+  return errand_id(number) == id ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace world_npc::wire

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "base/refusal.h"
+#include "service/wire/events.h"
+
+namespace world_npc::wire {
+
+// Sends some bytes. False once the client has gone.
+using Send = std::function<bool(std::string_view bytes)>;
+
+// The answer to one call, on any transport.
+struct Reply {
+  int status = 200;
+  std::string body;
+  std::string_view content_type = "application/json";
+  std::optional<Refusal> refusal;
+  // In place of a body. It runs on the transport's thread, and may wait.
+  std::function<void(const Send&)> stream;
+
+  [[nodiscard]] static Reply empty() { return {.status = 204}; }
+  [[nodiscard]] static Reply json(std::string body) { return {.body = std::move(body)}; }
+  [[nodiscard]] static Reply refused(Refusal why) {
+    JsonWriter out;
+    write_error(out.begin_object(), why);
+    return {.status = why.code.status, .body = out.end_object().take(), .refusal = std::move(why)};
+  }
+  [[nodiscard]] static Reply refused(Refusal::Code code, std::string message) {
+    return refused({code, std::move(message)});
+  }
+};
+
+// Called exactly once, from any thread, perhaps with the engine's lock held. It must not wait.
+using Respond = std::function<void(Reply)>;
+
+// One server-sent event. `json` has no line break.
+[[nodiscard]] inline std::string event_stream_item(std::string_view json) {
+  return "data: " + std::string(json) + "\n\n";
+}
+
+}  // namespace world_npc::wire
