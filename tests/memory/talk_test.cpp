@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "base/random.h"
 #include "memory/database.h"
 #include "tests/memory/rig.h"
