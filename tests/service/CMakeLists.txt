@@ -1,4 +1,6 @@
 # Each test_*.py drives the real program through its sockets; the C++ tests are those that need a fake real clock.
+world_npc_test(service world_npc_service support_towns)
+
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 add_dependencies(tests world-npc)
 

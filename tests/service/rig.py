@@ -1,4 +1,5 @@
 """Runs the real program as its users do: a process, sockets, and a model server on loopback."""
+
 import base64
 import hashlib
 import hmac
@@ -11,6 +12,7 @@ import shutil
 import socket
 import struct
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -74,7 +76,9 @@ class Service:
     def __init__(self, folder, settings):
         self.log_file = Path(tempfile.mkstemp(".log", dir=folder)[1])
         with self.log_file.open("w") as log:
-            self.process = subprocess.Popen([PROGRAM, "serve"], cwd=folder, env=environment(settings), stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                [PROGRAM, "serve"], cwd=folder, env=environment(settings), stdout=log, stderr=log
+            )
         eventually(lambda: "/world-npcs/ws" in self.log() or self.process.poll() is not None)
         ports = re.search(r"http://\S+:(\d+) and ws://\S+:(\d+)/", self.log())
         assert ports, self.log()
@@ -94,9 +98,12 @@ class Service:
     def open(self, method, path, body=None, token=BACKEND, headers=None):
         link = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
         at_root = path.startswith(("/healthz", "/metrics", "/chat/", "/world-npcs/"))
-        link.request(method, path if at_root else "/world-npcs" + path,
-                     json.dumps(body) if isinstance(body, (dict, list)) else body,
-                     {"Connection": "close"} | ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {}))
+        link.request(
+            method,
+            path if at_root else "/world-npcs" + path,
+            json.dumps(body) if isinstance(body, (dict, list)) else body,
+            {"Connection": "close"} | ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {}),
+        )
         response = link.getresponse()
         link.sock and link.sock.close()  # The response keeps the socket for as long as it is read.
         return response
@@ -132,14 +139,18 @@ class Service:
         return {key: view[key] for key in ("mapId", "x", "y")}
 
     def say(self, user, npc, message, **more):
-        return self.post(f"/npcs/{npc}/interact", {"userId": user, "message": message, "presence": self.beside(npc), **more})
+        return self.post(
+            f"/npcs/{npc}/interact", {"userId": user, "message": message, "presence": self.beside(npc), **more}
+        )
 
     def settled(self):
         """The status, once nothing is waiting for the model."""
+
         def idle():
             status = self.get("/status").json
             busy = status["pendingPlans"] or status["pendingConversations"] or status["model"]["inFlight"]
             return None if busy else status
+
         return eventually(idle)
 
 
@@ -150,9 +161,13 @@ class WebSocket:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         self.socket.settimeout(TIMEOUT)
         self.socket.connect(("127.0.0.1", service.gateway_port))
-        self.socket.sendall((f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{service.gateway_port}\r\n{headers}"
-                             "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-                             f"Sec-WebSocket-Key: {base64.b64encode(bytes(16)).decode()}\r\n\r\n").encode())
+        self.socket.sendall(
+            (
+                f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{service.gateway_port}\r\n{headers}"
+                "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                f"Sec-WebSocket-Key: {base64.b64encode(bytes(16)).decode()}\r\n\r\n"
+            ).encode()
+        )
         self.stream = self.socket.makefile("rb")
         self.status = int(self.stream.readline().split()[1])
         while self.stream.readline().strip():
@@ -203,6 +218,7 @@ class ModelCall:
 
     def choices(self, key):
         """The values that the request's schema allows for a key."""
+
         def search(part):
             if isinstance(part, dict):
                 if isinstance(part.get(key), dict) and "enum" in part[key]:
@@ -210,6 +226,7 @@ class ModelCall:
                 part = list(part.values())
             for child in part if isinstance(part, list) else []:
                 yield from search(child)
+
         return next(search(self.body["response_format"]))
 
 
@@ -217,8 +234,18 @@ def cooperate(call):
     if call.purpose in ("plan", "replan"):
         places = call.choices("locationName")
         place = "Stone Well" if "Stone Well" in places else places[-1]
-        return {"goal": f"A {call.purpose}", "activities": [
-            {"start": "00:00", "end": "22:00", "locationName": place, "kind": "leisure", "title": f"By the {call.purpose}"}]}
+        return {
+            "goal": f"A {call.purpose}",
+            "activities": [
+                {
+                    "start": "00:00",
+                    "end": "22:00",
+                    "locationName": place,
+                    "kind": "leisure",
+                    "title": f"By the {call.purpose}",
+                }
+            ],
+        }
     if call.purpose == "encounter":
         return {"lines": [{"speaker": name, "text": f"{name} speaks."} for name in call.choices("speaker")]}
     return "They talked." if call.purpose == "summary" else "Good day to you. It is a fine one."
@@ -233,7 +260,11 @@ class Model(http.server.ThreadingHTTPServer):
         self.lock, self.in_flight, self.peak, self.tokens = threading.Lock(), 0, 0, 0
         self.request_queue_size, self.listening = 64, False
         self.server_bind()
-        self.settings = {"PLANNER_URL": f"http://127.0.0.1:{self.server_port}/v1", "PLANNER_API_KEY": "sk-hush", "PLANNER_MODEL": "stand-in"}
+        self.settings = {
+            "PLANNER_URL": f"http://127.0.0.1:{self.server_port}/v1",
+            "PLANNER_API_KEY": "sk-hush",
+            "PLANNER_MODEL": "stand-in",
+        }
 
     def start(self):
         self.server_activate()
@@ -247,7 +278,7 @@ class Model(http.server.ThreadingHTTPServer):
         self.server_close()
 
     def handle_error(self, request, client_address):
-        if not self.released.is_set():
+        if not self.released.is_set() and not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
 
     def asked(self, purpose):
@@ -278,7 +309,7 @@ class ModelHandler(http.server.BaseHTTPRequestHandler):
         if isinstance(answer, int):
             self.wfile.write(b'{"error": {"message": "Not now"}}')
         elif streams:
-            chunks = [{"choices": [{"delta": {"content": text[at:at + 5]}}]} for at in range(0, len(text), 5)]
+            chunks = [{"choices": [{"delta": {"content": text[at : at + 5]}}]} for at in range(0, len(text), 5)]
             for chunk in [*chunks, {"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage}]:
                 self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
         else:
@@ -302,11 +333,23 @@ class Case(unittest.TestCase):
         (self.folder / "world.json").write_text(text)
 
     def serve(self, model=None, at="09:00", **settings):
-        defaults = {"WORLD": ".", "PORT": 0, "GATEWAY_PORT": 0, "STATE_PATH": "state.db", "ENV": "development",
-                    "JWT_SECRET": SECRET, "TIME_SCALE": 0, "START_TIME": at and f"2026-03-05T{at}",
-                    "TEST_CONTROLS": "on", "TEST_CONTROL_TOKEN": "tick", "INTERACT_COOLDOWN_MS": 0}
+        defaults = {
+            "WORLD": ".",
+            "PORT": 0,
+            "GATEWAY_PORT": 0,
+            "STATE_PATH": "state.db",
+            "ENV": "development",
+            "JWT_SECRET": SECRET,
+            "TIME_SCALE": 0,
+            "START_TIME": at and f"2026-03-05T{at}",
+            "TEST_CONTROLS": "on",
+            "TEST_CONTROL_TOKEN": "tick",
+            "INTERACT_COOLDOWN_MS": 0,
+        }
         service = Service(self.folder, defaults | (model.settings if model else {}) | settings)
-        self.addCleanup(lambda: service.process.poll() is not None or self.assertEqual(service.stop(), 0, service.log()))
+        self.addCleanup(
+            lambda: service.process.poll() is not None or self.assertEqual(service.stop(), 0, service.log())
+        )
         return service
 
     def model(self, answer=cooperate, started=True):
@@ -322,5 +365,12 @@ class Case(unittest.TestCase):
         return link
 
     def run_program(self, *words, **settings):
-        return subprocess.run([PROGRAM, *map(str, words)], cwd=self.folder, env=environment(settings),
-                              capture_output=True, text=True, timeout=4 * TIMEOUT, check=False)
+        return subprocess.run(
+            [PROGRAM, *map(str, words)],
+            cwd=self.folder,
+            env=environment(settings),
+            capture_output=True,
+            text=True,
+            timeout=4 * TIMEOUT,
+            check=False,
+        )

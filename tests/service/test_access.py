@@ -1,4 +1,5 @@
 """Who may call what, and what a bad request gets."""
+
 import json
 import socket
 import subprocess
@@ -6,13 +7,32 @@ import time
 
 from rig import BACKEND, SECRET, Case, base64url, sign, token
 
-BACKEND_ROUTES = ["GET /world", "GET /npcs", "GET /npcs/npc_ada", "GET /npcs/npc_ada/plan", "GET /events",
-                  "GET /notices", "POST /notices", "DELETE /notices/n", "POST /npcs/npc_ada/errands",
-                  "DELETE /npcs/npc_ada/errands", "DELETE /npcs/npc_ada/errands/e", "PUT /npcs/npc_ada/presence",
-                  "POST /clock", "POST /reload", "POST /presence"]
-RESIDENT_ROUTES = ["GET /maps/map_green/snapshot", "PUT /residents/u/presence", "DELETE /residents/u/presence",
-                   "POST /npcs/npc_ada/interact", "DELETE /npcs/npc_ada/interact", "GET /residents/u/memory",
-                   "DELETE /residents/u/memory"]
+BACKEND_ROUTES = [
+    "GET /world",
+    "GET /npcs",
+    "GET /npcs/npc_ada",
+    "GET /npcs/npc_ada/plan",
+    "GET /events",
+    "GET /notices",
+    "POST /notices",
+    "DELETE /notices/n",
+    "POST /npcs/npc_ada/errands",
+    "DELETE /npcs/npc_ada/errands",
+    "DELETE /npcs/npc_ada/errands/e",
+    "PUT /npcs/npc_ada/presence",
+    "POST /clock",
+    "POST /reload",
+    "POST /presence",
+]
+RESIDENT_ROUTES = [
+    "GET /maps/map_green/snapshot",
+    "PUT /residents/u/presence",
+    "DELETE /residents/u/presence",
+    "POST /npcs/npc_ada/interact",
+    "DELETE /npcs/npc_ada/interact",
+    "GET /residents/u/memory",
+    "DELETE /residents/u/memory",
+]
 MONITOR_ROUTES = ["GET /status", "GET /chat/world-npcs/status", "GET /metrics"]
 PRODUCTION = {"ENV": "production", "TIME_SCALE": "", "at": ""}
 
@@ -22,20 +42,35 @@ class Tokens(Case):
         service = self.serve(**PRODUCTION)
         claims = {"sub": "game", "npc_role": "backend", "exp": time.time() + 600}
         unsigned = ".".join(base64url(json.dumps(part).encode()) for part in ({"alg": "none"}, claims)) + "."
-        unsound = {"none": None, "junk": "a.b.c", "not text": "é.é.é", "unsigned": unsigned,
-                   "expired": sign(claims | {"exp": time.time() - 1}), "negative": sign(claims | {"exp": -1}),
-                   "endless": sign({"sub": "game", "npc_role": "backend"}), "nobody's": sign(claims | {"sub": ""}),
-                   "early": sign(claims | {"nbf": time.time() + 500}), "odd role": sign(claims | {"npc_role": "admin"}),
-                   "foreign key": sign(claims, "x" * 32), "foreign world": sign(claims | {"npc_world": "harbor"})}
+        unsound = {
+            "none": None,
+            "junk": "a.b.c",
+            "not text": "é.é.é",
+            "unsigned": unsigned,
+            "expired": sign(claims | {"exp": time.time() - 1}),
+            "negative": sign(claims | {"exp": -1}),
+            "endless": sign({"sub": "game", "npc_role": "backend"}),
+            "nobody's": sign(claims | {"sub": ""}),
+            "early": sign(claims | {"nbf": time.time() + 500}),
+            "odd role": sign(claims | {"npc_role": "admin"}),
+            "foreign key": sign(claims, "x" * 32),
+            "foreign world": sign(claims | {"npc_world": "harbor"}),
+        }
         for route in BACKEND_ROUTES + RESIDENT_ROUTES + MONITOR_ROUTES:
             for why, bad in unsound.items():
-                self.assertEqual(service.call(*route.split(), token=bad).refusal, (401, "unauthenticated"), (route, why))
+                self.assertEqual(
+                    service.call(*route.split(), token=bad).refusal, (401, "unauthenticated"), (route, why)
+                )
 
     def test_every_route_refuses_the_wrong_role(self):
         service = self.serve()
-        others = [route for route in RESIDENT_ROUTES if "interact" not in route] + ["DELETE /npcs/npc_ada/interact?userId=u"]
-        for who, routes in ((token("watch", "monitor"), BACKEND_ROUTES + RESIDENT_ROUTES),
-                            (token("someone else"), BACKEND_ROUTES + MONITOR_ROUTES + others)):
+        others = [route for route in RESIDENT_ROUTES if "interact" not in route] + [
+            "DELETE /npcs/npc_ada/interact?userId=u"
+        ]
+        for who, routes in (
+            (token("watch", "monitor"), BACKEND_ROUTES + RESIDENT_ROUTES),
+            (token("someone else"), BACKEND_ROUTES + MONITOR_ROUTES + others),
+        ):
             for route in routes:
                 self.assertEqual(service.call(*route.split(), token=who).refusal, (403, "forbidden"), route)
         for route in MONITOR_ROUTES:
@@ -44,27 +79,42 @@ class Tokens(Case):
     def test_a_games_own_player_token_works_unchanged(self):
         service = self.serve(JWT_ISSUER="game", JWT_AUDIENCE="npcs")
         claims = {"sub": 12345678901234567890, "exp": int(time.time()) + 600, "iss": "game", "aud": ["chat", "npcs"]}
-        for change, status in (({}, 200), ({"iss": "other"}, 401), ({"aud": "chat"}, 401), ({"npc_world": "hamlet"}, 200)):
+        for change, status in (
+            ({}, 200),
+            ({"iss": "other"}, 401),
+            ({"aud": "chat"}, 401),
+            ({"npc_world": "hamlet"}, 200),
+        ):
             player = sign(claims | change, header={"alg": "HS256", "typ": "at+jwt"})
             self.assertEqual(service.get("/residents/12345678901234567890/memory", token=player).status, status, change)
 
     def test_public_keys(self):
         def openssl(*words, data=None):
-            return subprocess.run(["openssl", *words], input=data, cwd=self.folder, check=True, capture_output=True).stdout
+            return subprocess.run(
+                ["openssl", *words], input=data, cwd=self.folder, check=True, capture_output=True
+            ).stdout
 
         claims = {"sub": "game", "npc_role": "backend", "exp": time.time() + 600}
-        for algorithm, kind, option in (("RS256", "RSA", "rsa_keygen_bits:2048"), ("ES256", "EC", "ec_paramgen_curve:P-256")):
+        for algorithm, kind, option in (
+            ("RS256", "RSA", "rsa_keygen_bits:2048"),
+            ("ES256", "EC", "ec_paramgen_curve:P-256"),
+        ):
             openssl("genpkey", "-algorithm", kind, "-pkeyopt", option, "-out", "private.pem")
             openssl("pkey", "-in", "private.pem", "-pubout", "-out", "public.pem")
             text = ".".join(base64url(json.dumps(part).encode()) for part in ({"alg": algorithm}, claims))
             signature = openssl("dgst", "-sha256", "-sign", "private.pem", data=text.encode())
             if kind == "EC":
-                halves = signature[4:4 + signature[3]], signature[6 + signature[3]:]
+                halves = signature[4 : 4 + signature[3]], signature[6 + signature[3] :]
                 signature = b"".join(int.from_bytes(half).to_bytes(32) for half in halves)
             service = self.serve(JWT_SECRET="", JWT_PUBLIC_KEY="public.pem")
             self.assertEqual(service.get("/npcs", token=f"{text}.{base64url(signature)}").status, 200)
-            for bad in (f"{text}.{base64url(signature[::-1])}", f"{text}.{base64url(signature[:5])}", BACKEND,
-                        sign(claims, (self.folder / "public.pem").read_text()), sign(claims, "")):
+            for bad in (
+                f"{text}.{base64url(signature[::-1])}",
+                f"{text}.{base64url(signature[:5])}",
+                BACKEND,
+                sign(claims, (self.folder / "public.pem").read_text()),
+                sign(claims, ""),
+            ):
                 self.assertEqual(service.get("/npcs", token=bad).status, 401)
             service.stop()
 
@@ -87,7 +137,10 @@ class Modes(Case):
 
     def test_time_controls_need_their_own_header_and_never_work_in_production(self):
         def attempt(service, headers):
-            return [service.post(path, {"advanceMs": 1}, headers=headers).status for path in ("/test-time", "/chat/world-npcs/test-time")]
+            return [
+                service.post(path, {"advanceMs": 1}, headers=headers).status
+                for path in ("/test-time", "/chat/world-npcs/test-time")
+            ]
 
         right = {"x-world-npc-test-token": "tick"}
         service = self.serve(PERSISTENCE="off")
@@ -101,7 +154,9 @@ class Modes(Case):
         service = self.serve(**PRODUCTION)
         here = service.beside("npc_cy")
         self.assertEqual(service.call("PUT", "/residents/u/presence", here, token=token("u")).status, 403)
-        self.assertEqual(service.post("/npcs/npc_cy/interact", {"message": "Hi", "presence": here}, token=token("u")).status, 403)
+        self.assertEqual(
+            service.post("/npcs/npc_cy/interact", {"message": "Hi", "presence": here}, token=token("u")).status, 403
+        )
         self.assertEqual(service.call("PUT", "/residents/u/presence", here).status, 200)
         self.assertEqual(service.get("/maps/map_green/snapshot", token=token("u"))["type"], "npc_snapshot")
         self.assertEqual(service.get("/maps/map_inn/snapshot", token=token("u")).status, 403)
@@ -109,10 +164,18 @@ class Modes(Case):
 
     def test_both_ports_refuse_other_origins(self):
         service = self.serve(ALLOWED_ORIGINS="https://Game.example/, https://b.example")
-        for origin, allowed in ((f"http://127.0.0.1:{service.port}", True), ("https://game.example", True),
-                                ("https://evil.example", False), ("http://127.0.0.1:1", False), ("null", False)):
+        for origin, allowed in (
+            (f"http://127.0.0.1:{service.port}", True),
+            ("https://game.example", True),
+            ("https://evil.example", False),
+            ("http://127.0.0.1:1", False),
+            ("null", False),
+        ):
             answer = service.get("/status", headers={"Origin": origin})
-            self.assertEqual((answer.status, answer.headers["Access-Control-Allow-Origin"]), (200, origin) if allowed else (403, None))
+            self.assertEqual(
+                (answer.status, answer.headers["Access-Control-Allow-Origin"]),
+                (200, origin) if allowed else (403, None),
+            )
             self.assertEqual(self.connect(service, headers=f"Origin: {origin}\r\n").status, 101 if allowed else 403)
 
 
@@ -122,22 +185,34 @@ class BadRequests(Case):
         cursor = service.cursor()
         invalid, missing, large = (400, "invalid_request"), (404, "not_found"), (413, "too_large")
         for route, body, refusal in (
-                ("GET /nowhere", None, missing), ("GET /npcs/nobody", None, missing), ("GET /npcs/%ff%0d%0a", None, missing),
-                ("PATCH /npcs/npc_ada", "{}", missing), ("GET /maps/moon/snapshot", None, missing),
-                ("GET /npcs?limit=0", None, invalid), ("GET /events?after=soon", None, invalid),
-                ("GET /events?mapId=moon", None, missing), (f"GET /events?after={2 ** 52}", None, (410, "cursor_expired")),
-                ("POST /notices", "{", invalid), ("POST /notices", "[]", invalid), ("POST /notices", None, invalid),
-                ("POST /notices", b'{"text": "\xff"}', invalid), ("POST /notices", "[" * 100_000, invalid),
-                ("POST /notices", " " * 1_100_000, large), ("POST /notices", iter([b" " * 100_000] * 11), large),
-                ("POST /notices", {"text": "x" * 501}, large), ("POST /notices", {"text": "x", "closes": ["moon"]}, missing),
-                ("POST /notices", {"text": "x", "until": "2020-01-01"}, invalid),
-                ("POST /npcs/npc_ada/errands", {"locationId": "loc_inn", "title": "x", "minutes": -1}, invalid),
-                ("POST /npcs/npc_cy/errands", {"locationId": "loc_inn", "title": "x"}, (409, "unreachable")),
-                ("PUT /npcs/npc_ada/presence", {"present": "perhaps"}, invalid),
-                ("POST /clock", {"paused": True}, (409, "conflict")),
-                ("PUT /residents/u/presence", {"mapId": "map_green", "x": 1e300, "y": 0}, invalid),
-                ("PUT /residents/u/presence", {"mapId": "moon", "x": 0, "y": 0}, missing),
-                ("POST /npcs/npc_ada/interact", {"message": "Hi"}, invalid), ("GET /" + "a" * 9000, None, large)):
+            ("GET /nowhere", None, missing),
+            ("GET /npcs/nobody", None, missing),
+            ("GET /npcs/%ff%0d%0a", None, missing),
+            ("PATCH /npcs/npc_ada", "{}", missing),
+            ("GET /maps/moon/snapshot", None, missing),
+            ("GET /npcs?limit=0", None, invalid),
+            ("GET /events?after=soon", None, invalid),
+            ("GET /events?mapId=moon", None, missing),
+            (f"GET /events?after={2**52}", None, (410, "cursor_expired")),
+            ("POST /notices", "{", invalid),
+            ("POST /notices", "[]", invalid),
+            ("POST /notices", None, invalid),
+            ("POST /notices", b'{"text": "\xff"}', invalid),
+            ("POST /notices", "[" * 100_000, invalid),
+            ("POST /notices", " " * 1_100_000, large),
+            ("POST /notices", iter([b" " * 100_000] * 11), large),
+            ("POST /notices", {"text": "x" * 501}, large),
+            ("POST /notices", {"text": "x", "closes": ["moon"]}, missing),
+            ("POST /notices", {"text": "x", "until": "2020-01-01"}, invalid),
+            ("POST /npcs/npc_ada/errands", {"locationId": "loc_inn", "title": "x", "minutes": -1}, invalid),
+            ("POST /npcs/npc_cy/errands", {"locationId": "loc_inn", "title": "x"}, (409, "unreachable")),
+            ("PUT /npcs/npc_ada/presence", {"present": "perhaps"}, invalid),
+            ("POST /clock", {"paused": True}, (409, "conflict")),
+            ("PUT /residents/u/presence", {"mapId": "map_green", "x": 1e300, "y": 0}, invalid),
+            ("PUT /residents/u/presence", {"mapId": "moon", "x": 0, "y": 0}, missing),
+            ("POST /npcs/npc_ada/interact", {"message": "Hi"}, invalid),
+            ("GET /" + "a" * 9000, None, large),
+        ):
             self.assertEqual(service.call(*route.split(), body).refusal, refusal, (route[:60], str(body)[:60]))
         self.assertEqual(service.events(cursor), [])
         self.assertEqual((service.get("/notices")["notices"], service.get("/status")["residentCount"]), ([], 0))
@@ -155,6 +230,6 @@ class BadRequests(Case):
         for number in range(300):
             link = socket.create_connection(("127.0.0.1", service.port))
             self.addCleanup(link.close)
-            link.sendall(b"GET /healthz HT"[:number % 16])
+            link.sendall(b"GET /healthz HT"[: number % 16])
         self.assertEqual(service.get("/status").status, 200)
         self.assertEqual(service.stop(), 0)
