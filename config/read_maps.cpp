@@ -46,6 +46,7 @@ Json read_map(WorldReader& reader, const Json& json) {
   }
   const bool has_id = !map.id.empty();
   if (!reader.town.graph.add_map(std::move(map)) && has_id) reader.report_repeated(fields.get("id"), "map");
+  read_scene(reader, fields, id_at<MapId>(reader.town.graph.maps().size() - 1));
   for (const Json& node : fields.array("nodes", kMaxNodesPerMap)) read_node(reader, node);
   Json edges = fields.array("edges", kMaxEdgesPerMap);
   fields.check_keys();

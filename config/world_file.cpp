@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "config/dream_world.h"
 #include "config/world_reader.h"
 #include "config/world_source.h"
 
@@ -111,32 +112,42 @@ void read_world(WorldReader& reader, const Json& root) {
   read_topics(reader, fields.array("topics", kMaxLocations));
   read_npcs(reader, fields.array("npcs", kMaxNpcs));
   check_clearance(reader, maps);
+  read_placements(reader, maps);
+  read_opening_account(reader, fields.get("account"));
   fields.check_keys();
 }
 
-}  // namespace
-
-LoadedWorld parse_world(std::string_view text, std::string_view file) {
+LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::string_view file) {
   JsonProblems problems{std::string(file)};
+  ScriptFiles files(source, problems);
   auto town = std::make_shared<Town>();
   if (const auto root = Json::parse(text, JsonSyntax::relaxed)) {
-    WorldReader reader(*town, problems);
+    WorldReader reader(*town, problems, files);
     read_world(reader, *root);
   } else {
     problems.add(root.error());
   }
   LoadedWorld loaded{problems.error_count() == 0 ? std::move(town) : nullptr, problems.all()};
-  std::ranges::stable_sort(loaded.problems, {},
-                           [](const Diagnostic& d) { return std::tuple(d.line == 0, d.line, d.column); });
+  std::ranges::stable_sort(loaded.problems, {}, [&](const Diagnostic& d) {
+    return std::tuple(d.file != file, std::string_view(d.file), d.line == 0, d.line, d.column);
+  });
+  for (const auto& [path, scene] : files.scenes()) {
+    if (source != nullptr && scene) loaded.scene_files.push_back({source->shown_path(path), scene});
+  }
   return loaded;
 }
+
+}  // namespace
+
+LoadedWorld parse_world(std::string_view text, std::string_view file) { return parse_in(nullptr, text, file); }
 
 LoadedWorld load_world(std::string_view name) {
   const auto source = WorldSource::find(name);
   if (!source) return {nullptr, {source.error()}};
+  if (source->is_dream()) return load_dream_world(*source);
   const auto text = source->read(source->main_file(), kMaxWorldBytes);
   if (!text) return {nullptr, {text.error()}};
-  return parse_world(*text, source->shown_path(source->main_file()));
+  return parse_in(&*source, *text, source->shown_path(source->main_file()));
 }
 
 }  // namespace world_npc::config

@@ -10,15 +10,21 @@ namespace world_npc::config {
 
 inline constexpr int kWorldFormat = 1;
 
-struct LoadedWorld {
-  std::shared_ptr<const Town> town;  // Null if any problem is an error.
-  Diagnostics problems;              // In the order of the file.
+struct SceneFile {
+  std::string path;
+  std::shared_ptr<const dream::Scene> scene;
 };
 
-// `name` is a world.json, its folder or a bundled town. Reports every problem at once.
+struct LoadedWorld {
+  std::shared_ptr<const Town> town;  // Null if any problem is an error.
+  Diagnostics problems;              // In the order of the file, then those of the files that it names.
+  std::vector<SceneFile> scene_files;
+};
+
+// `name` is a world.json, its folder, a .dream file or a bundled town. Reports every problem at once.
 [[nodiscard]] LoadedWorld load_world(std::string_view name);
 
-// The same for a world that is one piece of text. `file` is for the messages.
+// The same for a world that is one piece of text, and so can name no other file. `file` is for the messages.
 [[nodiscard]] LoadedWorld parse_world(std::string_view text, std::string_view file = "world.json");
 
 }  // namespace world_npc::config

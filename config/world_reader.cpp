@@ -96,6 +96,13 @@ std::vector<StockLine> WorldReader::stock_lines(const Json& object) {
   return lines;
 }
 
+void WorldReader::read_character(JsonFields& fields, Npc& npc) {
+  npc.role = one_line(fields.text("role", kMaxLineCharacters).value_or(""));
+  npc.personality = fields.text("personality", kMaxProseCharacters).value_or("");
+  npc.lines = stock_lines(fields.get("lines"));
+  npc.meta = meta(fields);
+}
+
 Label WorldReader::label(std::string_view text) {
   if (text.empty()) return {};
   const auto found = labels_.find(text);

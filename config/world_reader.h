@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/json_fields.h"
+#include "config/script_files.h"
 #include "town/town.h"
 
 // What the parts of the world file's reader share. Private to config/.
@@ -29,7 +30,8 @@ inline constexpr std::size_t kMaxMetaBytes = 16'384;
 // Builds a town from as much of a file as is sound, so that one mistake hides no other.
 class WorldReader {
  public:
-  WorldReader(Town& building, JsonProblems& found) : town(building), problems(found) {}
+  WorldReader(Town& building, JsonProblems& found, ScriptFiles& beside)
+      : town(building), problems(found), files(beside) {}
 
   // Each resolves a reference, and reports one that names nothing.
   std::optional<MapId> map(const Json& id);
@@ -42,6 +44,8 @@ class WorldReader {
   std::optional<int> minute(const Json& value, std::string_view key);
   std::string meta(JsonFields& fields);
   std::vector<StockLine> stock_lines(const Json& object);
+  // Its role, personality, lines and meta.
+  void read_character(JsonFields& fields, Npc& npc);
   // The text, after reporting each {name} in it that is not among `allowed`.
   std::string line(const Json& value, std::span<const std::string_view> allowed);
   // Equal titles share their storage, which keeps a large town's plans in the processor's cache.
@@ -53,6 +57,7 @@ class WorldReader {
 
   Town& town;
   JsonProblems& problems;
+  ScriptFiles& files;
 
  private:
   template <class Id>
@@ -68,5 +73,16 @@ void read_locations(WorldReader& reader, const Json& locations);
 void read_topics(WorldReader& reader, const Json& topics);
 void read_npcs(WorldReader& reader, const Json& npcs);
 void check_clearance(WorldReader& reader, const Json& maps);
+void read_placements(WorldReader& reader, const Json& maps);
+void read_opening_account(WorldReader& reader, const Json& json);
+
+// A map's "scene", and an NPC's "dialog" or "behavior".
+void read_scene(WorldReader& reader, JsonFields& fields, MapId map);
+std::shared_ptr<const Authored> read_script(WorldReader& reader, JsonFields& fields, std::optional<LocationId> home);
+
+// Makes NPCs of those that the map's scene places. Gives the ids that were already taken.
+std::vector<std::string> add_placements(Town& town, MapId map);
+// Takes the opening balance from the first scene with an economy.
+void open_accounts_by_scene(Town& town);
 
 }  // namespace world_npc::config

@@ -39,7 +39,7 @@ Result<WorldSource, Diagnostic> WorldSource::find(std::string_view name) {
     return source;
   }
   const std::string advice =
-      fmt::format("give a world.json, its folder, or one of: {}", fmt::join(bundled_names(), ", "));
+      fmt::format("give a world.json, its folder, a .dream file, or one of: {}", fmt::join(bundled_names(), ", "));
   return fail(
       Diagnostic{.code = "unreadable",
                  .file = std::string(name),
@@ -47,7 +47,31 @@ Result<WorldSource, Diagnostic> WorldSource::find(std::string_view name) {
                  .hint = did_you_mean(name, bundled_names(), advice)});
 }
 
+bool WorldSource::is_dream() const { return ascii_lower(main_file_).ends_with(".dream"); }
+
+bool WorldSource::leads_outside(std::string_view file) const {
+  namespace fs = std::filesystem;
+  const auto climbs = [](const fs::path& path) { return path.empty() || path.is_absolute() || *path.begin() == ".."; };
+  if (climbs(fs::path(file).lexically_normal())) return true;
+  if (bundled_) return false;
+  std::error_code unreadable;
+  const fs::path folder = fs::canonical(folder_.empty() ? "." : folder_, unreadable);
+  return climbs(fs::weakly_canonical(folder / file, unreadable).lexically_relative(folder));
+}
+
+bool WorldSource::has(std::string_view file) const {
+  if (bundled_) return find_embedded(bundled_town_files(), shown_path(file)) != nullptr;
+  std::error_code unreadable;
+  return std::filesystem::is_regular_file(folder_ / file, unreadable);
+}
+
 Result<std::string, Diagnostic> WorldSource::read(std::string_view file, std::size_t max_bytes) const {
+  if (file != main_file_ && leads_outside(file)) {
+    return fail(Diagnostic{.code = "unreadable",
+                           .file = shown_path(file),
+                           .message = "the file is outside the world's folder",
+                           .hint = "move it in, in place of the link"});
+  }
   if (!bundled_) return read_text_file(folder_ / file, max_bytes);
   if (const EmbeddedFile* found = find_embedded(bundled_town_files(), shown_path(file)))
     return std::string(found->bytes);

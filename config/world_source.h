@@ -18,7 +18,11 @@ class WorldSource {
   [[nodiscard]] static std::vector<std::string_view> bundled_names();
 
   [[nodiscard]] const std::string& main_file() const { return main_file_; }
-  // `file` is relative to the world's folder.
+  [[nodiscard]] bool is_dream() const;
+
+  // `file` is relative to the world's folder. Links are followed before it is judged to be inside.
+  [[nodiscard]] bool leads_outside(std::string_view file) const;
+  [[nodiscard]] bool has(std::string_view file) const;
   [[nodiscard]] Result<std::string, Diagnostic> read(std::string_view file, std::size_t max_bytes) const;
   [[nodiscard]] std::string shown_path(std::string_view file) const { return (folder_ / file).string(); }
 

@@ -48,8 +48,8 @@ std::string situation(const ChatBrief& brief) {
           ? say("It is {}, {}. You are on your way to {}, for: {}.\n", "现在是{} {}。你正在去{}的路上，要去：{}。\n")
           : say("It is {}, {}. You are at {}. What you are doing: {}.\n", "现在是{} {}。你在{}，正在：{}。\n");
   return fmt::format(fmt::runtime(form), weekday_name(town.language, brief.time.date()),
-                     format_minute(brief.time.minute()), town.location(activity.location).name,
-                     one_line(activity.title.view()));
+                     format_minute(brief.time.minute()),
+                     town.place_name(town.npc(brief.speaker.npc), activity.location), one_line(activity.title.view()));
 }
 
 std::string acquaintance(const ChatBrief& brief, const Session& session, WorldTime now) {

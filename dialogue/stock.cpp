@@ -122,7 +122,7 @@ std::string stock_reply(const ChatBrief& brief, bool have_met, std::uint64_t see
   if (player.empty()) player = Wording{town.language}(line.starts_with("{player}") ? "Friend" : "friend", "朋友");
   return fill(line, {{"npc", town.npc(brief.speaker.npc).name},
                      {"player", player},
-                     {"place", town.location(brief.speaker.activity.location).name},
+                     {"place", town.place_name(town.npc(brief.speaker.npc), brief.speaker.activity.location)},
                      {"activity", brief.speaker.activity.title.view()}});
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -9,11 +11,17 @@
 
 namespace world_npc::executor {
 
+// None if the two are too close to tell.
+[[nodiscard]] inline std::optional<double> heading_towards(Point from, Point to) {
+  return distance(from, to) > 0.1 ? std::optional(std::atan2(to.y - from.y, to.x - from.x)) : std::nullopt;
+}
+
 struct Perform {
   Point at;
   LocationId location = kNo<LocationId>;
   ActivityKind kind = ActivityKind::rest;
   Label title;
+  std::optional<float> heading;  // In radians: 0 along +x, and pi/2 along +y. Only a script sets one.
 
   friend bool operator==(const Perform&, const Perform&) = default;
 };

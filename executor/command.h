@@ -29,7 +29,7 @@ struct SetPaused {
 struct SetTimeScale {
   double scale = 1;
 };
-// Asks for the clock to be written now. Otherwise it goes with other writes.
+// Asks for the clock, and Dream's state, to be written now. Otherwise the clock goes with other writes.
 struct SaveClock {};
 
 // Steering.
@@ -88,6 +88,40 @@ struct EndChat {
 struct Speak {
   std::string npc_id;
   Speech speech;
+};
+
+// Scripts and the ledger.
+
+// Goes to the NPC's dialog tree or Dream behavior.
+struct Press {
+  std::string npc_id;
+  std::string user_id;
+  std::string request_id;
+  std::optional<bool> is_private;  // For a behavior's line. By default, as the world says.
+};
+struct Choose {
+  static constexpr int kQuit = -1;
+  static constexpr int kPass = 0;
+
+  std::string npc_id;
+  std::string user_id;
+  int choice = kQuit;  // From 1, among those shown.
+  std::int64_t entered = 0;
+  std::string request_id;
+};
+struct EndDialog {
+  std::string user_id;
+  Closing reason = Closing::left;
+};
+// By these amounts, all or nothing.
+struct AdjustAccount {
+  std::string user_id;
+  std::int64_t credits = 0;
+  Goods goods;
+};
+// Forgets the resident's account, flags and familiarity.
+struct EraseBelongings {
+  std::string user_id;
 };
 
 // The model.

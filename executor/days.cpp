@@ -17,14 +17,15 @@ bool is_talking(const Action& action) {
 }  // namespace
 
 Days::Days(Stage& stage, Schedules& schedules, Motion& motion, Orders& orders, Holds& holds, PlanRequests& requests,
-           Encounters& encounters)
+           Encounters& encounters, Programs& programs)
     : stage_(stage),
       schedules_(schedules),
       motion_(motion),
       orders_(orders),
       holds_(holds),
       requests_(requests),
-      encounters_(encounters) {}
+      encounters_(encounters),
+      programs_(programs) {}
 
 Days::Aim Days::aim_of(NpcId npc) const {
   if (const Errand* errand = orders_.errand(npc)) {
@@ -42,6 +43,12 @@ Days::Aim Days::aim_of(NpcId npc) const {
 
 void Days::proceed(NpcId npc) {
   keep_up_to_date(npc);
+  if (is_placed(npc)) return programs_.act(npc);
+  follow_plan(npc);
+  programs_.follow(npc);
+}
+
+void Days::follow_plan(NpcId npc) {
   const Errand* errand = orders_.errand(npc);
   if (errand != nullptr && errand->has_arrived && errand->ends() && *errand->ends() <= stage_.time())
     orders_.end_errand(npc);
@@ -85,7 +92,7 @@ void Days::action_ended(NpcId npc) {
 
 void Days::enter(NpcId npc, Motion::Debut debut, std::optional<LocationId> place) {
   schedules_.start_day(npc);
-  motion_.put(npc, place ? *place : aim_of(npc).what.location, debut);
+  is_placed(npc) ? programs_.put(npc, debut) : motion_.put(npc, place ? *place : aim_of(npc).what.location, debut);
   proceed(npc);
   requests_.start_day(npc);
   if (debut != Motion::Debut::silent) announce_plan(npc);
@@ -96,6 +103,7 @@ void Days::leave(NpcId npc, Passage reason) {
   requests_.cancel(npc);
   orders_.end_errand(npc);
   motion_.remove(npc, reason);
+  programs_.follow(npc);
   schedules_.clear(npc);
 }
 
@@ -128,9 +136,10 @@ void Days::plan_answered(NpcId npc, const PlanAnswered& answer) {
 void Days::review(NpcId npc) {
   const Action& action = motion_.body(npc).action;
   const auto* perform = action.as<Perform>();
-  if (perform == nullptr || is_talking(action)) return;
+  if (perform == nullptr || is_talking(action) || is_placed(npc)) return;
   Aim aim = aim_of(npc);
   aim.what.at = perform->at;
+  aim.what.heading = perform->heading;
   if (aim.what != *perform || aim.until != action.ends_at || aim.errand != action.errand) action_ended(npc);
 }
 
@@ -153,8 +162,14 @@ Answer<LocationId> Days::reachable(NpcId npc, std::string_view location_id) cons
                             who.stationary ? "it is stationary" : "no route leads there on its maps"));
 }
 
+Answer<> Days::may_steer(NpcId npc) const {
+  if (!is_placed(npc)) return {};
+  return refuse(refused::kConflict,
+                in_quotes(stage_.town.npc(npc).id) + " is placed by a Dream scene, and only its program moves it");
+}
+
 Answer<ErrandSent> Days::send_on_errand(NpcId npc, const SendOnErrand& order) {
-  const auto place = reachable(npc, order.location_id);
+  const auto place = may_steer(npc).and_then([&] { return reachable(npc, order.location_id); });
   if (!place) return fail(place.error());
   if (!motion_.body(npc).present) return refuse(refused::kConflict, in_quotes(order.npc_id) + " is away");
   Errand errand{stage_.journal.next_seq(), *place, order.kind, Label(order.title), stage_.time()};
@@ -178,6 +193,7 @@ Answer<> Days::cancel_errand(NpcId npc, std::optional<std::uint64_t> id) {
 }
 
 Answer<> Days::set_presence(NpcId npc, const SetNpcPresence& order) {
+  if (auto allowed = may_steer(npc); !allowed) return allowed;
   std::optional<LocationId> place;
   if (order.present && !order.location_id.empty()) {
     const auto found = reachable(npc, order.location_id);
@@ -191,11 +207,14 @@ Answer<> Days::set_presence(NpcId npc, const SetNpcPresence& order) {
 }
 
 void Days::hold(const Holds::Hold& hold) {
-  if (holds_.add(hold) && motion_.body(hold.npc).action.as<Walk>() != nullptr) action_ended(hold.npc);
+  if (!holds_.add(hold)) return;
+  if (is_placed(hold.npc)) return programs_.hold(hold.npc, hold.user_id);
+  if (motion_.body(hold.npc).action.as<Walk>() != nullptr) action_ended(hold.npc);
 }
 
 void Days::release(const Holds::Hold& hold) {
   if (!holds_.remove(hold)) return;
+  if (is_placed(hold.npc)) return programs_.release(hold.npc);
   is_talking(motion_.body(hold.npc).action) ? action_ended(hold.npc) : encounters_.offer(hold.npc);
 }
 

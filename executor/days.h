@@ -5,15 +5,17 @@
 #include "executor/encounters.h"
 #include "executor/orders.h"
 #include "executor/plan_requests.h"
+#include "executor/programs.h"
 
 namespace world_npc::executor {
 
 // Drives the NPCs that live by a plan: whenever one's action ends or its aim changes, this chooses what comes next.
-// A hold comes first, then a route already begun, then an errand, then the plan.
+// A hold comes first, then a route already begun, then an errand, then the plan. A placement has its day and its holds
+// here too, but Programs chooses its actions.
 class Days {
  public:
   Days(Stage& stage, Schedules& schedules, Motion& motion, Orders& orders, Holds& holds, PlanRequests& requests,
-       Encounters& encounters);
+       Encounters& encounters, Programs& programs);
 
   // Brings an absent NPC in at `place`, or else where its errand or plan puts it.
   void enter(NpcId npc, Motion::Debut debut, std::optional<LocationId> place = {});
@@ -44,7 +46,10 @@ class Days {
 
   [[nodiscard]] Aim aim_of(NpcId npc) const;
   [[nodiscard]] Answer<LocationId> reachable(NpcId npc, std::string_view location_id) const;
+  [[nodiscard]] bool is_placed(NpcId npc) const { return stage_.town.npc(npc).is_placed(); }
+  [[nodiscard]] Answer<> may_steer(NpcId npc) const;
   void proceed(NpcId npc);
+  void follow_plan(NpcId npc);
   void settle(NpcId npc, Aim aim);
   // Drops the route for one to the NPC's aim, and gives the time of arrival.
   WorldTime redirect(NpcId npc);
@@ -56,6 +61,7 @@ class Days {
   Holds& holds_;
   PlanRequests& requests_;
   Encounters& encounters_;
+  Programs& programs_;
 };
 
 }  // namespace world_npc::executor

@@ -23,6 +23,7 @@ bool Edit::leaves_alone(const Npc& was, const Npc& is) const {
   const auto plain = [](const Npc& n) {
     return std::tie(n.name, n.role, n.personality, n.speed, n.radius, n.stationary, n.planning, n.meta);
   };
+  if (was.is_placed() || is.is_placed()) return was.is_placed() == is.is_placed() && plain(was) == plain(is);
   const auto same_entry = [&](const RoutineEntry& a, const RoutineEntry& b) {
     return std::tie(a.activity.time, a.activity.kind, a.activity.title, a.days, a.fixed, a.when) ==
                std::tie(b.activity.time, b.activity.kind, b.activity.title, b.days, b.fixed, b.when) &&

@@ -28,6 +28,7 @@ struct View {
 [[nodiscard]] inline Speaker speaker_of(const View& view) {
   Speaker speaker{view.npc, view.plan->goal, activity_at(view.plan->activities, view.minute)};
   const auto* perform = view.action.as<Perform>();
+  if (view.plan->source == Source::program) return speaker;  // Its one activity says it all.
   speaker.walking = perform == nullptr || perform->kind == ActivityKind::talk;
   if (!speaker.walking) speaker.activity = {speaker.activity.time, perform->location, perform->kind, perform->title};
   return speaker;
@@ -103,13 +104,48 @@ struct Conversation {
   std::shared_ptr<const Script> script;
 };
 
+enum class Closing : std::uint8_t { end, quit, left, interrupted, reload };
+
+// Where one resident's conversation with a dialog tree stands.
+struct DialogRecord {
+  std::string user_id;
+  std::string request_id;
+  std::string speaker;
+  std::string title;
+  std::string node;
+  std::string line;
+  std::vector<std::string> choices;  // Those shown. With none, it ends here.
+  std::int64_t entered = 0;
+  std::optional<Closing> closing;  // If set, it is over, and there is no line.
+};
+
+// For its owner alone.
+struct DialogShown {
+  NpcId npc{};
+  std::shared_ptr<const DialogRecord> record;
+};
+
+struct Signal {
+  std::string user_id;
+  std::string name;
+  std::string node;
+};
+
+// A dialog's `do` has raised an event. For backends alone.
+struct Raised {
+  NpcId npc{};
+  std::shared_ptr<const Signal> signal;
+};
+
 // Something that has happened. Visit with one overload for each case, so that a new case must be handled.
 struct Event {
   std::uint64_t seq = 0;  // Only rises, so a client can drop what its snapshot already shows.
   WorldTime at = 0;
   const Town* town = nullptr;  // What its ids refer to.
   MapId map{};
-  std::variant<ActionStarted, ActionCompleted, PlanChanged, Left, Entered, Spoke, Conversation, Snapshot> what;
+  std::variant<ActionStarted, ActionCompleted, PlanChanged, Left, Entered, Spoke, Conversation, Snapshot, DialogShown,
+               Raised>
+      what;
 };
 
 }  // namespace world_npc::executor

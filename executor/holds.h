@@ -5,11 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "base/ids.h"
+#include "town/town.h"
 
 namespace world_npc::executor {
 
 enum class HoldKind : std::uint8_t { chat, dialog };
+
+// A talk outlasts a step of one metre back past the reach, so that it does not flicker at the edge.
+[[nodiscard]] inline bool is_within_hold(const Town& town, Point npc, Point resident) {
+  return distance(npc, resident) <= town.interact_radius + 10 + 1e-6;
+}
 
 // Who is keeping which NPC from walking on. An NPC stays until its last hold ends.
 class Holds {

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace world_npc::executor {
 namespace {
+
+// A resident who walks round an NPC causes 16 actions, however often they report.
+constexpr double kSmallestTurn = std::numbers::pi / 8;
 
 WorldTime walking_ms(double length_px, double speed) {
   return length_px == 0 ? 0 : std::max<WorldTime>(1, std::llround(length_px / speed * 1000));
@@ -78,13 +82,18 @@ void Motion::put(NpcId npc, LocationId place, Debut debut) {
   enter_roster(npc, graph_.node(spot).map);
 }
 
+void Motion::put(NpcId npc, MapId map, Point at, Debut debut) {
+  bodies_[index(npc)] = {.present = true, .debut = debut, .footing = {at}};
+  enter_roster(npc, map);
+}
+
 void Motion::remove(NpcId npc, std::optional<Passage> reason) {
   Body& b = bodies_[index(npc)];
   if (b.action.as<Transition>() == nullptr) finish(npc);
   stage_.timers.set(Alarm::action, npc, kNever);
   if (reason) stage_.emit(b.map, Left{npc, *reason});
   leave_roster(npc);
-  spots_.release(b.spot);
+  if (b.spot != kNo<NodeId>) spots_.release(b.spot);
   b = {};
 }
 
@@ -132,6 +141,7 @@ WorldTime Motion::travel_ms(NpcId npc) const {
 bool Motion::travel(NpcId npc, std::uint64_t errand) {
   Body& b = bodies_[index(npc)];
   if (!b.en_route()) return false;
+  b.facing.reset();
   b.leg_begin = b.leg_end;
   b.leg_from = b.footing;
   if (const RouteStep step = b.route[b.leg_end]; step.is_portal()) {
@@ -156,8 +166,28 @@ void Motion::perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t e
   b.leg_begin = b.leg_end;
   b.leg_from = b.footing;
   what.at = b.footing.at;
+  if (!what.heading) what.heading = b.facing;
   b.action.what = std::move(what);
   begin(npc, ends_at, errand);
+}
+
+void Motion::walk(NpcId npc, std::vector<Point> path, WorldTime ends_at) {
+  Body& b = bodies_[index(npc)];
+  b.footing.at = path.back();
+  b.action.what = Walk{std::move(path)};
+  begin(npc, ends_at, 0);
+}
+
+void Motion::face(NpcId npc, std::optional<double> heading) {
+  Body& b = bodies_[index(npc)];
+  b.facing = heading;
+  auto* perform = std::get_if<Perform>(&b.action.what);
+  if (!heading || perform == nullptr || b.action.ends_at <= stage_.now()) return;
+  if (perform->heading && std::abs(std::remainder(*heading - *perform->heading, 2 * std::numbers::pi)) < kSmallestTurn)
+    return;
+  finish(npc);
+  perform->heading = b.facing;
+  begin(npc, b.action.ends_at, b.action.errand);
 }
 
 void Motion::begin(NpcId npc, WorldTime ends_at, std::uint64_t errand) {
@@ -180,6 +210,7 @@ void Motion::begin(NpcId npc, WorldTime ends_at, std::uint64_t errand) {
 }
 
 void Motion::stop_on_the_way(Body& body) const {
+  if (body.route.empty()) body.footing.at = body.action.position_at(stage_.now());  // A placement.
   double left = path_length(body.action.as<Walk>()->path) * body.action.fraction_at(stage_.now());
   Footing from = body.leg_from;
   for (std::uint32_t step = body.leg_begin; step < body.leg_end; ++step) {
@@ -213,7 +244,7 @@ void Motion::finish(NpcId npc) {
 
 void Motion::adopt(NpcId npc, Body body) {
   Body& b = bodies_[index(npc)] = std::move(body);
-  spots_.take(b.spot);
+  if (b.spot != kNo<NodeId>) spots_.take(b.spot);
   enter_roster(npc, b.map);
   stage_.timers.set(Alarm::action, npc, b.action.ends_at);
 }

@@ -40,6 +40,7 @@ class Motion {
     std::uint32_t leg_end = 0;
     Footing leg_from;
     Footing footing;
+    std::optional<float> facing;  // For its performs, until it walks on.
 
     [[nodiscard]] bool en_route() const { return leg_end < route.size(); }
   };
@@ -53,6 +54,8 @@ class Motion {
 
   // Stands an absent NPC at a place.
   void put(NpcId npc, LocationId place, Debut debut);
+  // The same for a placement, which keeps to no graph and takes no spot.
+  void put(NpcId npc, MapId map, Point at, Debut debut);
   // Ends its action and takes it off the map. Without a reason, no npc_left is sent.
   void remove(NpcId npc, std::optional<Passage> reason);
 
@@ -66,6 +69,10 @@ class Motion {
   // Starts the route's next walk or transition. False if there is nowhere left to go.
   bool travel(NpcId npc, std::uint64_t errand);
   void perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t errand);
+  // For a placement. `path` starts where it stands.
+  void walk(NpcId npc, std::vector<Point> path, WorldTime ends_at);
+  // Turns it: a perform is begun again if the turn is large enough to see. No heading leaves the running one alone.
+  void face(NpcId npc, std::optional<double> heading);
   // Ends the action now. A walk stops where it is and keeps its route; a transition cannot be cut short.
   void finish(NpcId npc);
 

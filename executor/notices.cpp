@@ -134,6 +134,15 @@ planner::Disruptions Notices::disruptions(const Npc& npc, Date date) const {
   return found;
 }
 
+std::vector<std::string> Notices::tags(const Npc& npc) const {
+  std::vector<std::string> heard;
+  for (const InForce& entry : in_force_) {
+    if (reaches(entry.notice.map_id, npc))
+      heard.insert(heard.end(), entry.notice.tags.begin(), entry.notice.tags.end());
+  }
+  return heard;
+}
+
 std::vector<std::string> Notices::texts(const Npc& npc) const {
   std::vector<std::string> heard;
   for (auto entry = in_force_.rbegin(); entry != in_force_.rend() && heard.size() < kMaxInAPrompt; ++entry) {

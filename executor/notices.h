@@ -30,6 +30,8 @@ class Notices {
   [[nodiscard]] planner::Disruptions disruptions(const Npc& npc, Date date) const;
   // The latest few that the NPC has heard of, oldest first.
   [[nodiscard]] std::vector<std::string> texts(const Npc& npc) const;
+  // Of all that the NPC has heard of.
+  [[nodiscard]] std::vector<std::string> tags(const Npc& npc) const;
 
  private:
   struct InForce {

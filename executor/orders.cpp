@@ -38,7 +38,8 @@ Orders::Orders(Stage& stage) : stage_(stage) {
     const auto place = town.location_ids.find(json["locationId"].text());
     const Errand errand = decode(json, place.value_or(LocationId{}));
     const bool is_due = errand.sent <= stage.time() && !(errand.ends() && *errand.ends() <= stage.time());
-    if (npc && place && is_due && is_present(*npc) && can_reach(town, town.npc(*npc), *place)) {
+    if (npc && place && is_due && !town.npc(*npc).is_placed() && is_present(*npc) &&
+        can_reach(town, town.npc(*npc), *place)) {
       errands_[*npc] = errand;
     } else {
       stage.journal.erase(kErrand, npc_id);
@@ -65,7 +66,7 @@ void Orders::end_errand(NpcId npc) {
 bool Orders::is_present(NpcId npc) const {
   const Npc& who = stage_.town.npc(npc);
   const Record* record = stage_.journal.find(kPresence, who.id);
-  return record == nullptr ? who.present : record->value == "true";
+  return record == nullptr || who.is_placed() ? who.present : record->value == "true";
 }
 
 void Orders::set_present(NpcId npc, bool present) {

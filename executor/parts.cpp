@@ -39,6 +39,11 @@ void Parts::enter_the_rest(Motion::Debut debut) {
   }
 }
 
+void Parts::adopt_residents(const Parts& before, const Edit& edit) {
+  residents.adopt(before.residents, edit);
+  for (const std::string& user_id : residents.ids()) programs.resident_moved(user_id);
+}
+
 void Parts::adopt_requests(const Parts& before, const Edit& edit) {
   for (std::size_t was = 0; stage.options.has_model && was < edit.before().npcs.size(); ++was) {
     if (const auto npc = edit.npc(id_at<NpcId>(was))) requests.adopt(*npc, before.requests, id_at<NpcId>(was));
@@ -50,8 +55,9 @@ void Parts::populate(Parts* before, double time_scale) {
     enter_the_rest(Motion::Debut::silent);
   } else {
     const Edit edit(before->stage.town, stage.town);
+    before->dialogs.announce_jump();
     before->for_each_present([&](NpcId npc) { before->motion.remove(npc, std::nullopt); });
-    residents.adopt(before->residents, edit);
+    adopt_residents(*before, edit);
     encounters.adopt(before->encounters, edit);
     enter_the_rest(Motion::Debut::silent);
     adopt_requests(*before, edit);
@@ -65,11 +71,16 @@ bool Parts::carry_on(Parts& before, NpcId was, const Edit& edit) {
   if (!npc || !orders.is_present(*npc) || errand_id(orders, *npc) != errand_id(before.orders, was)) return false;
   const Npc& becomes = stage.town.npc(*npc);
   if (!edit.leaves_alone(edit.before().npc(was), becomes)) return false;
+  if (becomes.is_placed()) {
+    schedules.start_day(*npc);
+    return programs.carry(*npc, before.programs, was, edit);
+  }
   auto plans = before.schedules.carry(was, edit, becomes);
   auto body = before.motion.carry(was, edit, motion, becomes);
   if (!plans || !body || plans->date != stage.today()) return false;
   schedules.adopt(*npc, std::move(*plans));
   motion.adopt(*npc, std::move(*body));
+  programs.follow(*npc);
   requests.start_day(*npc);
   stage.timers.set(Alarm::encounter, *npc, stage.now());
   if (edit.renames_a_place_in(*before.schedules.plan(was))) days.announce_plan(*npc);
@@ -78,7 +89,7 @@ bool Parts::carry_on(Parts& before, NpcId was, const Edit& edit) {
 
 void Parts::succeed(Parts& before) {
   const Edit edit(before.stage.town, stage.town);
-  residents.adopt(before.residents, edit);
+  adopt_residents(before, edit);
   encounters.adopt(before.encounters, edit);
   before.for_each_present([&](NpcId was) {
     if (!carry_on(before, was, edit)) before.motion.remove(was, Passage::reload);
@@ -86,6 +97,7 @@ void Parts::succeed(Parts& before) {
   for (const Holds::Hold& hold : before.holds.all()) {
     if (before.motion.body(hold.npc).present) holds.add({hold.user_id, *edit.npc(hold.npc), hold.kind});
   }
+  dialogs.adopt(before.dialogs, edit);
   enter_the_rest(Motion::Debut::reload);
   adopt_requests(before, edit);
   sweep.notices_changed();

@@ -38,12 +38,16 @@ struct Parts {
   Recollections recollections{stage};
   PlanRequests requests{stage, schedules, motion, residents, notices, recollections};
   Encounters encounters{stage, schedules, motion, residents, holds, notices, recollections};
-  Days days{stage, schedules, motion, orders, holds, requests, encounters};
-  Talks talks{stage, motion, residents, holds, notices, recollections, requests, days};
+  Belongings belongings{stage};
+  Programs programs{stage, motion, residents, belongings};
+  Days days{stage, schedules, motion, orders, holds, requests, encounters, programs};
+  Dialogs dialogs{stage, motion, residents, holds, notices, belongings, days};
+  Talks talks{stage, motion, residents, holds, notices, recollections, requests, days, programs, dialogs};
   Sweep sweep{stage, motion, notices, requests, days};
 
  private:
   bool carry_on(Parts& before, NpcId was, const Edit& edit);
+  void adopt_residents(const Parts& before, const Edit& edit);
   void enter_the_rest(Motion::Debut debut);
   void adopt_requests(const Parts& before, const Edit& edit);
 };

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "base/geometry.h"
+#include "town/ledger.h"
 #include "town/plan.h"
 
 // What the world tells of itself when asked.
@@ -14,6 +16,15 @@ struct Resident {
   MapId map{};
   Point at;
   std::string name;
+};
+
+// All that the world keeps for one resident.
+struct Holdings {
+  using Flags = std::map<std::string, std::int64_t, std::less<>>;
+
+  Account account;
+  Flags flags;
+  std::vector<std::string> familiar_npc_ids;
 };
 
 struct ErrandSent {
@@ -37,6 +48,7 @@ struct Census {
   std::size_t plans_put_by = 0;  // Until the model is back.
   std::size_t encounters_pending = 0;
   bool sweeping = false;  // Midnight or a notice is still being worked off, and no plan job is handed out.
+  std::size_t placements = 0;
 };
 
 }  // namespace world_npc::executor

@@ -1,5 +1,7 @@
 #include "executor/residents.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace world_npc::executor {
@@ -7,6 +9,14 @@ namespace world_npc::executor {
 const Resident* Residents::find(std::string_view user_id) const {
   const auto found = residents_.find(user_id);
   return found == residents_.end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> Residents::ids() const {
+  std::vector<std::string> all;
+  all.reserve(count());
+  for (const auto& entry : residents_) all.push_back(entry.first);
+  std::ranges::sort(all);
+  return all;
 }
 
 Answer<MapId> Residents::place(const PlaceResident& command) {

@@ -21,6 +21,9 @@ class Residents {
   [[nodiscard]] std::size_t count() const { return residents_.size(); }
   [[nodiscard]] std::size_t count_on(MapId map) const { return counts_[index(map)]; }
 
+  // Sorted.
+  [[nodiscard]] std::vector<std::string> ids() const;
+
   Answer<MapId> place(const PlaceResident& command);
   void remove(std::string_view user_id);
   // Those on a map that the edit removed are left behind.

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/json_writer.h"
+#include "dream/scene.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
+#include "town/wording.h"
 
 namespace world_npc::executor {
 namespace {
@@ -51,6 +53,14 @@ bool same_from(const Day& a, const Day& b, int minute) {
   return joined_a == joined_b;
 }
 
+// A placement has no day of its own, but clients and prompts are given one.
+Plan placement_plan(const Town& town, const Npc& npc, Date date) {
+  const Wording say{town.language};
+  const Label title(npc.script->placement->route ? say("Making the rounds", "巡行")
+                                                 : say("Keeping a post", "守在岗位上"));
+  return {date, Source::program, title, {{{}, kNo<LocationId>, ActivityKind::work, title}}};
+}
+
 }  // namespace
 
 Schedules::Schedules(Stage& stage, const Notices& notices)
@@ -66,6 +76,7 @@ const Activity& Schedules::activity(NpcId npc) const { return activity_at(plan(n
 
 Plan Schedules::planned(NpcId npc, Date date) const {
   const Npc& who = stage_.town.npc(npc);
+  if (who.is_placed()) return placement_plan(stage_.town, who, date);
   if (who.planning == Planning::model && !stage_.journal.all(kKind).empty()) {
     if (const Json stored = stage_.journal.read(kKind, key_of(date, who.id)); stored.exists()) {
       const PlanDraft draft = decode(stored);
@@ -77,6 +88,7 @@ Plan Schedules::planned(NpcId npc, Date date) const {
 
 Plan Schedules::disrupted(NpcId npc, Plan plan) const {
   const Npc& who = stage_.town.npc(npc);
+  if (who.is_placed()) return plan;
   planner::disrupt(plan.activities, stage_.town, who, plan.date, notices_.disruptions(who, plan.date));
   return plan;
 }

@@ -5,15 +5,9 @@
 #include <fmt/format.h>
 
 namespace world_npc::executor {
-namespace {
-
-// A talk outlasts a step back past the reach, so that it does not flicker at the edge.
-constexpr double kHoldMarginPx = 10;
-
-}  // namespace
 
 Talks::Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
-             Recollections& recollections, PlanRequests& requests, Days& days)
+             Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Dialogs& dialogs)
     : stage_(stage),
       motion_(motion),
       residents_(residents),
@@ -21,7 +15,9 @@ Talks::Talks(Stage& stage, const Motion& motion, Residents& residents, const Hol
       notices_(notices),
       recollections_(recollections),
       requests_(requests),
-      days_(days) {}
+      days_(days),
+      programs_(programs),
+      dialogs_(dialogs) {}
 
 double Talks::distance_to(NpcId npc, const Resident& resident) const {
   return distance(motion_.body(npc).action.position_at(stage_.now()), resident.at);
@@ -63,23 +59,38 @@ Answer<ChatBrief> Talks::begin_chat(const BeginChat& command) {
   return brief;
 }
 
+Answer<std::optional<Event>> Talks::press(const Press& command) {
+  return gate(command.npc_id, command.user_id).map([&](NpcId npc) -> std::optional<Event> {
+    const auto& script = stage_.town.npc(npc).script;
+    if (!script) return std::nullopt;
+    return script->dialog ? dialogs_.begin(npc, command) : programs_.press(npc, command);
+  });
+}
+
+void Talks::let_go(const Holds::Hold& hold) {
+  hold.kind == HoldKind::dialog ? dialogs_.close(hold.user_id, Closing::left) : days_.release(hold);
+}
+
 Answer<> Talks::place(const PlaceResident& command) {
   const Resident* before = residents_.find(command.user_id);
   const MapId map_before = before != nullptr ? before->map : kNo<MapId>;
   const auto map = residents_.place(command);
   if (!map) return fail(map.error());
   if (*map != map_before && residents_.count_on(*map) == 1) requests_.hurry(*map);
+  programs_.resident_moved(command.user_id);
   const Resident& resident = *residents_.find(command.user_id);
   for (const Holds::Hold& hold : holds_.of(command.user_id)) {
-    const bool is_near = distance_to(hold.npc, resident) <= stage_.town.interact_radius + kHoldMarginPx;
-    if (motion_.body(hold.npc).map != *map || !is_near) days_.release(hold);
+    const Motion::Body& body = motion_.body(hold.npc);
+    if (body.map != *map || !is_within_hold(stage_.town, body.action.position_at(stage_.now()), resident.at))
+      let_go(hold);
   }
   return {};
 }
 
 void Talks::remove(const std::string& user_id) {
   residents_.remove(user_id);
-  for (const Holds::Hold& hold : holds_.of(user_id)) days_.release(hold);
+  programs_.resident_moved(user_id);
+  for (const Holds::Hold& hold : holds_.of(user_id)) let_go(hold);
 }
 
 }  // namespace world_npc::executor

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/days.h"
+#include "executor/dialogs.h"
 
 namespace world_npc::executor {
 
@@ -8,17 +8,19 @@ namespace world_npc::executor {
 class Talks {
  public:
   Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
-        Recollections& recollections, PlanRequests& requests, Days& days);
+        Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Dialogs& dialogs);
 
   // Whether the resident may address the NPC now: by map, then reach, then transition.
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
 
   Answer<ChatBrief> begin_chat(const BeginChat& command);
+  Answer<std::optional<Event>> press(const Press& command);
   Answer<> place(const PlaceResident& command);
   void remove(const std::string& user_id);
 
  private:
   [[nodiscard]] double distance_to(NpcId npc, const Resident& resident) const;
+  void let_go(const Holds::Hold& hold);
 
   Stage& stage_;
   const Motion& motion_;
@@ -28,6 +30,8 @@ class Talks {
   Recollections& recollections_;
   PlanRequests& requests_;
   Days& days_;
+  Programs& programs_;
+  Dialogs& dialogs_;
 };
 
 }  // namespace world_npc::executor

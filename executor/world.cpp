@@ -37,6 +37,7 @@ World::World(Start& start, const SavedClock& saved)
 World::~World() = default;
 
 void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump) {
+  if (parts_) parts_->programs.save();
   auto next = std::make_unique<Parts>(std::move(town), options_, journal_, calendar, now);
   as_jump ? next->populate(parts_.get(), time_scale_) : next->succeed(*parts_);
   if (parts_) journal_.output.retired_towns.push_back(parts_->stage.shared_town);
@@ -54,6 +55,7 @@ void World::fire() {
     case Alarm::action: return p.days.action_ended(timer.npc);
     case Alarm::revision: return p.requests.want_revision(timer.npc);
     case Alarm::encounter: return p.encounters.offer(timer.npc);
+    case Alarm::program: return p.programs.wake(timer.npc);
   }
 }
 
@@ -75,12 +77,15 @@ bool World::advance(WorldTime until, std::size_t max_steps) {
 WorldTime World::next_due() { return parts_->stage.timers.next_at(); }
 
 void World::take_output(Output& output) {
-  if (!journal_.output.writes.empty() || seq() + kSeqReserve / 2 > seq_ceiling_) apply(SaveClock{});
+  if (!journal_.output.writes.empty() || seq() + kSeqReserve / 2 > seq_ceiling_) save_clock(false);
   output.clear();
   std::swap(output, journal_.output);
 }
 
-void World::apply(const SaveClock& /*command*/) { save_clock(false); }
+void World::apply(const SaveClock& /*command*/) {
+  parts_->programs.save();
+  save_clock(false);
+}
 
 // Just before a skip or a pause, the clock as it stands is made that change's way back.
 void World::save_clock(bool as_undo) {
@@ -139,7 +144,11 @@ Answer<> World::apply(const LiftNotice& command) {
 }
 
 Answer<ErrandSent> World::apply(const SendOnErrand& command) {
-  return find_npc(command.npc_id).and_then([&](NpcId npc) { return parts_->days.send_on_errand(npc, command); });
+  return find_npc(command.npc_id).and_then([&](NpcId npc) {
+    auto sent = parts_->days.send_on_errand(npc, command);
+    parts_->dialogs.close_unheld(npc);
+    return sent;
+  });
 }
 
 Answer<> World::apply(const CancelErrand& command) {
@@ -147,7 +156,9 @@ Answer<> World::apply(const CancelErrand& command) {
 }
 
 Answer<> World::apply(const SetNpcPresence& command) {
-  return find_npc(command.npc_id).and_then([&](NpcId npc) { return parts_->days.set_presence(npc, command); });
+  return find_npc(command.npc_id).and_then([&](NpcId npc) {
+    return parts_->days.set_presence(npc, command).map([&] { parts_->dialogs.close_unheld(npc); });
+  });
 }
 
 Answer<> World::apply(const Reload& command) {
@@ -194,6 +205,16 @@ Answer<Event> World::apply(const Speak& command) {
   });
 }
 
+Answer<std::optional<Event>> World::apply(const Press& command) { return parts_->talks.press(command); }
+Answer<Event> World::apply(const Choose& command) { return parts_->dialogs.choose(command); }
+void World::apply(const EndDialog& command) { parts_->dialogs.close(command.user_id, command.reason); }
+Answer<Account> World::apply(const AdjustAccount& command) { return parts_->belongings.adjust(command); }
+
+void World::apply(const EraseBelongings& command) {
+  parts_->dialogs.close(command.user_id, Closing::interrupted);
+  parts_->belongings.erase(command.user_id);
+}
+
 std::optional<PlanJob> World::apply(const TakePlanJob& /*command*/) {
   return parts_->sweep.under_way() ? std::nullopt : parts_->requests.take();
 }
@@ -223,6 +244,8 @@ const Resident* World::resident(std::string_view user_id) const { return parts_-
 Answer<NpcId> World::gate(std::string_view npc_id, std::string_view user_id) const {
   return parts_->talks.gate(npc_id, user_id);
 }
+Holdings World::holdings(const std::string& user_id) const { return parts_->belongings.all(user_id); }
+bool World::runs_programs() const { return !parts_->programs.empty(); }
 std::vector<Notice> World::notices() const { return parts_->notices.all(); }
 
 std::vector<PastEncounter> World::encounters() const {
@@ -238,7 +261,8 @@ Census World::census() const {
           p.requests.asked(),
           p.requests.put_by(),
           p.encounters.pending(),
-          p.sweep.under_way()};
+          p.sweep.under_way(),
+          p.schedules.count(Source::program)};
 }
 
 }  // namespace world_npc::executor

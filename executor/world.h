@@ -61,6 +61,13 @@ class World {
   void apply(const EndChat& command);
   Answer<Event> apply(const Speak& command);  // Gives a copy of its npc_spoke.
 
+  // Gives a copy of its npc_dialog or npc_spoke, or nothing if it draws no line.
+  Answer<std::optional<Event>> apply(const Press& command);
+  Answer<Event> apply(const Choose& command);  // Gives a copy of its npc_dialog.
+  void apply(const EndDialog& command);
+  Answer<Account> apply(const AdjustAccount& command);
+  void apply(const EraseBelongings& command);
+
   std::optional<PlanJob> apply(const TakePlanJob& command);
   void apply(const PlanAnswered& command);
   void apply(const PlanFailed& command);
@@ -83,6 +90,9 @@ class World {
   [[nodiscard]] Event snapshot(MapId map) const;
   [[nodiscard]] const Resident* resident(std::string_view user_id) const;
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
+  [[nodiscard]] Holdings holdings(const std::string& user_id) const;
+  // Whether Dream has a clock and states for SaveClock to write.
+  [[nodiscard]] bool runs_programs() const;
   [[nodiscard]] std::vector<Notice> notices() const;
   [[nodiscard]] std::vector<PastEncounter> encounters() const;  // The latest first.
   [[nodiscard]] Census census() const;

@@ -60,6 +60,8 @@ void Tables::put_receipt(std::string_view owner, std::string_view request_id, st
   if (added > 0) database_.run("DELETE FROM receipts WHERE id <= ?", database_.last_row_id() - limits_.receipts);
 }
 
+void Tables::erase_receipts(std::string_view owner) { database_.run("DELETE FROM receipts WHERE owner = ?", owner); }
+
 std::optional<std::string> Tables::find_receipt(std::string_view owner, std::string_view request_id) {
   Rows rows = database_.query("SELECT answer FROM receipts WHERE owner = ? AND request_id = ?", owner, request_id);
   return rows.next() ? std::optional(rows.text(0)) : std::nullopt;

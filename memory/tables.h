@@ -70,6 +70,7 @@ class Tables {
   // The first answer under a key stays, until Limits::receipts newer ones have come.
   void put_receipt(std::string_view owner, std::string_view request_id, std::string_view answer_json);
   [[nodiscard]] std::optional<std::string> find_receipt(std::string_view owner, std::string_view request_id);
+  void erase_receipts(std::string_view owner);
 
   // Numbers the turns. Past a limit the oldest go, and a pair that loses its last turn loses its summaries.
   void add_turns(const Pair& pair, const std::vector<Turn>& turns);

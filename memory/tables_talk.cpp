@@ -198,7 +198,7 @@ void Tables::erase_talk(std::string_view user_id) {
   while (const std::int64_t row = database_.integer("SELECT id FROM pairs WHERE user_id = ? LIMIT 1", user_id)) {
     drop_pair(row);
   }
-  database_.run("DELETE FROM receipts WHERE owner = ?", user_id);
+  erase_receipts(user_id);
 }
 
 }  // namespace world_npc::memory

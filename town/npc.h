@@ -8,6 +8,7 @@
 
 #include "base/ids.h"
 #include "base/label.h"
+#include "town/authored.h"
 #include "town/plan.h"
 
 namespace world_npc {
@@ -52,13 +53,14 @@ struct Npc {
   std::uint64_t id_hash = 0;  // Seeds its variety, which so survives edits to other NPCs.
   double speed = 90;          // Pixels a second.
   std::uint32_t range = 0;    // In Town::ranges.
-  LocationId home{};
+  LocationId home{};          // A placement has none.
   std::optional<LocationId> work;
   std::optional<NodeId> spot;  // One of home's, kept for it.
   bool stationary = false;
   bool present = true;
   Planning planning = Planning::model;
   std::vector<RoutineEntry> routine;
+  std::shared_ptr<const Authored> script;  // Null for most.
 
   std::string id;
   std::string name;
@@ -67,6 +69,9 @@ struct Npc {
   double radius = 12;
   std::vector<StockLine> lines;
   std::string meta;  // The game's own JSON, or empty. Never shown to a model.
+
+  // Whether a Dream scene drives it, in place of a plan.
+  [[nodiscard]] bool is_placed() const { return home == kNo<LocationId>; }
 };
 
 }  // namespace world_npc

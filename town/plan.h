@@ -42,7 +42,7 @@ inline constexpr std::size_t kMaxGoalCharacters = 200;
 
 struct Activity {
   Stretch time;
-  LocationId location{};
+  LocationId location{};  // None in a placement's plan.
   ActivityKind kind = ActivityKind::rest;
   Label title;
 

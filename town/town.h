@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "base/id_index.h"
 #include "base/time_zone.h"
+#include "town/ledger.h"
 #include "town/npc.h"
 #include "town/topics.h"
 #include "worldgraph/graph.h"
@@ -59,10 +61,16 @@ struct Town : std::enable_shared_from_this<Town> {
   std::vector<Npc> npcs;
   IdIndex<NpcId> npc_ids;
   std::vector<Range> ranges;
+  std::map<MapId, std::shared_ptr<const dream::Scene>> scenes;
+  Account opening_account;  // Each resident's.
 
   [[nodiscard]] const Location& location(LocationId which) const { return locations[index(which)]; }
   [[nodiscard]] const Npc& npc(NpcId which) const { return npcs[index(which)]; }
   [[nodiscard]] const Range& range_of(const Npc& who) const { return ranges[who.range]; }
+  // A placement is at no location, so its map's name serves.
+  [[nodiscard]] const std::string& place_name(const Npc& who, LocationId which) const {
+    return who.is_placed() ? graph.map(who.script->map).name : location(which).name;
+  }
 };
 
 // Gives each NPC its range. `maps` has an entry for each NPC.

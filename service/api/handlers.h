@@ -42,6 +42,11 @@ Answer<> post_presences(Runtime& runtime, Call& call);
 Answer<> post_interact(Runtime& runtime, Call& call);
 Answer<> delete_interact(Runtime& runtime, Call& call);
 
+// scripts.cpp
+Answer<> post_choose(Runtime& runtime, Call& call);
+Answer<> get_account(Runtime& runtime, Call& call);
+Answer<> post_account(Runtime& runtime, Call& call);
+
 // memory.cpp
 Answer<> get_memory(Runtime& runtime, Call& call);
 Answer<> delete_memory(Runtime& runtime, Call& call);

@@ -1,6 +1,7 @@
 #include "service/api/handlers.h"
 #include "service/api/input.h"
 #include "service/runtime/runtime.h"
+#include "service/wire/holdings.h"
 
 namespace world_npc::api {
 namespace {
@@ -19,9 +20,10 @@ void write_turns(JsonWriter& out, const std::vector<Turn>& turns) {
   out.end_array();
 }
 
-std::string export_json(memory::Tables& tables, const std::string& user_id) {
+std::string export_json(memory::Tables& tables, const std::string& user_id, const executor::Holdings& holdings) {
   JsonWriter out;
-  out.begin_object().field("userId", user_id).key("sessions").begin_array();
+  wire::write_holdings_fields(out.begin_object().field("userId", user_id), holdings);
+  out.key("sessions").begin_array();
   for (const memory::HeldTalk& talk : tables.export_talk(user_id)) {
     out.begin_object().field("npcId", talk.npc_id).field("summary", talk.public_summary);
     write_turns(out.field("privateSummary", talk.private_summary).key("turns"), talk.turns);
@@ -53,8 +55,13 @@ Answer<> get_memory(Runtime& runtime, Call& call) {
   const Pair pair{std::string(query_text(call, "npcId")), *user_id};
   const std::string query(query_text(call, "q"));
   if (pair.npc_id.empty() && query.empty()) {
-    respond_from_store(runtime.engine, call,
-                       [pair](memory::Tables& tables) { return export_json(tables, pair.user_id); });
+    const executor::Holdings holdings = [&] {
+      const Engine::Turn turn(runtime.engine);
+      return runtime.engine.world().holdings(*user_id);
+    }();
+    respond_from_store(runtime.engine, call, [pair, holdings](memory::Tables& tables) {
+      return export_json(tables, pair.user_id, holdings);
+    });
     return {};
   }
   const auto limit = query_integer(call, "limit", 1, kMaxRecalled, 10);
@@ -82,7 +89,7 @@ Answer<> delete_memory(Runtime& runtime, Call& call) {
     return refuse(refused::kInvalidRequest, "an erase covers every NPC, and takes no \"npcId\"");
   const Engine::Turn turn(runtime.engine);
   WORLD_NPC_TRY(runtime.engine.may_write());
-  runtime.erase(*user_id, call.respond);
+  runtime.erase(*user_id, scope == "all", call.respond);
   return {};
 }
 

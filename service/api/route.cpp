@@ -43,6 +43,10 @@ constexpr std::array kRoutes = std::to_array<Route>({
     {"DELETE", "/world-npcs/npcs/{id}/interact", Access::resident, delete_interact},
     {"GET", "/world-npcs/residents/{userId}/memory", Access::resident, get_memory},
     {"DELETE", "/world-npcs/residents/{userId}/memory", Access::resident, delete_memory},
+
+    {"POST", "/world-npcs/npcs/{id}/choose", Access::resident, post_choose},
+    {"GET", "/world-npcs/residents/{userId}/account", Access::resident, get_account},
+    {"POST", "/world-npcs/residents/{userId}/account", Access::backend, post_account},
 });
 
 // Takes the text before `separator` off the front of `rest`.

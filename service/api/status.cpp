@@ -119,7 +119,8 @@ Answer<> get_status(Runtime& runtime, Call& call) {
   out.field("lagMs", r.lag_ms).field("plannerConfigured", settings.has_model());
   out.field("dialogueConfigured", settings.has_model()).field("socialEnabled", settings.social_enabled);
   out.field("pendingPlans", pending_plans(r)).field("pendingConversations", r.chats + r.census.encounters_pending);
-  out.field("npcCount", r.census.model_plans + r.census.fallback_plans).field("residentCount", r.census.residents);
+  out.field("npcCount", r.census.model_plans + r.census.fallback_plans + r.census.placements)
+      .field("residentCount", r.census.residents);
   out.key("plans").begin_object().field("model", r.census.model_plans).field("fallback", r.census.fallback_plans);
   write_model(out.end_object().key("model"), r.model, settings);
   out.key("fallbacks").begin_array();

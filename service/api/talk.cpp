@@ -128,8 +128,8 @@ Answer<> post_interact(Runtime& runtime, Call& call) {
     runtime.chats.submit(std::move(*message), call.respond);
     return {};
   }
-  WORLD_NPC_TRY(runtime.engine.world().gate(message->pair.npc_id, message->pair.user_id));
-  call.respond(wire::Reply::empty());
+  runtime.scripts.press({message->pair.npc_id, message->pair.user_id, message->request_id, message->is_private},
+                        call.respond);
   return {};
 }
 
@@ -139,6 +139,7 @@ Answer<> delete_interact(Runtime& runtime, Call& call) {
   const Engine::Turn turn(runtime.engine);
   WORLD_NPC_TRY(runtime.engine.world().find_npc(call.params[0]));
   runtime.chats.end({call.params[0], *user_id});
+  (void)runtime.engine.apply(executor::Choose{call.params[0], *user_id, executor::Choose::kQuit});
   respond_after_events(runtime, call, wire::Reply::empty());
   return {};
 }

@@ -1,43 +1,49 @@
+#include "config/check.h"
+
 #include <fmt/format.h>
 
 #include "base/json.h"
-#include "config/world_file.h"
 #include "service/cli/commands.h"
 #include "service/wire/town.h"
 
 namespace world_npc::cli {
 namespace {
 
-std::string counts_of(const Town* town) {
+std::string to_json(const config::Checked& checked) {
   JsonWriter out;
-  out.begin_object();
-  if (town != nullptr) {
-    out.field("maps", town->graph.maps().size()).field("nodes", town->graph.node_count());
-    out.field("locations", town->locations.size())
-        .field("topics", town->topics.all().size())
-        .field("npcs", town->npcs.size());
+  wire::write_problems(out.begin_object().field("ok", !has_errors(checked.problems)), checked.problems);
+  out.key("counts").raw(checked.counts).key("carried").begin_array();
+  for (const config::NotRun& item : checked.carried) {
+    out.begin_object().field("feature", item.feature).field("count", item.count).field("file", item.file);
+    out.field("line", item.line).field_or_null("reason", item.reason).end_object();
   }
-  return out.end_object().take();
+  return out.end_array().end_object().take();
+}
+
+void print_carried(const std::vector<config::NotRun>& carried) {
+  if (!carried.empty()) fmt::print("Carried, but not run:\n");
+  for (const config::NotRun& item : carried) {
+    fmt::print("  {}:{}: {} ({}){}\n", item.file, item.line, item.feature, item.count,
+               item.reason.empty() ? "" : ": " + item.reason);
+  }
 }
 
 }  // namespace
 
 int check(const std::string& path, bool as_json) {
-  const config::LoadedWorld loaded = config::load_world(path);
-  const bool ok = !has_errors(loaded.problems);
-  const std::string counts = counts_of(loaded.town.get());
+  const config::Checked checked = config::check_path(path);
+  const bool ok = !has_errors(checked.problems);
   if (as_json) {
-    JsonWriter out;
-    wire::write_problems(out.begin_object().field("ok", ok), loaded.problems);
-    fmt::print("{}\n", out.key("counts").raw(counts).end_object().take());
+    fmt::print("{}\n", to_json(checked));
     return ok ? 0 : kFailed;
   }
-  if (!loaded.problems.empty()) fmt::print("{}\n", to_string(loaded.problems));
+  if (!checked.problems.empty()) fmt::print("{}\n", to_string(checked.problems));
   if (!ok) return kFailed;
   std::string summary;
-  for (const Json& count : Json(*Json::parse(counts)))
+  for (const Json& count : Json(*Json::parse(checked.counts)))
     summary += fmt::format("{} {} {}", summary.empty() ? ":" : ",", count.key(), count.dump());
   fmt::print("{} is sound{}\n", path, summary);
+  print_carried(checked.carried);
   return 0;
 }
 

@@ -126,9 +126,11 @@ Answer<> Hub::handle(Client& client, const Json& message) {
     client.socket->send(text_of(out.field_or_null("requestId", id_in(message["requestId"])).end_object().take()));
   } else if (type == "presence") {
     place(client, message);
-  } else if (type == "npc_interact") {
+  } else if (type == "npc_interact" || type == "npc_choose") {
     if (message["npcId"].text().empty()) return refuse(refused::kInvalidRequest, "the message needs \"npcId\"");
-    call(client, "POST", fmt::format("/world-npcs/npcs/{}/interact", api::escape_segment(message["npcId"].text())),
+    call(client, "POST",
+         fmt::format("/world-npcs/npcs/{}/{}", api::escape_segment(message["npcId"].text()),
+                     type == "npc_choose" ? "choose" : "interact"),
          message);
   } else {
     return refuse(refused::kInvalidRequest, "there is no message of the type " + in_quotes(type));
@@ -249,12 +251,25 @@ void Hub::take_events(const runtime::PublishedEvents& events) {
   });
 }
 
+void Hub::deliver_to_owner(const std::string& user_id, const std::shared_ptr<const Published>& event) {
+  const auto sockets = by_resident_.find(user_id);
+  if (sockets == by_resident_.end()) return;
+  for (Client* client : sockets->second) {
+    client->last_reply_seq = event->event().seq;
+    client->socket->send(text_of(event));
+  }
+}
+
 void Hub::deliver(const std::shared_ptr<const Published>& event) {
+  if (const auto* shown = std::get_if<executor::DialogShown>(&event->event().what))
+    return deliver_to_owner(shown->record->user_id, event);
+  const bool is_for_backends = std::holds_alternative<executor::Raised>(event->event().what);
   const auto followers = by_map_.find(event->map_id());
   if (followers == by_map_.end()) return;
   const Text text = text_of(event);
   const auto* spoke = std::get_if<executor::Spoke>(&event->event().what);
   for (Client* client : followers->second) {
+    if (is_for_backends && !client->is(Role::backend)) continue;
     if (spoke != nullptr) {
       const bool is_concerned = client->is(Role::backend) || client->caller->subject == spoke->speech->user_id;
       if (spoke->speech->is_private && !is_concerned) continue;

@@ -51,7 +51,7 @@ class Hub {
     std::int64_t expires_utc_ms = 0;
     std::set<std::string> maps;
     bool placed_itself = false;
-    std::uint64_t last_reply_seq = 0;  // Of the npc_spoke to it that it was sent last.
+    std::uint64_t last_reply_seq = 0;  // Of the npc_spoke or npc_dialog to it that it was sent last.
     double messages_left = 0;
     std::int64_t last_message_ms = 0;
 
@@ -74,6 +74,7 @@ class Hub {
   void leave(Client& client, const std::string& map_id);
   void leave_all(Client& client);
   void take_events(const runtime::PublishedEvents& events);
+  void deliver_to_owner(const std::string& user_id, const std::shared_ptr<const runtime::Published>& event);
   void deliver(const std::shared_ptr<const runtime::Published>& event);
 
   runtime::Runtime& runtime_;

@@ -72,7 +72,7 @@ void Engine::do_chores() {
     jump({pacer_.target(steady) + leap, world_->calendar().reading(world_->now())});
   }
   // A wall clock needs no record, unless it runs ahead of the machine's.
-  const bool keeps_own_time = world_->town()->clock || !settings().is_production();
+  const bool keeps_own_time = world_->town()->clock || world_->runs_programs() || !settings().is_production();
   if (keeps_own_time && steady >= next_heartbeat_ms_) {
     next_heartbeat_ms_ = steady + kHeartbeatEveryMs;
     if (!outbox_.failing()) world_->apply(executor::SaveClock{});

@@ -28,7 +28,10 @@ void Feed::start_after(std::uint64_t seq) {
 void Feed::append(const PublishedEvents& events) {
   {
     const std::scoped_lock lock(mutex_);
-    for (const auto& event : events) weight_ += weight_of(*events_.emplace_back(event));
+    for (const auto& event : events) {
+      const bool is_owners_alone = std::holds_alternative<executor::DialogShown>(event->event().what);
+      if (!is_owners_alone) weight_ += weight_of(*events_.emplace_back(event));
+    }
     for (; weight_ > capacity_ && events_.size() > 1; events_.pop_front()) {
       weight_ -= weight_of(*events_.front());
       oldest_cursor_ = events_.front()->event().seq;
@@ -56,9 +59,11 @@ Answer<Feed::Page> Feed::read(std::uint64_t after, std::string_view map_id, std:
   }
 }
 
-void Feed::erase(std::string_view user_id) {
+void Feed::erase(std::string_view user_id, bool raised) {
   const std::scoped_lock lock(mutex_);
   weight_ -= std::erase_if(events_, [&](const auto& kept) {
+    if (const auto* event = std::get_if<executor::Raised>(&kept->event().what))
+      return raised && event->signal->user_id == user_id;
     const auto* spoke = std::get_if<executor::Spoke>(&kept->event().what);
     return spoke != nullptr && spoke->speech->user_id == user_id;
   });

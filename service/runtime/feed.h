@@ -50,8 +50,8 @@ class Feed {
   void append(const PublishedEvents& events);
   // Waits up to `wait` for an event after the cursor. An empty `map_id` means every map.
   [[nodiscard]] Answer<Page> read(std::uint64_t after, std::string_view map_id, std::chrono::milliseconds wait) const;
-  // Drops every event that holds words to or from this resident.
-  void erase(std::string_view user_id);
+  // Drops every event that holds words to or from this resident, and with `raised` those that their picks raised.
+  void erase(std::string_view user_id, bool raised);
   void close();
   // Cursors before this one are from an earlier run.
   void start_after(std::uint64_t seq);

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace world_npc::runtime {
+namespace {
+
+bool is_said(const executor::Event& event) {
+  if (const auto* shown = std::get_if<executor::DialogShown>(&event.what)) return !shown->record->closing;
+  return std::holds_alternative<executor::Spoke>(event.what) || std::holds_alternative<executor::Raised>(event.what);
+}
+
+}  // namespace
 
 void Outbox::collect() {
   world_.take_output(output_);
@@ -74,8 +82,7 @@ void Outbox::take_back_waiting() {
     batch.state = State::failed;
     std::ranges::move(batch.undo, std::back_inserter(undo.records));
     // What moved must still be told, or clients would lose track. What was said was not kept, and so was not said.
-    std::erase_if(batch.events,
-                  [](const executor::Event& event) { return std::holds_alternative<executor::Spoke>(event.what); });
+    std::erase_if(batch.events, is_said);
   }
   if (!undo.records.empty()) world_.apply(undo);
 }

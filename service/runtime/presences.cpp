@@ -30,6 +30,7 @@ void Presences::socket_closed(const std::string& user_id, bool leaves) {
   if (--sockets_[user_id] > 0) return;
   sockets_.erase(user_id);
   if (leaves) return remove(user_id);
+  engine_.apply(executor::EndDialog{user_id});
   if (engine_.world().resident(user_id) != nullptr) lapses_.touch(user_id, engine_.real_ms());
 }
 

@@ -23,7 +23,7 @@ class Presences {
 
   // An open socket keeps its resident's presence from lapsing.
   void socket_opened(const std::string& user_id) { ++sockets_[user_id]; }
-  // `leaves` if the socket was what placed them: they then go with their last one.
+  // `leaves` if the socket was what placed them: they then go with their last one. A dialog ends either way.
   void socket_closed(const std::string& user_id, bool leaves);
   // Of the map that the resident is on, or null.
   [[nodiscard]] std::shared_ptr<const Published> snapshot_for(const std::string& user_id) const;

@@ -20,6 +20,10 @@ class Receipts {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
+  // Owns the receipts for changes to a resident's account. Were they the resident's, erasing their talk would let a
+  // backend's retry pay them twice. No user id holds a line break.
+  [[nodiscard]] static std::string account_owner(const std::string& user_id) { return "account\n" + user_id; }
+
   explicit Receipts(Engine& engine) : engine_(engine) {}
 
   // Runs `work` unless this request has been answered or is being. `work` ends in commit() or a refusal.

@@ -59,17 +59,21 @@ std::shared_ptr<const Town> Runtime::town() {
 }
 
 // The store runs its tasks in order, and a cancelled job submits none. So nothing begun before this lands after it.
-void Runtime::erase(const std::string& user_id, wire::Respond respond) {
+void Runtime::erase(const std::string& user_id, bool belongings, wire::Respond respond) {
+  if (belongings) engine.apply(executor::EraseBelongings{user_id});
   chats.cancel(user_id);
   summaries.cancel(user_id);
   if (engine.model() != nullptr) engine.model()->forget_resident(budget_key(user_id));
-  const auto erased = [this, user_id, respond = std::move(respond)](bool stored) {
-    feed.erase(user_id);
+  const auto erased = [this, user_id, belongings, respond = std::move(respond)](bool stored) {
+    feed.erase(user_id, belongings);
     respond(stored ? wire::Reply::empty()
                    : wire::Reply::refused(refused::kStorageFailed, "the erase may be incomplete: send it again"));
   };
-  engine.outbox().commit([user_id](memory::Tables& tables) { tables.erase_talk(user_id); }, erased,
-                         memory::Access::erase);
+  const auto erase_rows = [user_id, belongings](memory::Tables& tables) {
+    tables.erase_talk(user_id);
+    if (belongings) tables.erase_receipts(Receipts::account_owner(user_id));
+  };
+  engine.outbox().commit(erase_rows, erased, memory::Access::erase);
 }
 
 }  // namespace world_npc::runtime

@@ -9,6 +9,7 @@
 #include "service/runtime/feed.h"
 #include "service/runtime/plan_jobs.h"
 #include "service/runtime/presences.h"
+#include "service/runtime/scripts.h"
 
 namespace world_npc::runtime {
 
@@ -26,8 +27,8 @@ class Runtime {
   // Takes its own Turn.
   [[nodiscard]] std::shared_ptr<const Town> town();
 
-  // Forgets a resident's talk everywhere, along with whatever the world was just told to remove.
-  void erase(const std::string& user_id, wire::Respond respond);
+  // Forgets a resident's talk everywhere. With `belongings`, their account, flags and familiarity go too.
+  void erase(const std::string& user_id, bool belongings, wire::Respond respond);
 
  private:
   struct Audience;
@@ -50,6 +51,7 @@ class Runtime {
   Presences presences{engine};
   SummaryJobs summaries{engine};
   ChatJobs chats{engine, receipts, summaries};
+  Scripts scripts{engine, receipts};
 };
 
 }  // namespace world_npc::runtime

@@ -1,6 +1,7 @@
 #include "service/wire/events.h"
 
 #include <charconv>
+#include <cmath>
 
 #include "base/overloaded.h"
 #include "dialogue/small_talk.h"
@@ -30,6 +31,7 @@ void write_action(JsonWriter& out, const Town& town, const Action& action) {
                           perform.location == kNo<LocationId> ? out.null()
                                                               : out.value(town.location(perform.location).id);
                           out.field("activityKind", name_of(perform.kind)).field("title", perform.title.view());
+                          if (perform.heading) out.field("heading", std::round(*perform.heading * 1000.0) / 1000);
                         }},
              action.what);
   out.field("startedAt", action.started_at).field("endsAt", action.ends_at);
@@ -38,9 +40,13 @@ void write_action(JsonWriter& out, const Town& town, const Action& action) {
 }
 
 void write_activity(JsonWriter& out, const Town& town, const Activity& activity) {
-  const Location& place = town.location(activity.location);
   out.begin_object().field("start", format_minute(activity.time.start)).field("end", format_minute(activity.time.end));
-  out.field("locationId", place.id).field("locationName", place.name);
+  if (activity.location == kNo<LocationId>) {
+    out.key("locationId").null().key("locationName").null();
+  } else {
+    const Location& place = town.location(activity.location);
+    out.field("locationId", place.id).field("locationName", place.name);
+  }
   out.field("kind", name_of(activity.kind)).field("title", activity.title.view()).end_object();
 }
 
@@ -106,7 +112,30 @@ class EventWriter {
     out_.end_array();
   }
 
+  void operator()(const DialogShown& shown) {
+    const DialogRecord& record = *shown.record;
+    begin("npc_dialog", shown.npc).field("targetUserId", record.user_id).field("speaker", record.speaker);
+    out_.field("title", record.title).field("node", record.node).field_or_null("line", record.line);
+    out_.key("choices").begin_array();
+    for (int number = 0; const std::string& text : record.choices)
+      out_.begin_object().field("choice", ++number).field("text", text).end_object();
+    out_.end_array().field("ends", record.choices.empty()).field("entered", record.entered);
+    out_.field_or_null("closed", record.closing ? name_of(*record.closing) : "")
+        .field_or_null("requestId", record.request_id);
+  }
+
+  void operator()(const Raised& raised) {
+    const Signal& signal = *raised.signal;
+    begin("npc_dialog_event", raised.npc)
+        .field("name", signal.name)
+        .field("userId", signal.user_id)
+        .field("node", signal.node);
+  }
+
  private:
+  static std::string_view name_of(Closing reason) {
+    return std::array{"end", "quit", "left", "interrupted", "reload"}[index(reason)];
+  }
   static std::string_view name_of(Passage reason) {
     return std::array{"transition", "presence", "reload"}[index(reason)];
   }

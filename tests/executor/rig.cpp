@@ -68,7 +68,7 @@ void Rig::follow(const Event& event) {
     int minute = 0;
     for (const Activity& a : change.plan->activities) {
       EXPECT_TRUE(a.time.start == std::exchange(minute, a.time.end) && !a.time.empty());
-      EXPECT_TRUE(may_visit(town, town.npc(change.npc), a.location));
+      EXPECT_TRUE(town.npc(change.npc).is_placed() || may_visit(town, town.npc(change.npc), a.location));
     }
     EXPECT_EQ(minute, kMinutesPerDay);
   };
@@ -102,7 +102,9 @@ std::string Rig::doing(std::string_view npc_id) const {
   if (!npc.present) return "away";
   const auto* perform = npc.action.as<Perform>();
   if (perform == nullptr) return npc.action.as<Walk>() != nullptr ? "walk" : "transition";
-  return perform->kind == ActivityKind::talk ? "talk" : world->town()->location(perform->location).id;
+  if (perform->kind == ActivityKind::talk) return "talk";
+  return perform->location == kNo<LocationId> ? std::string(perform->title.view())
+                                              : world->town()->location(perform->location).id;
 }
 
 Answer<ChatBrief> Rig::chat(const std::string& user_id, const std::string& npc_id, std::vector<std::string> topics) {

@@ -34,7 +34,7 @@ class Rig {
   }
 
   [[nodiscard]] View view(std::string_view npc_id) const { return world->view(world->find_npc(npc_id).value()); }
-  // "walk", "transition", "talk", "away" or where it performs.
+  // "walk", "transition", "talk", "away" where it performs, or a placement's state.
   [[nodiscard]] std::string doing(std::string_view npc_id) const;
   [[nodiscard]] std::string day(std::string_view npc_id) const {
     return outline(*world->town(), view(npc_id).plan->activities);

@@ -75,7 +75,7 @@ class Gateway(Case):
             link.send(type="watch", mapId="port")
             link.until("npc_snapshot")
         for _ in range(30):
-            service.time(advanceMs=5 * 1440 * MINUTE)
+            service.time(advanceMs=1440 * MINUTE)
             healthy.drain()
         while stalled.receive():
             pass

@@ -25,6 +25,14 @@ std::shared_ptr<const Town> town_from(std::string_view text) {
   return loaded.town;
 }
 
+std::shared_ptr<const Town> hamlet_with(const std::map<std::string, std::string>& files, const Edits& edits) {
+  const ScratchFolder folder;
+  for (const auto& [name, text] : files) folder.write(name, text);
+  const config::LoadedWorld loaded = config::load_world(folder.write("world.json", hamlet_text(edits)).string());
+  if (!loaded.town) throw std::invalid_argument(to_string(loaded.problems));
+  return loaded.town;
+}
+
 std::string outline(const Town& town, const Day& day) {
   std::string text;
   for (const Activity& a : day) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -19,6 +20,10 @@ using Edits = std::vector<std::pair<std::string, std::string>>;
 [[nodiscard]] inline std::shared_ptr<const Town> hamlet(const Edits& edits = {}) {
   return town_from(hamlet_text(edits));
 }
+
+// The same, in a folder with these files.
+[[nodiscard]] std::shared_ptr<const Town> hamlet_with(const std::map<std::string, std::string>& files,
+                                                      const Edits& edits);
 
 // "00:00 loc_hut sleep, 08:00 loc_mill work, ..."
 [[nodiscard]] std::string outline(const Town& town, const Day& day);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "dialogue/tree.h"
+
+// The language of `when`, `do` and {names}. Private to the reader of dialog files.
+namespace world_npc::dialogue {
+
+// Letters, digits and underscores, with no digit first.
+[[nodiscard]] bool is_name(std::string_view text);
+
+// The names that one file may use. An error has a code, a message and a hint, but no place.
+class Vocabulary {
+ public:
+  struct Word {
+    Expression::Type type = Expression::Type::number;
+    Step step;
+    std::optional<Piece> shown_as;  // In a line, if not as its number.
+    bool is_text = false;           // Only a line can use it.
+  };
+
+  // With the built-in names.
+  Vocabulary();
+
+  Result<void, Diagnostic> declare(std::string_view name, Word word);
+  Result<void, Diagnostic> declare_good(std::string_view id);
+  [[nodiscard]] Result<Word, Diagnostic> find(std::string_view name) const;
+
+  [[nodiscard]] Result<Expression, Diagnostic> expression(std::string_view text) const;
+  [[nodiscard]] Result<Expression, Diagnostic> condition(std::string_view text) const;
+  [[nodiscard]] Result<Effect, Diagnostic> effect(std::string_view text) const;
+  [[nodiscard]] Result<std::vector<Piece>, Diagnostic> line(std::string_view text) const;
+
+ private:
+  std::map<std::string, Word, std::less<>> words_;
+};
+
+}  // namespace world_npc::dialogue

@@ -1,0 +1,218 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/id_index.h"
+#include "base/json_fields.h"
+#include "base/text.h"
+#include "dialogue/tree_language.h"
+
+namespace world_npc::dialogue {
+namespace {
+
+using Type = Expression::Type;
+
+constexpr std::size_t kMaxNodes = 2000;
+constexpr std::size_t kMaxDeclared = 128;  // Each of values, flags and goods.
+constexpr std::size_t kMaxEffects = 16;
+constexpr std::size_t kMaxLineCharacters = 1000;
+constexpr std::size_t kMaxShortCharacters = 300;  // A choice, a condition, a statement or a value.
+constexpr std::size_t kMaxSuggestions = 50;
+
+class TreeReader {
+ public:
+  TreeReader(Tree& tree, JsonProblems& problems) : tree_(tree), problems_(problems) {}
+
+  void read(const Json& root) {
+    JsonFields fields(root, "a dialog", problems_);
+    if (!root.is_object() || !has_known_format(fields)) return;
+    fields.require({"start", "nodes"});
+    (void)fields.get("$schema");  // For editors.
+    tree_.source = root.dump();
+    tree_.speaker = one_line(fields.text("speaker", kMaxTitleCharacters).value_or(""));
+    tree_.title = one_line(fields.text("title", kMaxTitleCharacters).value_or(""));
+    for (const Json& good : fields.array("goods", kMaxDeclared)) report(good, words_.declare_good(trim(good.text())));
+    for (const Json& flag : members(fields, "flags", kMaxDeclared)) read_flag(flag);
+    for (const Json& value : members(fields, "values", kMaxDeclared)) read_value(value);
+    const Json nodes = members(fields, "nodes", kMaxNodes);
+    for (std::size_t position = 0; const Json& node : nodes) {
+      if (!node_ids_.add(trim(node.key()), position++))
+        problems_.error(node, "repeated_id", fmt::format("another node is already named {}", in_quotes(node.key())),
+                        "rename one");
+    }
+    for (const Json& node : nodes) tree_.nodes.push_back(read_node(node));
+    if (const auto start = target(fields.get("start"))) {
+      tree_.start = *start;
+      report_unreachable(nodes);
+    }
+    fields.check_keys();
+  }
+
+ private:
+  template <class Value>
+  bool report(const Json& at, const Result<Value, Diagnostic>& result) {
+    if (!result) problems_.error(at, result.error().code, result.error().message, result.error().hint);
+    return result.has_value();
+  }
+
+  // Reads text, and compiles it with one of the vocabulary's methods.
+  template <class Value>
+  std::optional<Value> compile(const Json& json, std::string_view key, std::size_t max_characters,
+                               Result<Value, Diagnostic> (Vocabulary::*method)(std::string_view) const) {
+    const auto text = problems_.text(json, key, max_characters);
+    if (!text || problems_.error_count() > JsonProblems::kMaxOfEachSeverity) return std::nullopt;
+    auto result = (words_.*method)(*text);
+    return report(json, result) ? std::optional(std::move(*result)) : std::nullopt;
+  }
+
+  bool has_known_format(JsonFields& fields) {
+    fields.require({"format"});
+    const auto format = fields.integer("format", 1, INT32_MAX);
+    if (format <= kDialogFormat) return true;
+    problems_.error(fields.get("format"), "newer_format",
+                    fmt::format("this is a format {} dialog, and this program reads format {}", *format, kDialogFormat),
+                    "use a newer world-npc");
+    return false;
+  }
+
+  Json members(JsonFields& fields, std::string_view key, std::size_t most) {
+    Json object = fields.get(key);
+    if (object.exists() && !object.is_object()) {
+      problems_.error(object, "wrong_type", fmt::format("\"{}\" must be an object", key),
+                      R"(write it as {"name": ...})");
+    } else if (object.size() > most) {
+      problems_.error(object, "too_large", fmt::format("\"{}\" has over {} items", key, most), "use fewer");
+    } else {
+      return object;
+    }
+    return {};
+  }
+
+  Vocabulary::Word constant(const Json& json) {
+    if (json.is_bool()) return {Type::truth, {Step::Op::constant, json.boolean() ? 1 : 0}};
+    return {Type::number,
+            {Step::Op::constant, problems_.integer(json, json.key(), -kMaxAmount, kMaxAmount).value_or(0)}};
+  }
+
+  void read_flag(const Json& json) {
+    Vocabulary::Word word = constant(json);
+    word.step = {Step::Op::flag, word.step.number, std::string(trim(json.key()))};
+    report(json, words_.declare(trim(json.key()), std::move(word)));
+  }
+
+  void read_value(const Json& json) {
+    Vocabulary::Word word;
+    if (json.is_string()) {
+      word = {.shown_as = Piece{.text = problems_.text(json, json.key(), kMaxShortCharacters).value_or("")},
+              .is_text = true};
+    } else if (json.is_object()) {
+      JsonFields fields(json, "a computed value", problems_);
+      fields.require({"compute"});
+      auto expression = compile(fields.get("compute"), "compute", kMaxShortCharacters, &Vocabulary::expression);
+      fields.check_keys();
+      word = {expression ? expression->type : Type::number, {Step::Op::value, std::ssize(tree_.values)}};
+      tree_.values.push_back(std::move(expression).value_or(Expression()));
+    } else {
+      word = constant(json);
+    }
+    report(json, words_.declare(trim(json.key()), std::move(word)));
+  }
+
+  std::optional<std::size_t> target(const Json& id) {
+    const std::string name = problems_.text(id, id.key(), kMaxShortCharacters).value_or("");
+    const auto found = node_ids_.find(name);
+    if (found || name.empty()) return found;
+    const auto known = problems_.error_count() < kMaxSuggestions ? node_ids_.texts() : std::vector<std::string_view>();
+    problems_.error(id, "unknown_node", fmt::format("no node is named {}", in_quotes(name)),
+                    did_you_mean(name, known, "add this node, or name another"));
+    return std::nullopt;
+  }
+
+  void read_choice(const Json& json, TreeNode& node) {
+    JsonFields fields(json, "a choice", problems_);
+    fields.require({"text", "to"});
+    std::string text = fields.text("text", kMaxShortCharacters).value_or("");
+    auto when = compile(fields.get("when"), "when", kMaxShortCharacters, &Vocabulary::condition);
+    if (const auto to = target(fields.get("to"))) node.choices.push_back({std::move(text), *to, std::move(when)});
+    fields.check_keys();
+  }
+
+  void read_effect(const Json& json, TreeNode& node) {
+    auto effect = compile(json, "do", kMaxShortCharacters, &Vocabulary::effect);
+    if (!effect) return;
+    const auto sets_it = [&](const Effect& other) {
+      return other.kind == Effect::Kind::flag && other.name == effect->name;
+    };
+    if (effect->kind == Effect::Kind::flag && std::ranges::any_of(node.effects, sets_it))
+      problems_.error(json, "repeated_id", fmt::format("this \"do\" sets {} twice", in_quotes(effect->name)),
+                      "set it once");
+    node.effects.push_back(std::move(*effect));
+  }
+
+  TreeNode read_node(const Json& json) {
+    TreeNode node{std::string(trim(json.key()))};
+    JsonFields fields(json, "a node", problems_);
+    fields.require({"line"});
+    node.line =
+        compile(fields.get("line"), "line", kMaxLineCharacters, &Vocabulary::line).value_or(std::vector<Piece>());
+    if (const Json one = fields.get("do"); one.is_string()) {
+      read_effect(one, node);
+    } else {
+      for (const Json& statement : fields.array("do", kMaxEffects)) read_effect(statement, node);
+    }
+    const Json choices = fields.array("choices", kMaxNodes);
+    for (const Json& choice : choices) read_choice(choice, node);
+    if (choices.size() > kMaxChoices) {
+      problems_.error(
+          choices, "too_many_choices",
+          fmt::format("the node {} has {} choices, and nine is the most", in_quotes(node.id), choices.size()),
+          "move some to a second node");
+    }
+    if (fields.boolean("end").value_or(false) == (choices.size() > 0) && json.is_object()) {
+      problems_.error(json, "bad_node", fmt::format("the node {} needs either choices or an end", in_quotes(node.id)),
+                      R"(give it "choices" or "end": true, and not both)");
+    }
+    fields.check_keys();
+    return node;
+  }
+
+  void report_unreachable(const Json& nodes) {
+    std::vector<bool> reached(tree_.nodes.size());
+    reached[tree_.start] = true;
+    for (std::vector<std::size_t> open{tree_.start}; !open.empty();) {
+      const TreeNode& node = tree_.nodes[open.back()];
+      open.pop_back();
+      for (const Choice& choice : node.choices) {
+        if (!reached[choice.to]) open.push_back(choice.to);
+        reached[choice.to] = true;
+      }
+    }
+    for (std::size_t position = 0; const Json& node : nodes) {
+      if (!reached[position++])
+        problems_.warning(node, "unreachable", fmt::format("no choice leads to the node {}", in_quotes(node.key())),
+                          "lead to it, or remove it");
+    }
+  }
+
+  Tree& tree_;
+  JsonProblems& problems_;
+  Vocabulary words_;
+  IdIndex<std::size_t> node_ids_;
+};
+
+}  // namespace
+
+ReadTree read_tree(std::string_view text, std::string_view file) {
+  JsonProblems problems{std::string(file)};
+  auto tree = std::make_shared<Tree>();
+  if (const auto root = Json::parse(text, JsonSyntax::relaxed)) {
+    TreeReader(*tree, problems).read(*root);
+  } else {
+    problems.add(root.error());
+  }
+  ReadTree read{problems.error_count() == 0 ? std::move(tree) : nullptr, problems.all()};
+  std::ranges::stable_sort(read.problems, {}, &Diagnostic::line);
+  return read;
+}
+
+}  // namespace world_npc::dialogue

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "dialogue/tree.h"
+#include "executor/belongings.h"
+#include "executor/days.h"
+
+namespace world_npc::executor {
+
+// Residents' conversations with dialog trees: one each, and each holding its NPC. They are never stored.
+class Dialogs {
+ public:
+  Dialogs(Stage& stage, Motion& motion, const Residents& residents, const Holds& holds, const Notices& notices,
+          Belongings& belongings, Days& days);
+
+  // The press has passed the gate. Gives a copy of its npc_dialog, unless the resident is talking to another NPC.
+  std::optional<Event> begin(NpcId npc, const Press& command);
+  Answer<Event> choose(const Choose& command);
+  // Does nothing if the resident has no conversation.
+  void close(const std::string& user_id, Closing reason);
+  // Closes those whose holds an order has taken away.
+  void close_unheld(NpcId npc);
+  // Tells every owner that a clock jump has ended theirs.
+  void announce_jump();
+  // Takes over those whose NPC and tree an edit leaves alone, and closes the rest. The holds have been carried.
+  void adopt(Dialogs& before, const Edit& edit);
+
+ private:
+  struct Visit {
+    NpcId npc{};
+    MapId map{};
+    bool familiar = false;
+    bool ok = true;
+    std::int64_t entered = 0;
+    std::size_t node = 0;
+    dialogue::Shown shown;
+  };
+
+  [[nodiscard]] const dialogue::Tree& tree_of(NpcId npc) const { return *stage_.town.npc(npc).script->dialog; }
+  [[nodiscard]] dialogue::Facts facts(const std::string& user_id, const Visit& visit) const;
+  void enter(const std::string& user_id, Visit& visit, std::size_t node);
+  Event tell(const std::string& user_id, const Visit& visit, const std::string& request_id,
+             std::optional<Closing> closing = {});
+  Event end(const std::string& user_id, const std::string& request_id, Closing reason);
+
+  Stage& stage_;
+  Motion& motion_;
+  const Residents& residents_;
+  const Holds& holds_;
+  const Notices& notices_;
+  Belongings& belongings_;
+  Days& days_;
+  std::map<std::string, Visit> visits_;
+  std::set<std::pair<NpcId, std::string>> by_npc_;
+};
+
+}  // namespace world_npc::executor

@@ -1,0 +1,254 @@
+#include "executor/programs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "dream/sight.h"
+#include "planner/titles.h"
+
+namespace world_npc::executor {
+namespace {
+
+// A walk that is cut short is drawn up to two ticks off the program's position: under 3 pixels at the top speed.
+constexpr double kDriftPx = 4;
+constexpr double kSpeechPx = 80;
+
+ActivityKind kind_of(const dream::State& state) {
+  return state.action == dream::StateAction::perform ? ActivityKind::work : ActivityKind::rest;
+}
+
+}  // namespace
+
+dream::Surroundings Programs::surroundings(const Actor& actor) {
+  neighbors_.residents_in(actor.area, nearby_);
+  dream::Surroundings around{.residents = nearby_, .npc = actor.stands_at};
+  const Resident* focus = actor.focus.empty() ? nullptr : residents_.find(actor.focus);
+  if (focus != nullptr && focus->map == motion_.body(actor.npc).map &&
+      distance(focus->at, actor.program.pose(actor.state, around).at) <= kNoticePx) {
+    around.focus = focus->at;
+  }
+  return around;
+}
+
+std::optional<double> Programs::gaze(const Actor& actor, const dream::Surroundings& around) {
+  const Point at = actor.program.pose(actor.state, around).at;
+  if (around.focus) return heading_towards(at, *around.focus);
+  if (around.residents.empty()) return std::nullopt;
+  const Point nearest = std::ranges::min(around.residents, {}, [at](Point resident) { return distance(at, resident); });
+  return distance(at, nearest) <= kNoticePx ? heading_towards(at, nearest) : std::nullopt;
+}
+
+double Programs::heading_in(const Actor& actor, const dream::State& state, const dream::Surroundings& around) {
+  return (state.faces_resident || actor.held_since ? gaze(actor, around) : std::nullopt).value_or(actor.state.heading);
+}
+
+void Programs::catch_up(Actor& actor) {
+  const dream::Tick tick = dream::tick_at(own_ms(actor));
+  if (tick <= actor.state.tick) return;
+  const dream::Surroundings around = surroundings(actor);
+  if (actor.program.advance(actor.state, tick, around).fired == 0) return;
+  // The states that follow a reply may go on with it, while the one who pressed is there to hear.
+  const std::string_view line = actor.program.speech(actor.state);
+  const Resident* listener = residents_.find(actor.reply.user_id);
+  if (line.empty() || line == actor.reply.text || listener == nullptr) return;
+  const Motion::Body& body = motion_.body(actor.npc);
+  if (!body.present || listener->map != body.map ||
+      distance(listener->at, body.action.position_at(stage_.now())) > kSpeechPx)
+    return;
+  actor.reply.request_id.clear();
+  say(actor, line);
+}
+
+void Programs::say(Actor& actor, std::string_view line) {
+  actor.reply.text = line;
+  stage_.emit(motion_.body(actor.npc).map, Spoke{actor.npc, std::make_shared<const Speech>(actor.reply)});
+}
+
+void Programs::put(NpcId npc, Motion::Debut debut) {
+  const Actor& actor = actors_.at(npc);
+  motion_.put(npc, stage_.town.npc(npc).script->map, actor.program.pose(actor.state, {}).at, debut);
+}
+
+void Programs::act(NpcId npc) {
+  Actor& actor = actors_.at(npc);
+  catch_up(actor);
+  const dream::Surroundings around = surroundings(actor);
+  actor.leg.reset();
+  if (actor.held_since) {
+    const auto heading = static_cast<float>(heading_in(actor, actor.program.current(actor.state), around));
+    return motion_.perform(
+        npc,
+        {.kind = ActivityKind::talk, .title = planner::titles_in(stage_.town.language).talking, .heading = heading},
+        kNever, 0);
+  }
+  dream::Leg leg = actor.program.leg(actor.state, around);
+  sleep(actor, *leg.state, around);
+  show(actor, std::move(leg), around);
+}
+
+// An action begins where the last ended, which may be a little off where the leg does.
+void Programs::show(Actor& actor, dream::Leg leg, const dream::Surroundings& around) {
+  const Point here = motion_.body(actor.npc).footing.at;
+  const WorldTime ends_at = leg.until ? actor.epoch + dream::ms_at(*leg.until) : kNever;
+  if (leg.is_walk()) {
+    leg.path[0] = here;
+    motion_.walk(actor.npc, leg.path, ends_at);
+  } else if (distance(here, leg.path[0]) > kDriftPx) {
+    return motion_.walk(actor.npc, {here, leg.path[0]}, next_tick_at(actor));
+  } else {
+    const auto heading = static_cast<float>(heading_in(actor, *leg.state, around));
+    motion_.perform(actor.npc, {.kind = kind_of(*leg.state), .title = Label(leg.state->id), .heading = heading},
+                    ends_at, 0);
+  }
+  leg.state = nullptr;
+  actor.leg = std::move(leg);
+}
+
+bool Programs::is_shown(const Actor& actor, const dream::Leg& leg) const {
+  if (!actor.leg || !leg.continues(*actor.leg)) return false;
+  if (const auto* perform = motion_.body(actor.npc).action.as<Perform>())
+    return perform->title.view() == leg.state->id && perform->kind == kind_of(*leg.state);
+  // An edit may have moved a corner and left the length as it was.
+  const std::size_t ahead = leg.path.size() - 1;
+  return ahead < actor.leg->path.size() &&
+         std::ranges::equal(std::span(leg.path).last(ahead), std::span(actor.leg->path).last(ahead));
+}
+
+void Programs::sleep(Actor& actor, const dream::State& acting, const dream::Surroundings& around) {
+  if (!acting.faces_resident) actor.focus.clear();
+  if (!around.residents.empty()) unsaved_.insert(actor.npc);
+  // With no one to face or speak to, nothing shows of a planned NPC's behavior, so it can catch up later.
+  const bool shows = actor.is_placed || !around.residents.empty() || residents_.find(actor.reply.user_id) != nullptr;
+  const auto tick = shows ? actor.program.next_wake(actor.state, around) : std::nullopt;
+  stage_.timers.set(Alarm::program, actor.npc, tick ? actor.epoch + dream::ms_at(*tick) : kNever);
+}
+
+void Programs::restart_action(NpcId npc) {
+  motion_.finish(npc);
+  act(npc);
+}
+
+void Programs::wake(NpcId npc) {
+  Actor& actor = actors_.at(npc);
+  catch_up(actor);
+  const dream::Surroundings around = surroundings(actor);
+  const dream::State& state = actor.program.current(actor.state);
+  if (actor.held_since) return motion_.face(npc, gaze(actor, around));
+  if (!actor.is_placed) {
+    if (!actor.area.empty()) motion_.face(npc, state.faces_resident ? gaze(actor, around) : std::nullopt);
+    return sleep(actor, state, around);
+  }
+  const dream::Leg leg = actor.program.leg(actor.state, around);
+  if (!is_shown(actor, leg)) return restart_action(npc);
+  if (leg.state->faces_resident) motion_.face(npc, gaze(actor, around));
+  sleep(actor, *leg.state, around);
+}
+
+void Programs::hold(NpcId npc, const std::string& user_id) {
+  Actor& actor = actors_.at(npc);
+  catch_up(actor);
+  actor.held_since = stage_.now();
+  actor.focus = user_id;
+  unsaved_.insert(npc);
+  restart_action(npc);
+}
+
+void Programs::release(NpcId npc) {
+  Actor& actor = actors_.at(npc);
+  actor.epoch += stage_.now() - *std::exchange(actor.held_since, std::nullopt);
+  restart_action(npc);
+}
+
+bool Programs::carry(NpcId npc, const Programs& before, NpcId was, const Edit& edit) {
+  Actor& actor = actors_.at(npc);
+  Motion::Body body = before.motion_.body(was);
+  const MapId map = stage_.town.npc(npc).script->map;
+  if (edit.map(body.map) != map ||
+      distance(body.action.position_at(stage_.now()), actor.program.pose(actor.state, {}).at) > kDriftPx)
+    return false;
+  body.map = map;
+  motion_.adopt(npc, std::move(body));
+  const Actor& old = before.actors_.at(was);
+  actor.leg = old.leg;
+  actor.focus = old.focus;
+  actor.reply = old.reply;
+  if (old.held_since) actor.held_since = stage_.now();
+  unsaved_.insert(npc);
+  stage_.timers.set(Alarm::program, npc, stage_.now());
+  return true;
+}
+
+void Programs::follow(NpcId npc) {
+  const auto found = actors_.find(npc);
+  if (found == actors_.end()) return;
+  Actor& actor = found->second;
+  catch_up(actor);
+  neighbors_.stop_watching(npc, std::exchange(actor.area, {}));
+  const Motion::Body& body = motion_.body(npc);
+  if (const auto* perform = body.action.as<Perform>(); body.present && perform != nullptr) {
+    actor.stands_at = perform->at;
+    if (actor.is_observant) actor.area = Neighbors::around(body.map, {&perform->at, 1}, kNoticePx);
+    neighbors_.watch(npc, actor.area);
+  }
+  stage_.timers.set(Alarm::program, npc, next_tick_at(actor));
+}
+
+// It looks again on its next tick, so a crowd's moves cost it one look a tick at most.
+void Programs::disturb(Actor& actor) {
+  catch_up(actor);
+  unsaved_.insert(actor.npc);
+  stage_.timers.set(Alarm::program, actor.npc, actor.held_since ? stage_.now() : next_tick_at(actor));
+}
+
+void Programs::resident_moved(const std::string& user_id) {
+  if (!anyone_observes_) return;
+  const Resident* resident = residents_.find(user_id);
+  const auto to = resident != nullptr ? std::optional(Neighbors::sighting(resident->map, resident->at)) : std::nullopt;
+  for (const auto& seen : {neighbors_.find(user_id), to}) {
+    if (!seen) continue;
+    for (const NpcId npc : neighbors_.watchers(seen->square)) {
+      Actor& actor = actors_.at(npc);
+      const bool may_face = actor.held_since || !actor.is_placed || actor.program.current(actor.state).faces_resident;
+      if (may_face || actor.program.can_notice(seen->at, {})) disturb(actor);
+    }
+  }
+  neighbors_.move(user_id, to);
+}
+
+std::optional<Event> Programs::press(NpcId npc, const Press& command) {
+  Actor& actor = actors_.at(npc);
+  const Motion::Body& body = motion_.body(npc);
+  if (!actor.is_placed && body.action.as<Perform>() == nullptr) return std::nullopt;
+  const Point from = residents_.find(command.user_id)->at;
+  const auto scene = stage_.town.scenes.find(body.map);
+  if (scene != stage_.town.scenes.end() &&
+      !has_clear_sight(*scene->second, from, body.action.position_at(stage_.now())))
+    return std::nullopt;
+
+  catch_up(actor);
+  const dream::Press pressed =
+      actor.program.press(actor.state, {from, belongings_.is_familiar(command.user_id, npc)}, surroundings(actor));
+  if (pressed.outcome == dream::Press::Outcome::ignored) return std::nullopt;
+  // Each press runs a tick. If they come faster than ticks do, the program's time is moved on, so it never leads by
+  // more.
+  actor.epoch -= std::max<std::int64_t>(0, dream::ms_at(actor.state.tick - 1) - own_ms(actor));
+  std::optional<Event> spoke;
+  if (pressed.outcome == dream::Press::Outcome::answered) {
+    belongings_.make_familiar(command.user_id, npc);
+    actor.focus = command.user_id;
+    actor.reply = {.user_id = command.user_id,
+                   .source = Source::program,
+                   .request_id = command.request_id,
+                   .is_private = command.is_private.value_or(stage_.town.private_speech)};
+    if (!pressed.line.empty()) {
+      say(actor, pressed.line);
+      spoke = stage_.journal.output.events.back();
+    }
+  }
+  wake(npc);
+  store(actor);
+  return spoke;
+}
+
+}  // namespace world_npc::executor

@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include "base/json_writer.h"
+#include "executor/programs.h"
+
+// Building programs from their records, and writing those. Left alone, a program does the same on every run, so its
+// record is renewed only while residents have a part in what it does.
+namespace world_npc::executor {
+namespace {
+
+constexpr std::string_view kProgram = "program";
+constexpr std::string_view kClock = "dream_clock";
+constexpr std::string_view kClockKey = "world";
+
+bool is_observant(const dream::Behavior& behavior) {
+  const auto looks = [](const dream::Edge& edge) {
+    return edge.trigger == dream::Trigger::near_player || edge.trigger == dream::Trigger::far_player;
+  };
+  return std::ranges::any_of(behavior.states, [&](const dream::State& state) {
+    return state.faces_resident || std::ranges::any_of(state.edges, looks);
+  });
+}
+
+const dream::Behavior* behavior_of(const Authored& script) {
+  if (script.placement == nullptr) return script.behavior;
+  return script.placement->behavior ? &script.scene->behaviors[*script.placement->behavior] : nullptr;
+}
+
+std::vector<Point> haunts(const dream::Scene& scene, const dream::Placement& placement) {
+  if (!placement.route) return {placement.at};
+  std::vector<Point> points(scene.routes[*placement.route].points.size());
+  std::ranges::transform(scene.routes[*placement.route].points, points.begin(), &dream::RoutePoint::at);
+  return points;
+}
+
+dream::ProgramState decode(const Json& json) {
+  return {
+      json["state"].string(),    json["tick"].integer(),
+      json["entered"].integer(), json["routeTicks"].integer(),
+      json["heading"].number(),  json["replied"].exists() ? std::optional(json["replied"].integer()) : std::nullopt};
+}
+
+}  // namespace
+
+Programs::Programs(Stage& stage, Motion& motion, const Residents& residents, Belongings& belongings)
+    : stage_(stage),
+      motion_(motion),
+      residents_(residents),
+      belongings_(belongings),
+      epoch_(stage.now() - stage.journal.read(kClock, kClockKey).integer()) {
+  for (std::size_t position = 0; const Npc& npc : stage.town.npcs) {
+    if (npc.script && npc.script->scene) add_actor(id_at<NpcId>(position), *npc.script);
+    ++position;
+  }
+}
+
+void Programs::add_actor(NpcId npc, const Authored& script) {
+  const bool is_placed = script.placement != nullptr;
+  const auto program = is_placed ? dream::Program(*script.scene, *script.placement) : dream::Program(*script.behavior);
+  Actor& actor = actors_.emplace(npc, Actor{.npc = npc, .program = program, .epoch = epoch_, .is_placed = is_placed})
+                     .first->second;
+  if (const Json saved = stage_.journal.read(kProgram, stage_.town.npc(npc).id); saved.exists()) {
+    actor.epoch += saved["lagMs"].integer();
+    actor.state = program.restore(decode(saved));
+    if (actor.state != decode(saved)) unsaved_.insert(npc);
+    catch_up(actor);
+  } else {
+    actor.state = program.start(dream::tick_at(own_ms(actor)));
+    unsaved_.insert(npc);
+  }
+  const dream::Behavior* behavior = behavior_of(script);
+  actor.is_observant = behavior != nullptr && is_observant(*behavior);
+  anyone_observes_ |= actor.is_observant;
+  if (!is_placed || !actor.is_observant) return;
+  actor.area = Neighbors::around(script.map, haunts(*script.scene, *script.placement), kNoticePx);
+  neighbors_.watch(npc, actor.area);
+}
+
+// Neither record is taken back when storage fails: what clients have seen an NPC do, it has done.
+void Programs::store(const Actor& actor) {
+  const dream::ProgramState& state = actor.state;
+  JsonWriter out;
+  out.begin_object().field("state", state.state).field("tick", state.tick).field("entered", state.entered);
+  out.field("routeTicks", state.route_ticks).field("heading", state.heading);
+  out.field("lagMs", stage_.now() - epoch_ - own_ms(actor));
+  if (state.replied) out.field("replied", *state.replied);
+  stage_.journal.save({std::string(kProgram), stage_.town.npc(actor.npc).id, out.end_object().take()}, false);
+  store_clock();
+}
+
+void Programs::store_clock() {
+  stage_.journal.save({std::string(kClock), std::string(kClockKey), std::to_string(stage_.now() - epoch_)}, false);
+}
+
+void Programs::save() {
+  if (actors_.empty()) return;
+  store_clock();
+  for (const NpcId npc : std::exchange(unsaved_, {})) {
+    Actor& actor = actors_.at(npc);
+    catch_up(actor);
+    store(actor);
+    if (actor.held_since || !surroundings(actor).residents.empty()) unsaved_.insert(npc);
+  }
+}
+
+}  // namespace world_npc::executor

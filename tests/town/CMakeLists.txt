@@ -1,0 +1,1 @@
+world_npc_test(town world_npc_town)
