@@ -1,0 +1,123 @@
+import type { Api } from "./api.js";
+import { Backoff, type RetryOptions } from "./backoff.js";
+import { Emitter, type LinkEvents } from "./emitter.js";
+import { WorldNpcError } from "./error.js";
+import { isFinal } from "./http.js";
+import { TownPicture } from "./picture.js";
+import type { Status } from "./wire/calls.js";
+import type { TownEvent } from "./wire/events.js";
+
+const SYNC_EVERY_MS = 30_000;
+
+export interface FeedOptions {
+  /** One map. Without it, all. */
+  mapId?: string;
+  /** A saved `cursor`: the events since then are delivered too. */
+  after?: number;
+  retry?: RetryOptions;
+}
+
+interface FeedEvents extends LinkEvents {
+  /** Events were missed for good. Fresh snapshots follow. */
+  cursor_expired: undefined;
+}
+
+/** Follows the town as a backend, over HTTP: snapshots, then each event once and in order, across broken links. */
+export class Feed extends Emitter<FeedEvents> {
+  readonly town = new TownPicture();
+  /** Where to resume from. Save it with the work done for an event. */
+  cursor: number | undefined;
+  private readonly backoff: Backoff;
+  private readonly stop = new AbortController();
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private needsSnapshots = true;
+
+  constructor(
+    private readonly api: Api,
+    private readonly options: FeedOptions = {},
+  ) {
+    super();
+    this.cursor = options.after;
+    this.backoff = new Backoff(options.retry);
+    void this.follow();
+  }
+
+  close(): void {
+    this.stop.abort();
+    clearTimeout(this.timer);
+  }
+
+  /** Sets the clock from the service's status. The feed does so itself every 30 s. */
+  async sync(): Promise<Status> {
+    const asked = performance.now();
+    const status = await this.api.status();
+    this.town.clock.set(status.now, status, performance.now() - asked);
+    return status;
+  }
+
+  private async follow(): Promise<void> {
+    let error = new WorldNpcError("network", "the event stream ended");
+    try {
+      if (this.needsSnapshots) await this.takeSnapshots();
+      await this.stream();
+    } catch (cause) {
+      error = WorldNpcError.from(cause);
+    }
+    clearTimeout(this.timer);
+    if (this.stop.signal.aborted) return;
+    const willRetry = !isFinal(error, this.api.options.token);
+    const waitMs = Math.max(this.backoff.nextMs(), error.retryAfterMs ?? 0);
+    if (willRetry) this.timer = setTimeout(() => void this.follow(), waitMs);
+    if (error.code === "cursor_expired") {
+      this.cursor = undefined;
+      this.needsSnapshots = true;
+      this.emit("cursor_expired", undefined);
+    } else {
+      this.emit("disconnected", { error, willRetry });
+    }
+  }
+
+  private async takeSnapshots(): Promise<void> {
+    const { mapId } = this.options;
+    const mapIds = mapId === undefined ? (await this.api.world()).maps.map((map) => map.id) : [mapId];
+    const snapshots = [];
+    for (const id of mapIds) snapshots.push(await this.api.snapshot(id));
+    for (const id of this.town.mapIds()) this.town.forget(id);
+    for (const snapshot of snapshots) this.town.reset(snapshot);
+    // From the oldest, so that no map has a gap. The picture drops what a later snapshot already shows.
+    this.cursor ??= snapshots[0]?.seq;
+    this.needsSnapshots = false;
+    for (const snapshot of snapshots) this.deliver(snapshot);
+  }
+
+  private async stream(): Promise<void> {
+    const query = { after: this.cursor ?? 0, mapId: this.options.mapId };
+    let opened = false;
+    for await (const { cursor, event } of this.api.eventStream(query, this.stop.signal)) {
+      if (this.stop.signal.aborted) return;
+      if (!opened) {
+        opened = true;
+        this.backoff.connected();
+        this.syncAfter(SYNC_EVERY_MS);
+        this.emit("connected", undefined);
+      }
+      this.cursor = cursor;
+      if (!event) continue;
+      this.town.apply(event);
+      this.deliver(event);
+    }
+  }
+
+  private syncAfter(ms: number): void {
+    this.timer = setTimeout(() => {
+      this.syncAfter(ms);
+      this.sync().catch(() => undefined); // The stream reports a broken link.
+    }, ms);
+  }
+
+  private deliver(event: TownEvent): void {
+    if (this.stop.signal.aborted) return;
+    this.emit("event", event);
+    this.relay(event);
+  }
+}

@@ -1,0 +1,14 @@
+export { Api } from "./api.js";
+export type { RetryOptions } from "./backoff.js";
+export { WorldClock, type CalendarReading } from "./clock.js";
+export { WorldNpcError, type ErrorCode } from "./error.js";
+export { Feed, type FeedOptions } from "./feed.js";
+export { Gateway, type GatewayOptions, type SocketClass } from "./gateway.js";
+export type { ApiOptions, TokenSource } from "./http.js";
+export { poseAt, type Pose } from "./motion.js";
+export { TownPicture, type PicturedNpc } from "./picture.js";
+export type * from "./wire/authored.js";
+export type * from "./wire/calls.js";
+export type * from "./wire/directors.js";
+export type * from "./wire/events.js";
+export type * from "./wire/town.js";

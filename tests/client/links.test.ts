@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { Api, Feed, Gateway, type GatewayOptions, type TownEvent, type TownPicture } from "world-npc-client";
+import { WebSocket } from "ws";
+import { beside, chatModel, eventually, MINUTE, PATIENT, serve, token } from "../support/service.js";
+
+const retry = { minMs: 10, maxMs: 100 };
+
+function connect(t: TestContext, url: string, options: Partial<GatewayOptions> = {}) {
+  const sockets: WebSocket[] = [];
+  class Tracked extends WebSocket {
+    constructor(address: string) {
+      super(address);
+      sockets.push(this);
+    }
+  }
+  const gateway = new Gateway({ url, token: token("sam"), WebSocket: Tracked, retry, ...options });
+  t.after(() => gateway.close());
+  return { gateway, sockets };
+}
+
+function follow(t: TestContext, api: Api, after?: number) {
+  const feed = new Feed(api, { retry, after });
+  t.after(() => feed.close());
+  const events: TownEvent[] = [];
+  feed.on("event", (event) => event.type === "npc_snapshot" || events.push(event));
+  return { feed, events };
+}
+
+async function assertMatches(town: TownPicture, api: Api, mapId: string) {
+  const fresh = await api.snapshot(mapId);
+  const versions = (npcs: { npcId: string; version: number }[]) => npcs.map((n) => `${n.npcId} ${n.version}`).sort();
+  await eventually(() => versions(town.npcs(mapId)).join() === versions(fresh.npcs).join());
+  for (const view of fresh.npcs) {
+    assert.deepEqual(town.npc(view.npcId)?.activeAction, view.activeAction);
+    assert.equal(town.npc(view.npcId)?.dailyGoal, view.dailyGoal);
+    const pose = town.pose(view.npcId, fresh.at);
+    assert.ok(pose && Math.hypot(pose.x - view.x, pose.y - view.y) < 0.1, `${view.npcId} is misplaced`);
+  }
+}
+
+test("a feed's picture of harbor agrees with the service through a day and a night", PATIENT, async (t) => {
+  const { api } = await serve(t, { WORLD: "harbor" });
+  const { feed } = follow(t, api);
+  await feed.next("connected");
+  let walkers = 0;
+  for (let hour = 0; hour < 24; hour++) {
+    await api.testTime({ advanceMs: hour === 0 ? 1.5 * MINUTE : 60 * MINUTE });
+    for (const mapId of feed.town.mapIds()) await assertMatches(feed.town, api, mapId);
+    walkers += feed.town.npcs().filter((npc) => npc.activeAction.kind === "walk").length;
+  }
+  assert.ok(walkers > 0, "no position was checked in mid-walk");
+});
+
+test("a feed resumes after a broken link or from a saved cursor, with no gap or repeat", PATIENT, async (t) => {
+  const { api } = await serve(t);
+  let link = new AbortController();
+  let mended = Promise.resolve();
+  const flaky = new Api({
+    ...api.options,
+    fetch: async (url, init) => {
+      await mended;
+      const mine = (link = new AbortController());
+      init?.signal?.addEventListener("abort", () => mine.abort());
+      return fetch(url, { ...init, signal: mine.signal });
+    },
+  });
+  const { feed, events } = follow(t, flaky);
+  await feed.next("connected");
+  const start = feed.cursor;
+  await api.testTime({ advanceMs: 3 * MINUTE });
+  await eventually(() => events.length > 0);
+  link.abort();
+  await (mended = api.testTime({ advanceMs: 360 * MINUTE }).then(() => undefined));
+
+  const all = await api.events({ after: start });
+  const late = follow(t, api, start);
+  await eventually(() => feed.cursor === all.next && late.feed.cursor === all.next);
+  assert.deepEqual(events, all.events);
+  assert.deepEqual(late.events, all.events);
+  await assertMatches(late.feed.town, api, "map_green");
+});
+
+test("a feed whose cursor has expired says so and starts from snapshots", PATIENT, async (t) => {
+  const { api } = await serve(t);
+  const { feed } = follow(t, api, 2 ** 52);
+  await feed.next("cursor_expired");
+  await feed.next("connected");
+  await api.testTime({ advanceMs: 3 * MINUTE });
+  await assertMatches(feed.town, api, "map_inn");
+  assert.equal(feed.town.npc("npc_ada")?.mapId, "map_inn");
+});
+
+test("a gateway comes back to its map after the service restarts", PATIENT, async (t) => {
+  const first = await serve(t);
+  const { gateway } = connect(t, first.gatewayUrl);
+  gateway.place({ mapId: "map_green", x: 0, y: 0 });
+  await gateway.next("npc_snapshot");
+  gateway.place({ mapId: "map_inn", x: 0, y: 0 });
+  await gateway.next("npc_snapshot");
+  assert.deepEqual(gateway.town.mapIds(), ["map_inn"]);
+
+  await first.stop();
+  const { api } = await serve(t, { ...first.ports, START_TIME: "2026-03-05T12:30" }, first.folder);
+  await assertMatches(gateway.town, api, "map_inn");
+  assert.equal(gateway.town.clock.calendar().time, "12:30");
+  assert.equal(gateway.town.npc("npc_ada")?.mapId, "map_inn");
+});
+
+test("a reply streams, and survives a link that breaks under it", PATIENT, async (t) => {
+  const model = await chatModel(t, "The wheel turns well today. The river is high and ", "the flour is fine.");
+  const { api, gatewayUrl } = await serve(t, model.settings);
+  await api.place("sam", await beside(api, "npc_ada"));
+  const { gateway, sockets } = connect(t, gatewayUrl);
+  let shown = "";
+  const reply = gateway.say("npc_ada", { message: "How is the mill?" }, (delta) => (shown += delta));
+  await eventually(() => shown.startsWith("The wheel"));
+  sockets[0]?.terminate();
+  await gateway.next("connected");
+  model.release();
+  assert.match((await reply).text, /the flour is fine\.$/);
+  assert.equal(model.chats, 1);
+  await assert.rejects(gateway.say("npc_cy", { message: "Hello?" }), { code: "too_far" });
+});
+
+test("a token is renewed on the same socket, and a bad one ends the retrying", PATIENT, async (t) => {
+  const { gatewayUrl } = await serve(t);
+  let issued = 0;
+  const renewing = connect(t, gatewayUrl, { token: () => token("sam", undefined, issued++ === 0 ? 6 : 3600) });
+  await renewing.gateway.next("login_ok");
+  await renewing.gateway.next("login_ok");
+  assert.deepEqual([issued, renewing.sockets.length], [2, 1]);
+
+  const { gateway } = connect(t, gatewayUrl, { token: token("sam", undefined, -600) });
+  const unanswered = assert.rejects(gateway.say("npc_ada", { message: "Hello" }), { code: "unauthenticated" });
+  assert.equal((await gateway.next("disconnected")).willRetry, false);
+  await unanswered;
+});
+
+test("a link that goes silent is replaced, and a backend watches its maps again", PATIENT, async (t) => {
+  const { api, gatewayUrl } = await serve(t);
+  const { gateway, sockets } = connect(t, gatewayUrl, { token: token("game", "backend"), pingEveryMs: 500 });
+  gateway.watch("map_green");
+  gateway.watch("map_inn");
+  await gateway.next("npc_snapshot", (snapshot) => snapshot.mapId === "map_inn");
+  sockets.at(-1)?.pause();
+  const lost = gateway.next("disconnected");
+  await api.testTime({ advanceMs: 3 * MINUTE });
+  assert.equal((await lost).error.code, "timeout");
+  for (const mapId of ["map_green", "map_inn"]) await assertMatches(gateway.town, api, mapId);
+});
