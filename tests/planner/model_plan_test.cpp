@@ -47,7 +47,7 @@ TEST(PlanPrompt, ShowsWhatMattersAndNoIdOrCoordinate) {
        {"Ada (Miller). Dry and kind.", "A hamlet by a river.", "Plain and short.", "Friday, 2026-03-06",
         "\"Otter Inn\" (food, open 07:00-22:00)", "- A fair is in town", "as they are:\n- 12:00-13:00 Otter Inn: Lunch",
         "may vary:\n- 08:00-12:00 Old Mill: Milling", "do not go there:\n- Old Mill", "Bo (Stone Well)",
-        "fishing (3 times), see Stone Well", "Yesterday:", "for reference only"}) {
+        "fishing (3 times), see Stone Well", "yesterday's plan.{\"goal\":", "for reference only"}) {
     EXPECT_THAT(text, HasSubstr(shown));
   }
   for (const char* hidden :
@@ -65,7 +65,7 @@ TEST(PlanPrompt, FollowsTheLanguageTheNpcsReachAndARevision) {
   PlanBrief brief = brief_for(hamlet());
   brief.revision = true;
   brief.from_minute = 17 * 60;
-  EXPECT_THAT(prompt(brief), HasSubstr("as it stands:\n- 13:00-17:00 Old Mill"));
+  EXPECT_THAT(prompt(brief), HasSubstr(R"("activities":[{"start":"17:00","end":"19:00","locationName":"Stone Well")"));
   EXPECT_THAT(prompt(brief), HasSubstr("from 17:00 to 24:00"));
 }
 
