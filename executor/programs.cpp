@@ -150,7 +150,6 @@ void Programs::hold(NpcId npc, const std::string& user_id) {
   catch_up(actor);
   actor.held_since = stage_.now();
   actor.focus = user_id;
-  unsaved_.insert(npc);
   restart_action(npc);
 }
 
@@ -174,7 +173,6 @@ bool Programs::carry(NpcId npc, const Programs& before, NpcId was, const Edit& e
   actor.focus = old.focus;
   actor.reply = old.reply;
   if (old.held_since) actor.held_since = stage_.now();
-  unsaved_.insert(npc);
   stage_.timers.set(Alarm::program, npc, stage_.now());
   return true;
 }

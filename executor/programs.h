@@ -37,7 +37,7 @@ class Programs {
   // The press has passed the gate. Gives a copy of its npc_spoke, if it draws a line.
   std::optional<Event> press(NpcId npc, const Press& command);
 
-  // Stores the clock, and each state that could not be worked out again from its last record.
+  // Stores the clock, and the states that need it.
   void save();
   [[nodiscard]] bool empty() const { return actors_.empty(); }
 

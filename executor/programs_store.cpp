@@ -3,8 +3,9 @@
 #include "base/json_writer.h"
 #include "executor/programs.h"
 
-// Building programs from their records, and writing those. Left alone, a program does the same on every run, so its
-// record is renewed only while residents have a part in what it does.
+// Building programs from their records, and writing those. Left alone, a program does the same on every run, so a
+// planned NPC's record is renewed only while residents have a part in what it does. A placement's always is: run again
+// from an old record, an edited program would put it somewhere else.
 namespace world_npc::executor {
 namespace {
 
@@ -62,7 +63,7 @@ void Programs::add_actor(NpcId npc, const Authored& script) {
   if (const Json saved = stage_.journal.read(kProgram, stage_.town.npc(npc).id); saved.exists()) {
     actor.epoch += saved["lagMs"].integer();
     actor.state = program.restore(decode(saved));
-    if (actor.state != decode(saved)) unsaved_.insert(npc);
+    if (is_placed || actor.state != decode(saved)) unsaved_.insert(npc);
     catch_up(actor);
   } else {
     actor.state = program.start(dream::tick_at(own_ms(actor)));
@@ -99,7 +100,7 @@ void Programs::save() {
     Actor& actor = actors_.at(npc);
     catch_up(actor);
     store(actor);
-    if (actor.held_since || !surroundings(actor).residents.empty()) unsaved_.insert(npc);
+    if (actor.is_placed || !surroundings(actor).residents.empty()) unsaved_.insert(npc);
   }
 }
 

@@ -128,8 +128,12 @@ Answer<> post_interact(Runtime& runtime, Call& call) {
     runtime.chats.submit(std::move(*message), call.respond);
     return {};
   }
+  // A press has its line at once, but a caller who does not wait takes it from the event.
+  const auto respond = [to_caller = call.respond, waits = message->wait, id = message->request_id](wire::Reply reply) {
+    to_caller(waits || reply.status != 200 ? std::move(reply) : wire::Reply::accepted(id));
+  };
   runtime.scripts.press({message->pair.npc_id, message->pair.user_id, message->request_id, message->is_private},
-                        call.respond);
+                        respond);
   return {};
 }
 

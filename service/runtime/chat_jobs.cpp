@@ -19,10 +19,6 @@ using wire::Reply;
 // A short reply may fairly come twice; a long one word for word means that the model is stuck.
 constexpr std::size_t kShortestStuckReply = 60;
 
-Reply accepted(std::string_view request_id) {
-  return {.status = 202, .body = JsonWriter().begin_object().field("requestId", request_id).end_object().take()};
-}
-
 // The reply that this one must not repeat. A resident who asks the same thing again may be told the same.
 std::string_view reply_to_avoid(const Session& session, std::string_view message) {
   const std::string_view last = dialogue::last_reply(session);
@@ -58,7 +54,7 @@ void ChatJobs::submit(ChatMessage message, wire::Respond respond) {
   chat->to_caller = std::move(respond);
   const auto answer = [this, chat](const Reply& reply) {
     const bool is_late_receipt = !chat->message.wait && !reply.refusal;
-    if (chat->to_caller) chat->to_caller(is_late_receipt ? accepted(chat->message.request_id) : reply);
+    if (chat->to_caller) chat->to_caller(is_late_receipt ? Reply::accepted(chat->message.request_id) : reply);
     close(chat);
   };
   receipts_.once(chat->receipt, answer, [this, chat](wire::Respond finish) {
@@ -112,7 +108,7 @@ void ChatJobs::begin(const Shared& chat) {
     // The caller needs some id to know the reply by.
     if (message.request_id.empty())
       message.request_id = fmt::format("request_{}_{}", engine_.first_cursor(), ++unnamed_);
-    std::exchange(chat->to_caller, {})(accepted(message.request_id));
+    std::exchange(chat->to_caller, {})(Reply::accepted(message.request_id));
   }
   const auto remember = [chat, for_model = engine_.model() != nullptr](memory::Tables& tables) {
     const Pair& pair = chat->message.pair;

@@ -140,6 +140,15 @@ TEST(Programs, AReloadMovesOnlyThoseThatItTouches) {
   EXPECT_EQ(yard.world->census().placements, 0U);
 }
 
+TEST(Programs, AnEditedBehaviorChangesOnlyTheFuture) {
+  Yard yard("state walking(action=patrol){}");
+  yard.run_for(30 * kSecond);
+  yard.restart(town_with(scene_with(R"(state walking(action=patrol){ on tired(event=after,to=resting,seconds=5); }
+                                       state resting(action=idle){})")));
+  EXPECT_EQ(yard.doing("odo"), "resting");
+  EXPECT_NEAR(yard.x(), 600, 0.4);
+}
+
 TEST(Programs, ChatHoldsAPlacementWhichThenHasTheSameWayAndWaitLeft) {
   Yard yard(kDuty);
   for (const WorldTime run_ms : {10 * kSecond + 3, 32 * kSecond}) {

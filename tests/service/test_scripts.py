@@ -191,6 +191,13 @@ class Dream(WithExamples):
         errand = service.post("/npcs/odo/errands", {"locationId": "office", "title": "Report"})
         self.assertEqual(errand.refusal, (409, "conflict"))
 
+    def test_a_press_that_does_not_wait_leaves_its_line_to_the_event(self):
+        service = self.serve()
+        cursor = service.cursor()
+        self.assertEqual(press(service, "u", "odo", wait=False, private=True).status, 202)
+        self.assertEqual([(event["text"], event["private"]) for event in service.events(cursor, "npc_spoke")],
+                         [("Who goes there?", True)])
+
     def test_a_placement_chats_without_a_model(self):
         self.assertEqual(self.serve(WORLD="watch.dream").say("u", "odo", "Hello")["source"], "fallback")
 
