@@ -1,0 +1,364 @@
+#include "config/tiled/import.h"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/json_fields.h"
+#include "base/json_writer.h"
+#include "base/text.h"
+#include "config/json_editor.h"
+#include "config/tiled/lanes.h"
+#include "town/npc.h"
+
+namespace world_npc::tiled {
+namespace {
+
+using config::member;
+using Texts = std::vector<std::string>;
+
+std::string slug(std::string_view name) {
+  const std::string folded = fold(name);
+  std::string id;
+  for (std::size_t at = 0; at < folded.size();) {
+    const char32_t character = next_character(folded, at);
+    if (is_letter_or_digit(character)) append_character(id, character);
+    if (!is_letter_or_digit(character) && character != '\'' && !id.empty() && !id.ends_with('_')) id += '_';
+  }
+  if (id.ends_with('_')) id.pop_back();
+  return id.empty() ? "unnamed" : id;
+}
+
+std::string json_text(std::string_view text) { return JsonWriter().value(text).take(); }
+
+std::string json_list(const Texts& texts) {
+  Texts items(texts.size());
+  std::ranges::transform(texts, items.begin(), json_text);
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+Texts split(std::string_view text, std::string_view separators) {
+  Texts parts;
+  for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
+    end = std::min(text.find_first_of(separators), text.size());
+    if (!trim(text.substr(0, end)).empty()) parts.emplace_back(trim(text.substr(0, end)));
+  }
+  return parts;
+}
+
+std::string id_of(const Mark& mark) {
+  return mark.property("id").empty() ? (mark.kind == Mark::Kind::place ? "loc_" : "") + slug(mark.name)
+                                     : mark.property("id");
+}
+
+std::map<std::string, Json> by_id(const Json& list) {
+  std::map<std::string, Json> entries;
+  for (const Json& entry : list) entries.emplace(trim(member(entry, "id").text()), entry);
+  return entries;
+}
+
+// One map's part in the import.
+struct Sheet {
+  Sheet(const TiledMap& source, double radius)
+      : map(source), id(slug(source.name)), floor(source, radius), lanes(floor, id) {}
+
+  [[nodiscard]] std::string door_id(const Mark& door) const { return fmt::format("{}_door_{}", id, slug(door.name)); }
+
+  const TiledMap& map;
+  std::string id;
+  Floor floor;
+  Lanes lanes;
+  std::vector<Mark> marks;  // Those that can be used, and a place for each NPC that needs a home.
+};
+
+class Importer {
+ public:
+  Importer(const std::string& text, const Json& world, std::optional<double> radius, Diagnostics& problems)
+      : editor_(text),
+        world_(world),
+        chosen_radius_(radius),
+        problems_(problems),
+        old_maps_(by_id(member(world, "maps"))),
+        old_places_(by_id(member(world, "locations"))),
+        old_npcs_(by_id(member(world, "npcs"))) {}
+
+  std::optional<std::string> run(std::span<const TiledMap> maps) {
+    const double radius = chosen_radius_.value_or(widest_npc(maps));
+    for (const TiledMap& map : maps) {
+      if (std::ranges::count(sheets_, slug(map.name), &Sheet::id) > 0) {
+        report(Severity::error, map, "another map has the same name", "a map's id is its file's name: rename one");
+      }
+      const Sheet& sheet = sheets_.emplace_back(map, radius);
+      if (sheet.floor.largest_island() == 0)
+        report(Severity::error, map, "there is nowhere to stand", "check --walls, or give a smaller --radius");
+      if (2 * radius > std::min(map.tile.x, map.tile.y)) {
+        report(Severity::warning, map,
+               fmt::format("NPCs are {} pixels wide, so a gap of one tile is closed to them", 2 * radius),
+               "if they should fit through, give a smaller --radius");
+      }
+    }
+    if (has_errors(problems_)) return std::nullopt;
+    for (Sheet& sheet : sheets_) sort_marks(sheet);
+    for (Sheet& sheet : sheets_) add_npcs(sheet);
+    for (Sheet& sheet : sheets_) keep_nodes(sheet);
+    for (Sheet& sheet : sheets_) add_places(sheet);
+    for (Sheet& sheet : sheets_) add_portals(sheet);
+    for (Sheet& sheet : sheets_) write_map(sheet);
+    for (const auto& [key, items] : added_) editor_.append(world_, key, items);
+    return has_errors(problems_) ? std::nullopt : std::optional(editor_.result());
+  }
+
+ private:
+  void report(Severity severity, const TiledMap& map, std::string message, std::string hint) {
+    problems_.push_back({.severity = severity,
+                         .code = "tiled",
+                         .file = map.file,
+                         .message = std::move(message),
+                         .hint = std::move(hint)});
+  }
+
+  [[nodiscard]] double widest_npc(std::span<const TiledMap> maps) const {
+    std::vector<double> radii;
+    for (const auto& entry : old_npcs_)
+      radii.push_back(parse_number(member(entry.second, "radius").dump()).value_or(Npc().radius));
+    for (const TiledMap& map : maps) {
+      for (const Mark& mark : map.marks) {
+        if (mark.kind != Mark::Kind::npc || old_npcs_.contains(id_of(mark))) continue;
+        radii.push_back(parse_number(mark.property("radius")).value_or(Npc().radius));
+      }
+    }
+    return radii.empty() ? Npc().radius : std::ranges::max(radii);
+  }
+
+  // Other games use these classes too, so a mark that makes no sense here is left out, not an error.
+  void sort_marks(Sheet& sheet) {
+    for (const Mark& mark : sheet.map.marks) {
+      const auto leave_out = [&](std::string_view why, std::string hint) {
+        report(Severity::warning, sheet.map,
+               fmt::format("the mark {} at [{}, {}] is left out: {}", in_quotes(mark.name), mark.outline[0].x,
+                           mark.outline[0].y, why),
+               std::move(hint));
+      };
+      if (mark.name.empty()) {
+        leave_out("it has no name", "name the object");
+      } else if (sheet.floor.spots_in(mark.outline, 1).empty()) {
+        leave_out("there is no room to stand near it", "move it onto open ground");
+      } else if (!marked_.emplace(mark.kind, mark.kind == Mark::Kind::door ? sheet.door_id(mark) : id_of(mark))
+                      .second) {
+        leave_out("another has the same name", "rename one");
+      } else {
+        sheet.marks.push_back(mark);
+      }
+    }
+  }
+
+  // A place is named by its name or its id.
+  [[nodiscard]] std::string place_id(const std::string& named) const {
+    for (const Sheet& sheet : sheets_) {
+      for (const Mark& mark : sheet.marks) {
+        if (mark.kind == Mark::Kind::place && fold(mark.name) == fold(named)) return id_of(mark);
+      }
+    }
+    for (const auto& [id, place] : old_places_) {
+      if (fold(member(place, "name").text()) == fold(named)) return id;
+    }
+    return named;
+  }
+
+  // The place that it names or stands in, or else a new one of its own.
+  std::string home_of(const Mark& npc, Sheet& sheet) {
+    if (!npc.property("home").empty()) return place_id(npc.property("home"));
+    for (const Mark& place : sheet.marks) {
+      if (place.kind == Mark::Kind::place && polygon_contains(place.outline, npc.outline[0])) return id_of(place);
+    }
+    const Mark& home = sheet.marks.emplace_back(
+        Mark{Mark::Kind::place, npc.name + "'s home", npc.outline, {{"tags", "private"}, {"spots", "1"}}});
+    marked_.emplace(Mark::Kind::place, id_of(home));
+    return id_of(home);
+  }
+
+  void add_npcs(Sheet& sheet) {
+    for (const Mark& mark : std::vector(sheet.marks)) {
+      if (mark.kind != Mark::Kind::npc) continue;
+      const auto old = old_npcs_.find(id_of(mark));
+      if (old != old_npcs_.end()) {
+        // A home that was made for it follows the mark.
+        if (member(old->second, "home").text() == "loc_" + slug(mark.name + "'s home")) home_of(mark, sheet);
+        continue;
+      }
+      std::string npc = fmt::format(R"({{"id": {}, "name": {}, "home": {})", json_text(id_of(mark)),
+                                    json_text(mark.name), json_text(home_of(mark, sheet)));
+      for (const std::string_view key : {"work", "role", "personality", "stationary", "speed", "radius"}) {
+        std::string value =
+            key == "work" && !mark.property(key).empty() ? place_id(mark.property(key)) : mark.property(key);
+        if (key == "radius" && value.empty() && chosen_radius_) value = fmt::to_string(*chosen_radius_);
+        const bool is_literal = (key == "stationary" || key == "speed" || key == "radius") && Json::parse(value);
+        if (!value.empty()) npc += fmt::format(R"(, "{}": {})", key, is_literal ? value : json_text(value));
+      }
+      added_["npcs"].push_back(npc + "}");
+    }
+  }
+
+  [[nodiscard]] std::set<std::string> kept_spots() const {
+    std::set<std::string> spots;
+    for (const auto& entry : old_npcs_) spots.insert(member(entry.second, "spot").string());
+    return spots;
+  }
+
+  void keep_nodes(Sheet& sheet) {
+    std::set<std::string> named = kept_spots();
+    for (const Json& portal : member(world_, "portals"))
+      named.insert({member(portal, "from").string(), member(portal, "to").string()});
+    for (const auto& [id, place] : old_places_) {
+      if (marked_.contains({Mark::Kind::place, id})) continue;
+      for (const Json& node : member(place, "nodes")) named.insert(node.string());
+    }
+    const auto old_map = old_maps_.find(sheet.id);
+    for (const auto& [id, node] : by_id(old_map != old_maps_.end() ? member(old_map->second, "nodes") : Json())) {
+      if (!named.contains(id) || marked_.contains({Mark::Kind::door, id})) continue;
+      const Point was{member(node, "x").number(), member(node, "y").number()};
+      const auto now = sheet.lanes.keep_node(id, was);
+      if (!now)
+        report(Severity::error, sheet.map,
+               fmt::format("the world uses the node {}, which is now deep in a wall", in_quotes(id)),
+               "move or remove it in world.json");
+      if (now && *now != was)
+        report(Severity::warning, sheet.map,
+               fmt::format("the node {} was moved out of a wall, to [{}, {}]", in_quotes(id), now->x, now->y), "");
+    }
+    for (const Mark& door : sheet.marks) {
+      if (door.kind == Mark::Kind::door)
+        sheet.lanes.keep_node(sheet.door_id(door), sheet.floor.point(sheet.floor.spots_in(door.outline, 1)[0]));
+    }
+  }
+
+  void add_places(Sheet& sheet) {
+    const std::set<std::string> kept = kept_spots();
+    for (const Mark& mark : sheet.marks) {
+      if (mark.kind != Mark::Kind::place) continue;
+      Texts nodes;
+      const double count =
+          std::clamp(parse_number(mark.property("spots")).value_or(mark.outline.size() < 3 ? 2 : 6), 1.0, 256.0);
+      for (const Floor::Cell cell : sheet.floor.spots_in(mark.outline, static_cast<std::size_t>(count)))
+        nodes.push_back(sheet.lanes.add_spot(cell));
+      if (const auto old = old_places_.find(id_of(mark)); old != old_places_.end()) {
+        for (const Json& node : member(old->second, "nodes")) {
+          if (kept.contains(node.string()) && std::ranges::count(nodes, node.string()) == 0)
+            nodes.push_back(node.string());
+        }
+        editor_.set(old->second, "nodes", json_list(nodes));
+        continue;
+      }
+      std::string place = fmt::format(R"({{"id": {}, "name": {}, "tags": {})", json_text(id_of(mark)),
+                                      json_text(mark.name), json_list(split(mark.property("tags"), ", ")));
+      if (!mark.property("description").empty())
+        place += R"(, "description": )" + json_text(mark.property("description"));
+      if (!mark.property("open").empty()) place += R"(, "open": )" + json_list(split(mark.property("open"), "-,"));
+      added_["locations"].push_back(fmt::format("{},\n     \"nodes\": {}}}", place, json_list(nodes)));
+    }
+  }
+
+  // The door named by "to", as "name" or "map:name"; or else one of the same name, or one whose own "to" names this.
+  [[nodiscard]] std::string far_side(const Sheet& sheet, const Mark& door) const {
+    const auto leads_to = [](const Mark& from, const Sheet& there, const Mark& to) {
+      const Texts parts = split(from.property("to").empty() ? from.name : from.property("to"), ":");
+      return !parts.empty() && slug(parts.back()) == slug(to.name) && (parts.size() == 1 || slug(parts[0]) == there.id);
+    };
+    for (const bool reversed : {false, true}) {
+      for (const Sheet& there : sheets_) {
+        for (const Mark& other : there.marks) {
+          if (other.kind != Mark::Kind::door || &other == &door) continue;
+          if (reversed ? leads_to(other, sheet, door) : leads_to(door, there, other)) return there.door_id(other);
+        }
+      }
+    }
+    return {};
+  }
+
+  void add_portals(const Sheet& sheet) {
+    for (const Json& portal : member(world_, "portals"))
+      portals_.insert({member(portal, "from").string(), member(portal, "to").string()});
+    for (const Mark& door : sheet.marks) {
+      if (door.kind != Mark::Kind::door) continue;
+      const std::string from = sheet.door_id(door);
+      const std::string to = far_side(sheet, door);
+      if (to.empty() &&
+          std::ranges::none_of(portals_, [&](const auto& ends) { return ends.first == from || ends.second == from; })) {
+        report(Severity::warning, sheet.map, fmt::format("the door {} leads nowhere", in_quotes(door.name)),
+               "give a door on the other map the same name, and import both maps together");
+      }
+      if (to.empty() || portals_.contains({to, from}) || !portals_.emplace(from, to).second) continue;
+      added_["portals"].push_back(fmt::format(R"({{"from": {}, "to": {}, "seconds": {}}})", json_text(from),
+                                              json_text(to), parse_number(door.property("seconds")).value_or(0.5)));
+    }
+  }
+
+  void write_map(Sheet& sheet) {
+    Texts nodes;
+    Texts edges;
+    Texts obstacles;
+    const auto& graph = sheet.lanes.finish();
+    for (const Lanes::Node& node : graph) {
+      nodes.push_back(fmt::format(R"({{"id": {}, "x": {}, "y": {}}})", json_text(node.id), node.at.x, node.at.y));
+      for (const std::size_t other : node.neighbours) {
+        if (node.id < graph[other].id) edges.push_back(json_list({node.id, graph[other].id}));
+      }
+    }
+    for (const Polygon& polygon : sheet.map.obstacles)
+      obstacles.push_back(JsonWriter().begin_object().array_field("polygon", polygon).end_object().take());
+    // In order, so that a small edit to the map makes a small change to the file.
+    std::ranges::sort(nodes);
+    std::ranges::sort(edges);
+    std::string map = fmt::format(R"({{"id": {}, "name": {})", json_text(sheet.id), json_text(sheet.map.name));
+    const auto old = old_maps_.find(sheet.id);
+    for (const auto& [key, items] : {std::pair{"nodes", &nodes}, {"edges", &edges}, {"obstacles", &obstacles}}) {
+      const std::string list =
+          items->empty() ? "[]" : fmt::format("[\n       {}\n     ]", fmt::join(*items, ",\n       "));
+      if (old != old_maps_.end()) editor_.set(old->second, key, list);
+      map += fmt::format(",\n     \"{}\": {}", key, list);
+    }
+    if (old == old_maps_.end()) added_["maps"].push_back(map + "}");
+  }
+
+  config::JsonEditor editor_;
+  Json world_;
+  std::optional<double> chosen_radius_;
+  Diagnostics& problems_;
+  std::map<std::string, Json> old_maps_;
+  std::map<std::string, Json> old_places_;
+  std::map<std::string, Json> old_npcs_;
+  std::deque<Sheet> sheets_;
+  std::set<std::pair<Mark::Kind, std::string>> marked_;
+  std::set<std::pair<std::string, std::string>> portals_;
+  std::map<std::string, Texts> added_;  // By the world's key.
+};
+
+}  // namespace
+
+std::string empty_world(std::string_view name) {
+  return fmt::format(R"({{
+  "$schema": "./world.schema.json",
+  "format": 1, "id": {}, "name": {}, "language": "en", "timezone": "UTC",
+  "npcs": [],
+  "locations": [],
+  "portals": [],
+  // import-tiled rewrites each map's nodes, edges and obstacles, and each marked place's nodes. The rest is yours.
+  "maps": []
+}}
+)",
+                     json_text(slug(name)), json_text(name));
+}
+
+std::optional<std::string> import_maps(const std::string& world_text, std::span<const TiledMap> maps,
+                                       std::optional<double> radius, Diagnostics& problems) {
+  auto world = Json::parse(world_text, JsonSyntax::relaxed);
+  if (world && !member(*world, "format").exists())
+    world = fail(Diagnostic{.code = "missing", .message = "this is not a world file"});
+  if (world) return Importer(world_text, *world, radius, problems).run(maps);
+  problems.push_back(world.error());
+  return std::nullopt;
+}
+
+}  // namespace world_npc::tiled
