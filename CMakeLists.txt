@@ -7,11 +7,10 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # In row order: a folder may use only the rows before its own (docs/architecture.md).
-foreach(folder IN ITEMS base worldgraph model director town planner dialogue dream memory executor config service)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(folder IN ITEMS base worldgraph model town planner dialogue dream memory executor config service)
+  add_subdirectory(${folder})
 endforeach()
+include(cmake/Packaging.cmake)
 
 option(WORLD_NPC_TESTS "Define the test and benchmark targets" ON)
 if(WORLD_NPC_TESTS)

@@ -40,6 +40,7 @@ std::string one_of(std::string& value, std::initializer_list<std::string_view> w
 }
 std::string mode(std::string& value) { return one_of(value, {"development", "production"}); }
 std::string level(std::string& value) { return one_of(value, {"debug", "info", "warn", "error", "off"}); }
+std::string log_format(std::string& value) { return one_of(value, {"text", "json"}); }
 std::string header_safe(std::string& value) {
   const bool safe = std::ranges::none_of(value, [](char c) { return static_cast<unsigned char>(c) < ' '; });
   return safe ? "" : "must be on one line";
@@ -110,6 +111,7 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"ALLOWED_ORIGINS", &Settings::allowed_origins},
     {"CLIENT_PRESENCE", &Settings::client_presence},
     {"LOG_LEVEL", &Settings::log_level, 0, 0, level},
+    {"LOG_FORMAT", &Settings::log_format, 0, 0, log_format},
 });
 
 // WORLD_NPC_TIME_SCALE, TIME_SCALE, timeScale and --time-scale all give "timescale".

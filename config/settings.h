@@ -58,6 +58,7 @@ struct Settings {
   std::string allowed_origins;
   std::optional<bool> client_presence;
   std::string log_level = "info";
+  std::string log_format = "text";
 
   [[nodiscard]] bool has_model() const { return missing_model_settings().empty(); }
   // The full names of those among the model's three that are not set.

@@ -12,6 +12,10 @@ Answer<> get_health(Runtime& runtime, Call& call);
 Answer<> get_status(Runtime& runtime, Call& call);
 Answer<> get_metrics(Runtime& runtime, Call& call);
 
+// documents.cpp
+Answer<> get_openapi(Runtime& runtime, Call& call);
+Answer<> get_world_schema(Runtime& runtime, Call& call);
+
 // views.cpp
 Answer<> get_world(Runtime& runtime, Call& call);
 Answer<> get_snapshot(Runtime& runtime, Call& call);

@@ -19,6 +19,9 @@ constexpr std::array kRoutes = std::to_array<Route>({
     {"POST", "/world-npcs/test-time", Access::test_token, post_test_time},
     {"POST", "/chat/world-npcs/test-time", Access::test_token, post_test_time},
 
+    {"GET", "/openapi.json", Access::anyone, get_openapi},
+    {"GET", "/world.schema.json", Access::anyone, get_world_schema},
+
     {"GET", "/world-npcs/world", Access::backend, get_world},
     {"GET", "/world-npcs/maps/{mapId}/snapshot", Access::resident, get_snapshot},
     {"GET", "/world-npcs/npcs", Access::backend, get_npcs},

@@ -19,10 +19,13 @@ constexpr double kMaxErrandMinutes = 366.0 * kMinutesPerDay;
 // Carries out a command that changes stored state, and answers once it is stored.
 // `reply_to` turns what the command gives into the answer.
 template <class Command, class ReplyTo>
-Answer<> steer(Runtime& runtime, Call& call, const runtime::Receipts::Key& key, Command command, ReplyTo reply_to) {
+Answer<> steer(Runtime& runtime, Call& call, const runtime::Receipts::Key& key, Command command,
+               const ReplyTo& reply_to) {
   const Engine::Turn turn(runtime.engine);
   runtime.receipts.once(
-      key, call.respond, [&runtime, key, command = std::move(command), reply_to](const wire::Respond& respond) {
+      key, call.respond,
+      [&runtime, key, command = std::move(command),
+       reply_to = std::decay_t<ReplyTo>(reply_to)](const wire::Respond& respond) {
         const auto reply =
             runtime.engine.may_write().and_then([&] { return runtime.engine.apply(command); }).map(reply_to);
         reply ? runtime.receipts.commit(key, *reply, respond) : respond(Reply::refused(reply.error()));

@@ -34,6 +34,17 @@ int token(const config::Settings& settings, const TokenOptions& options);
 
 int doctor(const config::Settings& settings);
 
+int init(const std::string& folder);
+
+struct ImportOptions {
+  std::vector<std::string> maps;
+  std::string folder;
+  std::vector<std::string> wall_layers;
+  std::string wall_property;
+  std::optional<double> radius;
+};
+int import_tiled(const ImportOptions& options);
+
 // Prints the world's problems on stderr. Null if any is an error.
 [[nodiscard]] std::shared_ptr<const Town> load_town(const config::Settings& settings);
 // Prints the message on stderr, and returns `code`.

@@ -31,6 +31,7 @@ class CommandLine {
     add_simulate();
     add_check();
     add_token();
+    add_new_town();
     CLI::App& probe =
         add("doctor", "Try the configured model server with one plan", "world-npc doctor --world harbor", doctor);
     add_world(probe);
@@ -124,11 +125,32 @@ class CommandLine {
     add_world(command);
   }
 
+  void add_new_town() {
+    add("init", "Write a small commented town to start from", "world-npc init my-town", [this] { return init(path_); })
+        .add_option("folder", path_, "Where to write it")
+        ->required();
+    CLI::App& command =
+        add("import-tiled", "Make a town from Tiled maps, or bring one up to date with them",
+            "world-npc import-tiled village.tmx inn.tmx --out my-town", [this] { return import_tiled(import_); });
+    command.add_option("maps", import_.maps, "TMX or JSON maps")->required();
+    command.add_option("--out", import_.folder, "The town's folder")->type_name("DIR")->required();
+    command.add_option("--walls", import_.wall_layers, "A tile or object layer that holds walls; may be repeated")
+        ->type_name("LAYER")
+        ->allow_extra_args(false);
+    command.add_option("--wall-property", import_.wall_property, "The property that is true on wall tiles")
+        ->type_name("NAME");
+    command
+        .add_option("--radius", import_.radius,
+                    "The footprint to make room for, in pixels (default: the widest NPC's, or 12)")
+        ->check(CLI::Range(0.0, 10'000.0));
+  }
+
   CLI::App app_{"Runs a game's townspeople.", "world-npc"};
   std::map<const CLI::App*, std::function<int()>> commands_;
   config::SettingSources sources_;
   SimulateOptions simulation_;
   TokenOptions token_;
+  ImportOptions import_;
   std::string path_;
   bool as_json_ = false;
 };

@@ -65,7 +65,7 @@ int serve(const config::Settings& settings) {
   malloc_trim(0);  // Gives back what parsing the world used.
 #endif
   allow_all_open_files();
-  log::start(settings.log_level);
+  log::start(settings.log_level, settings.log_format);
   auto service = Service::start({town, settings});
   if (!service) return complain(service.error());
   log_model(settings);

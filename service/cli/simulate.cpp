@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <chrono>
 #include <cstdio>
 
@@ -84,12 +86,22 @@ class Simulation {
     return std::max(engine_.world().now(), engine_.world().calendar().when(time));
   }
 
+  void show_progress() {
+    if (!shows_progress_ || engine_.steady_ms() < next_progress_ms_) return;
+    next_progress_ms_ = engine_.steady_ms() + 500;
+    const CalendarTime time = engine_.world().calendar().reading(engine_.world().now());
+    // The cursor goes back, so that whatever is printed next covers this.
+    fmt::print(stderr, "{} {}, until {}\r", format_date(time.date()), format_minute(time.minute()),
+               format_date(end_.date()));
+  }
+
   // Time moves only while nothing is waiting for an answer.
   void run_to(WorldTime time) {
     for (bool arrived = false; !arrived && !printer_.broken;) {
       engine_.wait_until_idle();
       const Engine::Turn turn(engine_);
       if (runtime_.plans.has_more()) continue;
+      show_progress();
       const WorldTime stop = std::min(time, runtime_.chats.next_expiry_ms());
       arrived = engine_.step_towards(stop) && stop == time;
     }
@@ -100,6 +112,8 @@ class Simulation {
   Engine& engine_;
   const Printer& printer_;
   CalendarTime end_;
+  bool shows_progress_ = isatty(STDERR_FILENO) != 0 && (printer_.quiet || isatty(STDOUT_FILENO) == 0);
+  std::int64_t next_progress_ms_ = engine_.steady_ms() + 1000;
 };
 
 Result<void> run_all(Simulation& simulation, const std::vector<ScriptStep>& steps, std::string_view file) {
@@ -134,7 +148,7 @@ int simulate(const config::Settings& settings, const SimulateOptions& options) {
   }
   const double load_ms = stopwatch.lap_ms();
 
-  log::start(settings.log_level == "info" ? "warn" : settings.log_level);
+  log::start(settings.log_level == "info" ? "warn" : settings.log_level, settings.log_format);
   Printer printer{options.quiet};
   runtime::Setup setup{.town = town, .settings = settings, .offline = true, .sink = std::ref(printer)};
   setup.settings.time_scale = 1;

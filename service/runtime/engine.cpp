@@ -80,15 +80,16 @@ void Engine::do_chores() {
   if (!stopping_) outbox_.probe();
 }
 
-void Engine::end_turn() {
+bool Engine::end_turn() {
   outbox_.flush();
-  if (after_each_turn) after_each_turn();
+  const bool has_more = after_each_turn && after_each_turn();
   outbox_.flush();
   if (std::exchange(logged_failing_, outbox_.failing()) != outbox_.failing()) {
     logged_failing_ ? log::error("storage has failed, and writes are refused: " + storage_error())
                     : log::info("storage works again");
   }
   if (world_->next_due() < sleeping_until_ || (unanswered_ == 0 && awaits_idle_)) changed_.notify_all();
+  return has_more;
 }
 
 void Engine::keep_time() {
@@ -96,8 +97,7 @@ void Engine::keep_time() {
   while (!stopping_) {
     sleeping_until_ = 0;
     const bool caught_up = catch_up(kStepsForEachSlice);
-    end_turn();
-    if (caught_up) {
+    if (!end_turn() && caught_up) {
       sleeping_until_ = world_->next_due();
       changed_.wait_for(lock, std::chrono::milliseconds(pacer_.wait_ms(sleeping_until_, steady_ms(), kLongestSleepMs)));
       continue;

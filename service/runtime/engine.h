@@ -90,7 +90,7 @@ class Engine {
 
   // The places to expire things, and to start jobs.
   std::function<void()> before_each_turn;
-  std::function<void()> after_each_turn;
+  std::function<bool()> after_each_turn;  // Returns whether it has more to do at once.
 
   // These take their own Turns.
   // Keeps the world up with the clock until stop().
@@ -109,7 +109,7 @@ class Engine {
   Result<void> connect_model(const std::vector<memory::Spending>& spent);
   void submit(Outbox::Task task, Outbox::Done done, memory::Access access);
   bool catch_up(std::size_t steps);
-  void end_turn();
+  bool end_turn();
   void do_chores();
 
   Setup setup_;

@@ -35,6 +35,7 @@ Runtime::Runtime(std::unique_ptr<Audience> audience, std::unique_ptr<Engine> ope
   engine.after_each_turn = [this] {
     plans.pump();
     encounters.pump();
+    return plans.has_more();
   };
 }
 

@@ -37,7 +37,8 @@ class RealModel(rig.Case):
             good += plan["planSource"] == "model" and len(plan["activities"]) >= 4 and len(places) >= 2
         calls, tokens = status["model"]["calls"], status["model"]["tokensToday"]
         print(
-            f"\n{good} of {asked} went out on a model's plan; {calls / asked:.2f} calls and {tokens / asked:.0f} tokens each"
+            f"\n{good} of {asked} went out on a model's plan; "
+            f"{calls / asked:.2f} calls and {tokens / asked:.0f} tokens each"
         )
         service.time(advanceMs=1440 * rig.MINUTE - 1)
         if "REAL_MODEL_EVENTS" in os.environ:

@@ -1,0 +1,38 @@
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "base/text.h"
+#include "config/settings.h"
+#include "service/api/route.h"
+#include "service/documents/documents.h"
+#include "tests/support/scratch_folder.h"
+
+namespace world_npc {
+namespace {
+
+TEST(OpenApi, HasEveryRouteAndNoOther) {
+  std::set<std::string> served;
+  for (const api::Route& route : api::routes()) {
+    if (route.path.starts_with("/console")) continue;  // A page, not part of the API.
+    served.insert(ascii_lower(route.method) + " " + std::string(route.path) +
+                  (route.access == api::Access::anyone ? " open" : ""));
+  }
+  std::set<std::string> documented;
+  for (const Json& path : Json::parse(document("openapi.json")).value()["paths"]) {
+    for (const Json& operation : path) {
+      const bool is_open = operation["security"].dump() == "[]";
+      documented.insert(std::string(operation.key()) + " " + std::string(path.key()) + (is_open ? " open" : ""));
+    }
+  }
+  EXPECT_EQ(documented, served);
+}
+
+TEST(Docs, NameEverySetting) {
+  const std::string page = read_bytes("docs/settings.md");
+  for (const std::string_view name : config::setting_names())
+    EXPECT_THAT(page, testing::HasSubstr("`" + std::string(name) + "`"));
+}
+
+}  // namespace
+}  // namespace world_npc
