@@ -15,11 +15,15 @@ std::int32_t line_of(double pixels) { return static_cast<std::int32_t>(std::floo
 Neighbors::Sighting Neighbors::sighting(MapId map, Point at) { return {{map, line_of(at.x), line_of(at.y)}, at}; }
 
 Neighbors::Area Neighbors::around(MapId map, std::span<const Point> points, double reach) {
-  const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
-  const auto [top, bottom] = std::ranges::minmax(points, {}, &Point::y);
+  Point low = points[0];
+  Point high = low;
+  for (const Point point : points) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
   Area area;
-  for (std::int32_t x = line_of(left.x - reach); x <= line_of(right.x + reach); ++x) {
-    for (std::int32_t y = line_of(top.y - reach); y <= line_of(bottom.y + reach); ++y) area.push_back({map, x, y});
+  for (std::int32_t x = line_of(low.x - reach); x <= line_of(high.x + reach); ++x) {
+    for (std::int32_t y = line_of(low.y - reach); y <= line_of(high.y + reach); ++y) area.push_back({map, x, y});
   }
   return area;
 }
