@@ -5,7 +5,7 @@ import resource
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
-from rig import GAME_CLOCK, MINUTE, Case, eventually
+from rig import GAME_CLOCK, MINUTE, ROOT, Case, eventually
 
 ERRAND = {"locationId": "loc_well", "title": "Fetching water", "minutes": 30}
 
@@ -111,6 +111,24 @@ class StateFile(Case):
         return self.run_program(
             "serve", "--world", ".", "--state", "state.db", "--port", 0, "--gateway-port", 0, **settings
         )
+
+    def test_a_format_1_file_opens_whole(self):
+        with sqlite3.connect(self.folder / "state.db") as state:
+            state.executescript((ROOT / "tests" / "fixtures" / "state-format-1.sql").read_text())
+        state.close()
+        self.edit_world(GAME_CLOCK)
+        model = self.model()
+        service = self.serve(model, at="")
+        status = service.settled()
+        self.assertEqual((status["time"], status["paused"], status["plans"]["model"]), ("09:36", True, 3))
+        self.assertGreater(service.cursor(), 4294967304)
+        self.assertEqual(service.get("/npcs/npc_ada")["dailyGoal"], "A replan")
+        self.assertEqual(service.action("npc_bo")["errandId"], "errand_30")
+        self.assertEqual(service.get("/notices")["notices"][0]["until"], "2026-03-06T12:00")
+        self.assertEqual(service.get("/residents/kim/account")["goods"], {"bun": 2})
+        self.assertEqual(service.say("kim", "npc_ada", "Again", requestId="first")["seq"], 25)
+        self.assertEqual(service.get("/residents/kim/memory")["sessions"][0]["summary"], "Kim keeps bees.")
+        self.assertEqual(model.calls, [])
 
     def test_a_second_process_is_refused(self):
         service = self.serve()
