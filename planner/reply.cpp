@@ -142,6 +142,14 @@ std::optional<ActivityKind> kind_in(std::string_view text) {
   return std::nullopt;
 }
 
+// Small models carry one place's name down the whole list. A nap in the park may be meant; a night there is not.
+bool sleeps_rough(const Npc& npc, Stretch time, ActivityKind kind, LocationId place) {
+  const bool at_night = time.start < 5 * 60 || time.end > 23 * 60;
+  return kind == ActivityKind::sleep && at_night && std::ranges::none_of(npc.routine, [&](const RoutineEntry& entry) {
+           return entry.activity.kind == ActivityKind::sleep && entry.activity.location == place;
+         });
+}
+
 PlanDraft::Entry read_entry(const Town& town, const Npc& npc, const Item& item, LocationId place) {
   std::string title = shortened(member(item.json, {"title", "activity", "description"}).text(), kMaxTitleCharacters);
   auto kind = kind_in(member(item.json, {"kind", "type"}).text());
@@ -149,6 +157,7 @@ PlanDraft::Entry read_entry(const Town& town, const Npc& npc, const Item& item, 
   if (!kind)
     kind = place == npc.work ? ActivityKind::work : (place == npc.home ? ActivityKind::rest : ActivityKind::leisure);
   if (name_key(title).empty()) title.clear();
+  if (sleeps_rough(npc, item.time, *kind, place)) place = npc.home;
   return {item.time, town.location(place).id, *kind, std::move(title)};
 }
 

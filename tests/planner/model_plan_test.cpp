@@ -154,6 +154,8 @@ TEST(ReadPlan, RepairsWhatHasOneMeaningAndNamesTheRest) {
       {{"08:00|09:00|Old Otter Inn (food)|socializing"}, "08:00-09:00 loc_inn social;"},
       {{"08:00|09:00|Old Mill|???"}, "08:00-09:00 loc_mill work;"},
       {{"22:00|00:00|home|sleeping"}, "22:00-24:00 loc_hut sleep;"},
+      {{"13:00|14:00|Old Mill|sleep", "22:00|24:00|Old Mill|sleep"},
+       "13:00-14:00 loc_mill sleep;22:00-24:00 loc_hut sleep;"},
       {{"22:00|23:59|Reed Hut|sleep"}, "22:00-24:00 loc_hut sleep;"},
       {{"22:00|06:00|Reed Hut|sleep", "08:00|09:00|Old Mill|work"},
        "08:00-09:00 loc_mill work;22:00-24:00 loc_hut sleep;"},
