@@ -95,7 +95,9 @@ void read_topics(WorldReader& reader, const Json& topics) {
   }
   for (const Json& json : topics) {
     JsonFields fields(json, "a topic", reader.problems);
-    Topic topic{.id = reader.id(fields), .keywords = fields.texts("keywords", kMaxListItems, kMaxNameCharacters)};
+    Topic topic;
+    topic.id = reader.id(fields);
+    topic.keywords = fields.texts("keywords", kMaxListItems, kMaxNameCharacters);
     topic.label = one_line(fields.text("label", kMaxNameCharacters).value_or(topic.id));
     if (topic.keywords.empty()) topic.keywords.push_back(topic.label);
     for (const Json& id : fields.array("locations", kMaxListItems)) {

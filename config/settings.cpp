@@ -145,7 +145,7 @@ std::string assign(const Setting& setting, std::string_view text, Settings& sett
                                [&](auto member) -> std::string {
                                  const auto on = parse_switch(text);
                                  if (!on) return "must be on or off, not " + in_quotes(text);
-                                 settings.*member = *on;
+                                 settings.*member = on == true;
                                  return "";
                                }},
                     setting.member);

@@ -121,6 +121,7 @@ class Importer {
 
   [[nodiscard]] double widest_npc(std::span<const TiledMap> maps) const {
     std::vector<double> radii;
+    radii.reserve(old_npcs_.size());
     for (const auto& entry : old_npcs_)
       radii.push_back(parse_number(member(entry.second, "radius").dump()).value_or(Npc().radius));
     for (const TiledMap& map : maps) {
