@@ -197,10 +197,14 @@ void World::apply(const EndChat& command) {
 
 Answer<Event> World::apply(const Speak& command) {
   return find_npc(command.npc_id).map([&](NpcId npc) {
-    // An NPC that went away while the model thought is still heard where it lives.
     const Motion::Body& body = parts_->motion.body(npc);
-    const MapId map = body.present ? body.map : town()->location(town()->npc(npc).home).map;
-    parts_->stage.emit(map, Spoke{npc, std::make_shared<const Speech>(command.speech)});
+    const Resident* asker = resident(command.speech.user_id);
+    const MapId npc_map = body.present ? body.map : town()->location(town()->npc(npc).home).map;
+    const MapId map = asker != nullptr ? asker->map : npc_map;
+    // If the two parted while the model thought, the reply follows the resident, and no stranger overhears it.
+    Speech speech = command.speech;
+    speech.is_private |= !body.present || body.map != map;
+    parts_->stage.emit(map, Spoke{npc, std::make_shared<const Speech>(std::move(speech))});
     return journal_.output.events.back();
   });
 }

@@ -20,9 +20,20 @@ void write_turns(JsonWriter& out, const std::vector<Turn>& turns) {
   out.end_array();
 }
 
-std::string export_json(memory::Tables& tables, const std::string& user_id, const executor::Holdings& holdings) {
+// Begins the export with what the running world holds.
+JsonWriter begin_export(Engine& engine, const std::string& user_id) {
+  const Engine::Turn turn(engine);
+  const executor::World& world = engine.world();
   JsonWriter out;
-  wire::write_holdings_fields(out.begin_object().field("userId", user_id), holdings);
+  wire::write_holdings_fields(out.begin_object().field("userId", user_id), world.holdings(user_id));
+  if (const executor::Resident* here = world.resident(user_id)) {
+    out.key("presence").begin_object().field("mapId", world.town()->graph.map(here->map).id);
+    out.field("x", here->at.x).field("y", here->at.y).field("name", here->name).end_object();
+  }
+  return out;
+}
+
+std::string finish_export(memory::Tables& tables, const std::string& user_id, JsonWriter out) {
   out.key("sessions").begin_array();
   for (const memory::HeldTalk& talk : tables.export_talk(user_id)) {
     out.begin_object().field("npcId", talk.npc_id).field("summary", talk.public_summary);
@@ -55,13 +66,10 @@ Answer<> get_memory(Runtime& runtime, Call& call) {
   const Pair pair{std::string(query_text(call, "npcId")), *user_id};
   const std::string query(query_text(call, "q"));
   if (pair.npc_id.empty() && query.empty()) {
-    const executor::Holdings holdings = [&] {
-      const Engine::Turn turn(runtime.engine);
-      return runtime.engine.world().holdings(*user_id);
-    }();
-    respond_from_store(runtime.engine, call, [pair, holdings](memory::Tables& tables) {
-      return export_json(tables, pair.user_id, holdings);
-    });
+    respond_from_store(runtime.engine, call,
+                       [pair, begun = begin_export(runtime.engine, *user_id)](memory::Tables& tables) {
+                         return finish_export(tables, pair.user_id, begun);
+                       });
     return {};
   }
   const auto limit = query_integer(call, "limit", 1, kMaxRecalled, 10);

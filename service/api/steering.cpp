@@ -105,6 +105,7 @@ Answer<> post_reload(Runtime& runtime, Call& call) {
   }
   const Engine::Turn turn(runtime.engine);
   WORLD_NPC_TRY(runtime.engine.apply(executor::Reload{loaded.town}));
+  runtime.presences.tell_the_unplaced();
   log::info("reloaded " + runtime.engine.settings().world);
   // The files are the record of a reload, so there is nothing to wait for but its events.
   runtime.engine.follow_through();

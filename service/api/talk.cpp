@@ -128,9 +128,11 @@ Answer<> post_interact(Runtime& runtime, Call& call) {
     runtime.chats.submit(std::move(*message), call.respond);
     return {};
   }
-  // A press has its line at once, but a caller who does not wait takes it from the event.
+  // A press has its line at once, but a caller who does not wait takes it from the event. A dialog's record
+  // is in no feed.
   const auto respond = [to_caller = call.respond, waits = message->wait, id = message->request_id](wire::Reply reply) {
-    to_caller(waits || reply.status != 200 ? std::move(reply) : wire::Reply::accepted(id));
+    const bool comes_as_event = reply.body.starts_with(R"({"type":"npc_spoke")");
+    to_caller(!waits && comes_as_event ? wire::Reply::accepted(id) : std::move(reply));
   };
   runtime.scripts.press({message->pair.npc_id, message->pair.user_id, message->request_id, message->is_private},
                         respond);

@@ -71,6 +71,9 @@ void Hub::closed(ClientId id) {
   if (client.caller) --logged_in_;
   if (client.is(Role::resident)) {
     remove_from(by_resident_, client.caller->subject, client);
+    if (const auto others = by_resident_.find(client.caller->subject); others != by_resident_.end()) {
+      for (Client* other : others->second) other->placed_itself |= client.placed_itself;
+    }
     const Engine::Turn turn(runtime_.engine);
     runtime_.presences.socket_closed(client.caller->subject, client.placed_itself);
   }
@@ -182,12 +185,14 @@ void Hub::call(Client& client, std::string_view method, const std::string& targe
       client.is(Role::resident) && (message["type"].text() == "presence" || message["presence"].exists());
   api::Call call{.caller = *client.caller, .body = message};
   // These may outlive the hub, and so reach it only through `post`.
-  call.respond = [this, post = post_, id = client.id, places,
+  call.respond = [this, post = post_, id = client.id, places, heard_before = client.last_reply_seq,
                   request_id = id_in(message["requestId"])](wire::Reply reply) {
-    post([this, id, places, request_id, reply = std::move(reply)] {
+    post([this, id, places, heard_before, request_id, reply = std::move(reply)] {
       Client* asker = find(id);
       if (asker == nullptr) return;
-      asker->placed_itself |= places && !reply.refusal;
+      // The gate's refusals come after the presence has been taken.
+      asker->placed_itself |= places && (reply.status < 400 || reply.status == 409 || reply.status == 429);
+      if (asker->last_reply_seq == heard_before) asker->last_reply_seq = 0;
       answered(*asker, reply, request_id);
     });
   };

@@ -46,7 +46,7 @@ class Mailbox {
 wire::Reply stream_from(const std::shared_ptr<Mailbox>& mailbox, Mailbox::Mail first, std::string request_id) {
   if (first.events.empty() && (first.reply->status != 200 || first.reply->stream)) return std::move(*first.reply);
   const auto stream = [mailbox, first = std::move(first), request_id = std::move(request_id)](const wire::Send& send) {
-    for (Mailbox::Mail mail = first; send(mail.events); mail = mailbox->take()) {
+    for (Mailbox::Mail mail = first; mail.events.empty() || send(mail.events); mail = mailbox->take()) {
       if (!mail.reply) continue;
       const auto& refusal = mail.reply->refusal;
       send(wire::event_stream_item(refusal ? wire::interaction_error_json(*refusal, request_id) : mail.reply->body));

@@ -55,6 +55,9 @@ void ChatJobs::submit(ChatMessage message, wire::Respond respond) {
   const auto answer = [this, chat](const Reply& reply) {
     const bool is_late_receipt = !chat->message.wait && !reply.refusal;
     if (chat->to_caller) chat->to_caller(is_late_receipt ? Reply::accepted(chat->message.request_id) : reply);
+    if (!chat->to_caller && reply.refusal && chat->message.progress) {
+      chat->message.progress(wire::interaction_error_json(*reply.refusal, chat->message.request_id));
+    }
     close(chat);
   };
   receipts_.once(chat->receipt, answer, [this, chat](wire::Respond finish) {

@@ -26,6 +26,12 @@ void Presences::expire() {
   }
 }
 
+void Presences::tell_the_unplaced() {
+  for (const auto& entry : sockets_) {
+    if (engine_.world().resident(entry.first) == nullptr) tell_sockets(entry.first);
+  }
+}
+
 void Presences::socket_closed(const std::string& user_id, bool leaves) {
   if (--sockets_[user_id] > 0) return;
   sockets_.erase(user_id);

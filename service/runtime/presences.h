@@ -20,6 +20,8 @@ class Presences {
   Answer<> place(const executor::PlaceResident& command);
   void remove(const std::string& user_id);
   void expire();
+  // After a reload, which takes residents off any map that has gone.
+  void tell_the_unplaced();
 
   // An open socket keeps its resident's presence from lapsing.
   void socket_opened(const std::string& user_id) { ++sockets_[user_id]; }

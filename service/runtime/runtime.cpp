@@ -62,6 +62,9 @@ std::shared_ptr<const Town> Runtime::town() {
 // The store runs its tasks in order, and a cancelled job submits none. So nothing begun before this lands after it.
 void Runtime::erase(const std::string& user_id, bool belongings, wire::Respond respond) {
   if (belongings) engine.apply(executor::EraseBelongings{user_id});
+  if (const executor::Resident* here = engine.world().resident(user_id); belongings && here != nullptr) {
+    (void)presences.place({user_id, engine.world().town()->graph.map(here->map).id, here->at, ""});  // Their name too.
+  }
   chats.cancel(user_id);
   summaries.cancel(user_id);
   if (engine.model() != nullptr) engine.model()->forget_resident(budget_key(user_id));

@@ -24,7 +24,8 @@ struct Reply {
   [[nodiscard]] static Reply empty() { return {.status = 204}; }
   [[nodiscard]] static Reply json(std::string body) { return {.body = std::move(body)}; }
   [[nodiscard]] static Reply accepted(std::string_view request_id) {
-    return {.status = 202, .body = JsonWriter().begin_object().field("requestId", request_id).end_object().take()};
+    return {.status = 202,
+            .body = JsonWriter().begin_object().field_or_null("requestId", request_id).end_object().take()};
   }
   [[nodiscard]] static Reply refused(Refusal why) {
     JsonWriter out;

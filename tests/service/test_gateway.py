@@ -2,7 +2,7 @@
 
 import time
 
-from rig import BACKEND, MINUTE, Case, eventually, token
+from rig import BACKEND, MINUTE, Case, cooperate, eventually, token
 
 
 class Gateway(Case):
@@ -63,6 +63,46 @@ class Gateway(Case):
         )
         speaker.close()
         eventually(lambda: service.get("/status")["residentCount"] == 1)
+
+    def test_a_late_reply_or_refusal_reaches_the_asker_and_no_stranger(self):
+        model = self.model(
+            lambda call: cooperate(call) if call.purpose != "dialogue" or model.released.wait() else None
+        )
+        service = self.serve(model, at="12:30")
+        asker, stranger = self.connect(service, token("u")), self.connect(service, token("v"))
+        service.call("PUT", "/residents/v/presence", service.beside("npc_cy"))
+        message = {"type": "npc_interact", "npcId": "npc_ada", "message": "Hi", "presence": service.beside("npc_ada")}
+        asker.send(**message, requestId="erased", wait=False)
+        eventually(lambda: model.asked("dialogue"))
+        service.call("DELETE", "/residents/u/memory")
+        self.assertEqual(asker.until("npc_interaction_error")["requestId"], "erased")
+        asker.send(**message, requestId="r", wait=False)
+        eventually(lambda: len(model.asked("dialogue")) == 2)
+        service.call("PUT", "/npcs/npc_ada/presence", {"present": False})
+        model.released.set()
+        reply = asker.until("npc_spoke")
+        self.assertNotIn("npc_spoke", [seen["type"] for seen in stranger.drain()])
+        asker.send(**message, requestId="r")
+        self.assertEqual(asker.until("npc_spoke"), reply)
+
+    def test_a_resident_leaves_with_their_last_socket_and_with_their_map(self):
+        service = self.serve(at="11:00")
+        first, second = self.connect(service, token("u")), self.connect(service, token("u"))
+        first.send(type="npc_interact", npcId="npc_cy", presence={"mapId": "map_inn", "x": 0, "y": 0})
+        self.assertEqual(first.until("npc_interaction_error")["code"], "wrong_map")
+        first.close()
+        second.drain()
+        second.close()
+        eventually(lambda: service.get("/status")["residentCount"] == 0)
+
+        player = self.connect(service, token("u"))
+        player.send(type="presence", mapId="map_inn", x=0, y=0)
+        player.until("npc_snapshot")
+        for edits in ([('"map_inn"', '"map_pub"')], []):
+            self.edit_world(*edits)
+            service.post("/reload")
+        service.time(advanceMs=90 * MINUTE)
+        self.assertEqual([seen["type"] for seen in player.drain()], ["login_ok", "npc_snapshot", "pong"])
 
     def test_a_socket_closes_when_its_token_expires(self):
         player = self.connect(self.serve(), token("u", exp=time.time() + 2))

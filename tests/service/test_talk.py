@@ -99,6 +99,16 @@ class Replies(Case):
         self.assertEqual({(delta["type"], delta["requestId"]) for delta in deltas}, {("npc_speaking", "r")})
         self.assertTrue(spoke["text"].startswith("".join(delta["delta"] for delta in deltas)))
 
+    def test_a_stream_gets_its_last_line_when_the_service_stops(self):
+        model = self.model(lambda call: model.released.wait() and 500)
+        service = self.serve(model)
+        body = {"userId": "u", "message": "Hi", "presence": service.beside("npc_cy")}
+        with ThreadPoolExecutor() as pool:
+            stream = pool.submit(service.post, "/npcs/npc_cy/interact", body, headers={"Accept": "text/event-stream"})
+            eventually(lambda: model.asked("dialogue"))
+            self.assertEqual(service.stop(), 0)
+            self.assertIn('"type":"npc_spoke"', stream.result().text)
+
     def test_a_long_reply_that_comes_again_is_caught(self):
         stuck = "I have kept this gate for thirty years, and I mean to keep it for thirty more."
         service = self.serve(self.model(lambda call: stuck))
@@ -202,6 +212,13 @@ class Memory(Case):
         self.assertEqual(service.call("DELETE", "/residents/u/memory", token=token("u")).status, 204)
         self.assertEqual(traces(), [False] * 5)
         self.assertEqual(len(service.get("/residents/v/memory")["sessions"][0]["turns"]), 4)
+
+    def test_the_export_has_the_presence_and_a_full_erase_takes_the_name(self):
+        service = self.serve()
+        service.call("PUT", "/residents/u/presence", service.beside("npc_ada") | {"name": "Secret"})
+        self.assertEqual(service.get("/residents/u/memory")["presence"]["name"], "Secret")
+        service.call("DELETE", "/residents/u/memory?scope=all")
+        self.assertNotIn("Secret", service.say("u", "npc_ada", "Hello").text + service.get("/residents/u/memory").text)
 
     def test_an_erase_cancels_a_reply_in_flight(self):
         model = self.model(lambda call: gossip(call) if call.purpose != "dialogue" or model.released.wait() else None)
