@@ -7,12 +7,15 @@
 
 #include "base/diagnostic.h"
 #include "service/api/handlers.h"
+#include "service/console/console.h"
 
 namespace world_npc::api {
 namespace {
 
 constexpr std::array kRoutes = std::to_array<Route>({
     {"GET", "/healthz", Access::anyone, get_health},
+    {"GET", "/console", Access::anyone, console::get_file},
+    {"GET", "/console/{file}", Access::anyone, console::get_file},
     {"GET", "/metrics", Access::monitor, get_metrics},
     {"GET", "/world-npcs/status", Access::monitor, get_status},
     {"GET", "/chat/world-npcs/status", Access::monitor, get_status},

@@ -11,6 +11,7 @@
 #include <fmt/ranges.h>
 
 #include "service/cli/commands.h"
+#include "service/console/console.h"
 #include "service/log.h"
 #include "service/service.h"
 
@@ -37,13 +38,15 @@ void suggest_next_steps(const config::Settings& settings, const Town& town, cons
   const std::string program = std::filesystem::proximate("/proc/self/exe", unknown).string();
   const std::string state = settings.state_path.empty() ? "" : fmt::format(" --state '{}'", settings.state_path);
   fmt::print(
-      "\n{0} is awake. In another terminal, from this folder, try:\n\n"
+      "\n{0} is awake. See it in a browser:\n\n  {5}\n\n"
+      "Or, in another terminal, from this folder, try:\n\n"
       "  curl {1}/world-npcs/status\n"
       "  TOKEN=$({2} token --subject me --role backend{3})\n"
       "  curl -H \"Authorization: Bearer $TOKEN\" {1}/world-npcs/npcs/{4}/plan\n"
       "  curl -NH \"Authorization: Bearer $TOKEN\" -H 'Accept: text/event-stream' {1}/world-npcs/events\n\n"
       "To see a day pass in 24 minutes, start with --time-scale 60. Ctrl-C stops the town.\n\n",
-      town.name, address, unknown ? "world-npc" : program, state, town.npcs.empty() ? "ID" : town.npcs[0].id);
+      town.name, address, unknown ? "world-npc" : program, state, town.npcs.empty() ? "ID" : town.npcs[0].id,
+      console::development_link(settings, town.id, address));
   std::fflush(stdout);
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "service/console/console.h"
 #include "service/runtime/runtime.h"
 
 namespace world_npc::http {
@@ -153,6 +154,8 @@ Response Front::answer(const Request& request) {
   auto reply = call(request);
   response.reply = reply ? std::move(*reply) : wire::Reply::refused(reply.error());
   response.headers.emplace_back("Cache-Control", "no-store");
+  if (response.reply.content_type.starts_with("text/html"))
+    response.headers.emplace_back("Content-Security-Policy", console::kContentSecurityPolicy);
   if (response.reply.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   if (response.reply.status == 429 || response.reply.status == 503) {
     response.headers.emplace_back("Retry-After", std::to_string(std::max<std::int64_t>(

@@ -149,3 +149,20 @@ test("a link that goes silent is replaced, and a backend watches its maps again"
   assert.equal((await lost).error.code, "timeout");
   for (const mapId of ["map_green", "map_inn"]) await assertMatches(gateway.town, api, mapId);
 });
+
+test("a resident plays harbor's shop on the gateway, and a backend hears what it raises", PATIENT, async (t) => {
+  const { api, gatewayUrl } = await serve(t, { WORLD: "harbor" });
+  const { feed } = follow(t, api);
+  await feed.next("connected");
+  const raised = feed.next("npc_dialog_event");
+  assert.equal((await api.changeAccount("sam", { credits: 5 })).credits, 25);
+  const { gateway } = connect(t, gatewayUrl);
+  gateway.place(await beside(api, "simao"));
+  await gateway.next("npc_snapshot");
+  gateway.press("simao");
+  const { entered } = await gateway.next("npc_dialog");
+  gateway.choose("simao", { choice: 1, entered });
+  assert.equal((await gateway.next("npc_dialog")).node, "rope");
+  assert.equal((await raised).name, "rope_sold");
+  assert.equal((await api.exportMemory("sam")).account.goods.rope, 1);
+});

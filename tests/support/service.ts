@@ -35,7 +35,8 @@ export async function eventually<T>(look: () => T | Promise<T>): Promise<NonNull
 /** A scratch folder holding the hamlet as world.json. */
 export function hamlet(t: TestContext, ...edits: [string, string][]): string {
   const folder = mkdtempSync(join(tmpdir(), "world-npc-"));
-  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  // Not before the service has stopped: a hook that fails would skip the later one that stops it.
+  t.after(() => process.once("exit", () => rmSync(folder, { recursive: true, force: true })));
   const world = readFileSync("tests/fixtures/world-format-1/world.json", "utf8");
   writeFileSync(
     join(folder, "world.json"),
@@ -90,7 +91,10 @@ export async function chatModel(t: TestContext, opening: string, ending: string)
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   model.settings = { PLANNER_URL: url, PLANNER_API_KEY: "none", PLANNER_MODEL: "stand-in" };
   return model;

@@ -24,7 +24,7 @@ try {
 
   const { activities } = await api.plan(npc.npcId);
   const stop = activities.find((activity) => activity.start > time) ?? activities[0];
-  if (stop) {
+  if (stop?.locationId) {
     const setsOut = feed.next("npc_action_started", (event) => event.npcId === npc.npcId && !!event.action.errandId);
     await api.sendOnErrand(npc.npcId, { locationId: stop.locationId, title: "Waiting for Sam", minutes: 10 });
     console.log(`${npc.name} is off to ${stop.locationName}, starting with a ${(await setsOut).action.kind}`);

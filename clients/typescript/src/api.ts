@@ -97,7 +97,7 @@ export class Api {
   press(npcId: string, body: calls.Press = {}): Promise<NpcSpoke | authored.NpcDialog | undefined> {
     return this.post(route`/npcs/${npcId}/interact`, body);
   }
-  choose(npcId: string, body: authored.Choice): Promise<authored.NpcDialog | undefined> {
+  choose(npcId: string, body: authored.Choice): Promise<authored.NpcDialog> {
     return this.post(route`/npcs/${npcId}/choose`, body);
   }
   /** Lets the NPC go on its way. */
@@ -149,7 +149,7 @@ export class Api {
   account(userId: string): Promise<authored.Account> {
     return this.get(route`/residents/${userId}/account`);
   }
-  changeAccount(userId: string, change: Partial<authored.Account> & { requestId?: string }): Promise<authored.Account> {
+  changeAccount(userId: string, change: authored.AccountChange): Promise<authored.Account> {
     return this.post(route`/residents/${userId}/account`, change);
   }
   commerce(userId: string, body: authored.Commerce): Promise<directors.Fields> {

@@ -5,7 +5,7 @@ export interface Pose {
   y: number;
   /** How much of the action has passed, from 0 to 1. */
   progress: number;
-  /** The way a walker faces, in radians from +x towards +y. */
+  /** The way it faces, if known, in radians from +x towards +y. */
   heading?: number;
 }
 
@@ -40,7 +40,7 @@ export function poseAt(action: Action, time: Instant): Pose | undefined {
     case "transition":
       return { x: action.from.x, y: action.from.y, progress };
     case "perform":
-      return { x: action.x, y: action.y, progress };
+      return { x: action.x, y: action.y, progress, heading: action.heading };
     default:
       return undefined;
   }

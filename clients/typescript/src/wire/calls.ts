@@ -1,4 +1,5 @@
 import type { ErrorCode } from "../error.js";
+import type { Account } from "./authored.js";
 import type { TownEvent } from "./events.js";
 import type { AbsentNpc, ActivityKind, ClockFields, Instant, NpcView, Plan, Position, Source } from "./town.js";
 
@@ -78,11 +79,11 @@ export interface Press {
   /** A repeated one gets the first answer, so a call can be retried safely. */
   requestId?: string;
   presence?: Presence;
+  private?: boolean;
 }
 
 export interface Message extends Press {
   message: string;
-  private?: boolean;
   /** What the game knows of this resident. Only from a backend. */
   facts?: string;
 }
@@ -96,6 +97,9 @@ export interface Turn {
 
 export interface MemoryExport {
   userId: string;
+  account: Account;
+  flags: Record<string, number>;
+  familiarWith: string[];
   sessions: { npcId: string; summary: string; privateSummary: string; turns: Turn[] }[];
 }
 

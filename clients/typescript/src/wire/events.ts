@@ -1,5 +1,5 @@
 import type { ErrorCode } from "../error.js";
-import type { NpcDialog } from "./authored.js";
+import type { NpcDialog, NpcDialogEvent } from "./authored.js";
 import type { Action, ClockFields, Instant, NpcView, Plan, Source } from "./town.js";
 
 export interface Stamped<Type extends string> {
@@ -87,7 +87,8 @@ export type TownEvent =
   | NpcEntered
   | NpcSpoke
   | NpcConversation
-  | NpcDialog;
+  | NpcDialog
+  | NpcDialogEvent;
 
 export type GatewayMessage =
   | TownEvent

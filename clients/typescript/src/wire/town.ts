@@ -36,6 +36,7 @@ export interface Perform extends Timed {
   locationId: string | null;
   activityKind: ActivityKind | "talk";
   title: string;
+  /** In radians, if a program has turned the NPC. */
   heading?: number;
 }
 
@@ -45,8 +46,9 @@ export interface Activity {
   /** HH:MM. The last activity ends at 24:00. */
   start: string;
   end: string;
-  locationId: string;
-  locationName: string;
+  /** Null for an NPC that a program drives. */
+  locationId: string | null;
+  locationName: string | null;
   kind: ActivityKind;
   title: string;
 }
@@ -69,10 +71,9 @@ interface Identity {
 export interface NpcView extends Identity, Position {
   present: true;
   version: number;
-  dailyGoal: string | null;
+  dailyGoal: string;
   planSource: Source;
-  /** An NPC that a program drives has none. */
-  currentActivity: Activity | null;
+  currentActivity: Activity;
   activeAction: Action;
 }
 

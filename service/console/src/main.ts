@@ -1,0 +1,53 @@
+import { Api, Feed, WorldNpcError } from "world-npc-client";
+import { App } from "./app.js";
+import { byId, setText } from "./dom.js";
+
+/** Moves a link's tokens out of the address bar, and so out of bookmarks and screenshots. */
+function takeLink(): boolean {
+  const link = new URLSearchParams(location.hash.slice(1));
+  if (!link.has("token")) return false;
+  for (const name of ["token", "time"]) sessionStorage.setItem(name, link.get(name) ?? "");
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+
+function askForToken(error?: WorldNpcError): void {
+  const problem = error?.code === "forbidden" ? "it is not a backend's token" : error?.message;
+  byId("app").hidden = true;
+  byId("sign-in").hidden = false;
+  setText(byId("sign-in-problem"), problem ? `The console could not open: ${problem}.` : "");
+  byId("token").focus();
+}
+
+async function open(token: string): Promise<void> {
+  const api = new Api({
+    url: location.origin,
+    token,
+    testToken: sessionStorage.getItem("time") ?? "",
+    // So that the visitor still leaves when the tab is closed.
+    fetch: (url, init) => fetch(url, { ...init, keepalive: init?.method === "DELETE" }),
+  });
+  const world = await api.world();
+  const feed = new Feed(api, { retry: { maxMs: 3000 } });
+  feed.on("disconnected", ({ error, willRetry }) => willRetry || askForToken(error));
+  await feed.next("connected");
+  byId("app").hidden = false;
+  new App(api, feed, world);
+}
+
+byId("sign-in").addEventListener("submit", (event) => {
+  event.preventDefault();
+  sessionStorage.setItem(
+    "token",
+    byId<HTMLInputElement>("token")
+      .value.trim()
+      .replace(/^Bearer\s+/i, ""),
+  );
+  location.reload();
+});
+addEventListener("hashchange", () => takeLink() && location.reload());
+
+takeLink();
+const token = sessionStorage.getItem("token");
+if (token) open(token).catch((error) => askForToken(WorldNpcError.from(error)));
+else askForToken();

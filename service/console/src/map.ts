@@ -1,0 +1,153 @@
+import type { Point, Position, TownLocation, TownPicture } from "world-npc-client";
+import { KINDS, type Atlas } from "./atlas.js";
+import { boxAround, Camera } from "./camera.js";
+import { readPalette } from "./canvas.js";
+import { button, byId, fill, h, KeyedChildren, setPressed, setText } from "./dom.js";
+import { Figures, type Figure } from "./figures.js";
+import { Ground } from "./ground.js";
+import { Speech } from "./speech.js";
+
+const TAP_PX = 20;
+/** Closer than this, people can be told apart. */
+const NEAR_SCALE = 0.4;
+
+/** The live map, with its switch and its zoom buttons. */
+export class MapView {
+  readonly speech = new Speech();
+  visitor: Position | undefined;
+  private readonly camera: Camera;
+  private readonly layer = new Figures();
+  private readonly switches = new KeyedChildren(byId("maps"));
+  private colour = readPalette();
+  private ground: Ground | undefined;
+  private figures: Figure[] = [];
+  private chosenId: string | undefined;
+  private following = false;
+  private lastDrawn = "";
+
+  constructor(
+    private atlas: Atlas,
+    private readonly town: TownPicture,
+    private readonly onChoose: (npcId: string) => void,
+  ) {
+    const element = byId("map");
+    this.camera = new Camera(element, { tap: (x, y) => this.tap([x, y]), pan: () => (this.following = false) });
+    element.addEventListener("pointermove", (event) => {
+      element.classList.toggle("over-person", !!nearest(this.figures, this.camera.within(event)));
+    });
+    byId("zoom-in").addEventListener("click", () => this.camera.zoom(1.5));
+    byId("zoom-out").addEventListener("click", () => this.camera.zoom(1 / 1.5));
+    byId("zoom-fit").addEventListener("click", () => this.camera.fit());
+    fill(byId("legend"), ...KINDS.map((kind) => h("li", { "data-kind": kind }, kind)));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+      this.colour = readPalette();
+      this.setAtlas(this.atlas);
+    });
+    const busiest = [...atlas.world.maps].sort((a, b) => town.npcs(b.id).length - town.npcs(a.id).length)[0];
+    this.show(busiest?.id);
+    const frame = (nowMs: number) => {
+      requestAnimationFrame(frame);
+      this.draw(nowMs);
+    };
+    requestAnimationFrame(frame);
+  }
+
+  setAtlas(atlas: Atlas): void {
+    this.atlas = atlas;
+    this.show(this.ground?.map.id);
+  }
+
+  /** Marks an NPC, and keeps it in sight, through doors too, until the user looks elsewhere. */
+  choose(npcId: string | undefined): void {
+    this.chosenId = npcId;
+    this.following = true;
+    const [npc, pose] = [this.town.npc(npcId ?? ""), this.town.pose(npcId ?? "")];
+    if (!npc || !pose) return;
+    if (npc.mapId !== this.ground?.map.id) this.show(npc.mapId);
+    if (this.camera.scale < NEAR_SCALE) this.camera.lookAt(pose.x, pose.y, 1.5 * NEAR_SCALE);
+  }
+
+  showPlace(place: TownLocation): void {
+    this.visit(place.mapId);
+    const { left, top, right, bottom } = boxAround(this.atlas.spots(place));
+    this.camera.lookAt((left + right) / 2, (top + bottom) / 2, 1.3);
+  }
+
+  refreshSwitches(): void {
+    this.switches.show(
+      this.atlas.world.maps,
+      (map) => `${map.id} ${map.name}`,
+      (map) => button(() => this.visit(map.id), this.atlas.mapName(map.id), h("span", { title: "People here" })),
+      (element, map) => {
+        setPressed(element, map.id === this.ground?.map.id);
+        setText(element.lastElementChild, String(this.town.npcs(map.id).length));
+      },
+    );
+  }
+
+  private visit(mapId: string): void {
+    this.following = false;
+    this.show(mapId);
+  }
+
+  private show(mapId: string | undefined): void {
+    const { maps } = this.atlas.world;
+    const map = maps.find(({ id }) => id === mapId) ?? maps[0];
+    if (!map) return;
+    const isAnother = map.id !== this.ground?.map.id;
+    this.ground = new Ground(byId("ground"), this.atlas, map, this.colour);
+    // A map that is only a scene has no nodes to measure.
+    const poses = this.town.npcs(map.id).flatMap((npc) => this.town.pose(npc.npcId) ?? []);
+    this.camera.bounds = boxAround([...this.ground.points, ...poses.map(({ x, y }): Point => [x, y])]);
+    if (isAnother) this.camera.fit();
+    this.lastDrawn = "";
+    this.refreshSwitches();
+  }
+
+  private tap(at: Point): void {
+    const figure = nearest(this.figures, at);
+    if (figure) return this.onChoose(figure.npc.npcId);
+    const doors = (this.ground?.doors ?? []).map((door) => ({ ...door, at: this.camera.toScreen(...door.at) }));
+    const door = nearest(doors, at);
+    if (door) this.visit(door.toMapId);
+  }
+
+  private follow(): void {
+    const [npc, pose] = [this.town.npc(this.chosenId ?? ""), this.town.pose(this.chosenId ?? "")];
+    if (!npc || !pose) return;
+    if (npc.mapId !== this.ground?.map.id) this.show(npc.mapId);
+    if (!this.camera.shows(this.camera.toScreen(pose.x, pose.y), -24)) this.camera.lookAt(pose.x, pose.y);
+  }
+
+  private draw(nowMs: number): void {
+    if (this.following) this.follow();
+    const { camera, ground, town } = this;
+    if (!ground || camera.width === 0) return;
+    ground.update(camera, nowMs);
+    const [time, said] = [town.clock.now(), this.speech.current()];
+    this.figures = town.npcs(ground.map.id).flatMap((npc) => {
+      const pose = town.pose(npc.npcId, time);
+      const at = pose && camera.toScreen(pose.x, pose.y);
+      if (!at || !camera.shows(at, 10)) return [];
+      return [{ npc, pose, at, chosen: npc.npcId === this.chosenId, says: said.get(npc.npcId) }];
+    });
+    // A town at rest should not keep a laptop's fan going.
+    const motion = this.figures.map(
+      ({ npc, pose }) => npc.version + (npc.activeAction.kind === "perform" ? "" : `:${pose.progress}`),
+    );
+    const scene = JSON.stringify([camera.version, this.chosenId, this.visitor, [...said], motion]);
+    if (scene === this.lastDrawn) return;
+    this.lastDrawn = scene;
+    this.layer.draw(
+      this.figures,
+      this.visitor?.mapId === ground.map.id ? this.visitor : undefined,
+      camera,
+      this.colour,
+    );
+  }
+}
+
+function nearest<Thing extends { at: Point }>(things: Thing[], [x, y]: Point): Thing | undefined {
+  const distance = ({ at }: Thing) => Math.hypot(at[0] - x, at[1] - y);
+  return things.filter((thing) => distance(thing) < TAP_PX).sort((a, b) => distance(a) - distance(b))[0];
+}

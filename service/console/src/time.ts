@@ -1,0 +1,49 @@
+import type { Api, ClockReply, Status, WorldClock } from "world-npc-client";
+import { button, byId, fill, setPressed, setText } from "./dom.js";
+
+const SCALES = [0, 1, 10, 60, 600];
+
+/** The town's clock and, in development, the buttons that drive it. */
+export class TimeControls {
+  private readonly scales = SCALES.map((timeScale) => ({
+    timeScale,
+    element: button(() => this.send({ timeScale }), timeScale === 0 ? "Pause" : `${timeScale}×`),
+  }));
+  private readonly dates = new Intl.DateTimeFormat("en-GB", {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    timeZone: "UTC",
+  });
+  private hourMs = 0;
+
+  constructor(
+    private readonly api: Api,
+    private readonly clock: WorldClock,
+    private readonly on: { skipped(): void; failed(error: unknown): void },
+  ) {
+    const skip = button(() => this.send({ advanceMs: this.hourMs }), "+1 h");
+    fill(byId("time-controls"), ...this.scales.map(({ element }) => element), skip);
+  }
+
+  takeStatus(status: Status): void {
+    byId("time-controls").hidden = status.env !== "development" || !this.api.options.testToken;
+    this.hourMs = Math.round((status.dayLengthMinutes * 60_000) / 24);
+  }
+
+  refresh(): void {
+    const { date, time } = this.clock.calendar();
+    setText(byId("date"), this.dates.format(Date.parse(date)));
+    setText(byId("time"), time);
+    for (const { timeScale, element } of this.scales) setPressed(element, timeScale === this.clock.timeScale);
+  }
+
+  private send(change: { timeScale?: number; advanceMs?: number }): void {
+    const changed = (reply: ClockReply) => {
+      this.clock.set(reply.now, reply);
+      if (change.advanceMs) this.on.skipped();
+      this.refresh();
+    };
+    this.api.testTime(change).then(changed, (error) => this.on.failed(error));
+  }
+}

@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { after, test, type TestContext } from "node:test";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { launchChromium } from "../support/browser.js";
+import { beside, chatModel, eventually, hamlet, MINUTE, PATIENT, serve, token } from "../support/service.js";
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+/** Fails the test if the page throws, breaks its security policy, or asks anything of another origin. */
+async function visit(t: TestContext, link: string, options: BrowserContextOptions = {}): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, ...options });
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(new URL(link).origin) || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(link);
+  return page;
+}
+
+/** Serves a town, and follows the link that the program prints. */
+async function openConsole(t: TestContext, settings = {}, folder = hamlet(t), options: BrowserContextOptions = {}) {
+  const service = await serve(t, { JWT_SECRET: "", ...settings }, folder);
+  const link = await eventually(() => /http\S+\/console#token=([^&]+)\S+/.exec(service.output.stdout));
+  service.api.options.token = link[1];
+  return { ...service, page: await visit(t, link[0], options) };
+}
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const shows = (page: Page, selector: string, hasText: string | RegExp) =>
+  page.locator(selector, { hasText }).first().waitFor();
+
+async function find(page: Page, name: string) {
+  await page.locator("#results li").first().waitFor();
+  await page.keyboard.press("/");
+  await page.keyboard.type(name);
+  await page.keyboard.press("Enter");
+}
+
+async function say(page: Page, message: string) {
+  await press(page, "Talk");
+  await page.getByLabel("Message").fill(message);
+  await page.keyboard.press("Enter");
+}
+
+async function tagAt(page: Page, npcId: string) {
+  const box = await eventually(() => page.locator(`.tag[data-npc=${npcId}]`).boundingBox());
+  return { x: box.x + box.width / 2, y: box.y };
+}
+
+test("the printed link shows an NPC walk, by the time controls, and its day", PATIENT, async (t) => {
+  const { page, api, output } = await openConsole(t);
+  await shows(page, "#time", "11:59");
+  assert.equal(new URL(page.url()).hash, "");
+  assert.ok(!output.stderr.includes("token="));
+
+  const atMill = await tagAt(page, "npc_ada");
+  await page.mouse.click(atMill.x, atMill.y - 10);
+  await shows(page, "#day [aria-current]", /08:00.*Milling.*Old Mill/);
+  await shows(page, "#day .card", "because no model is set up");
+  assert.equal(await page.locator("#day li").count(), (await api.plan("npc_ada")).activities.length);
+
+  await press(page, "Fit");
+  await api.sendOnErrand("npc_ada", { locationId: "loc_hut", title: "Fetching a sack", minutes: 1 });
+  await shows(page, "#person-doing", "Walking");
+  await press(page, "1×");
+  const places = new Set<number>();
+  await eventually(async () => places.add((await tagAt(page, "npc_ada")).x).size >= 5);
+  assert.ok((await tagAt(page, "npc_ada")).x < atMill.x);
+
+  await press(page, "Pause");
+  await api.testTime({ advanceMs: 10 * MINUTE });
+  await shows(page, "#maps [aria-pressed=true]", "Inside the Inn");
+  await shows(page, "#day [aria-current]", "Lunch");
+  await press(page, "+1 h");
+  await shows(page, "#time", /13:\d\d/);
+});
+
+test("a chat streams, its tokens are counted, and markup stays text", PATIENT, async (t) => {
+  const markup = "<script>document.title=1</script><img src=x>";
+  const model = await chatModel(t, "The wheel turns well today. The river is high and ", "the flour is fine.");
+  const folder = hamlet(t, ['"Ada"', `"Ada ${markup}"`], ['"Hamlet"', `"${markup}"`], ['"Milling"', `"${markup}"`]);
+  const { page } = await openConsole(t, model.settings, folder);
+  await find(page, "ada");
+  for (const where of ["#town-name", "#person-name", ".tag", "#day li"]) await shows(page, where, markup);
+  await say(page, markup);
+  await shows(page, ".said.mine", markup);
+  await shows(page, ".said.waiting", "The wheel turns");
+  model.release();
+  await shows(page, ".said:not(.waiting)", "the flour is fine.");
+  await shows(page, ".bubble", "the flour is fine.");
+  assert.equal(await page.locator("body script, img[src=x]").count(), 0);
+  assert.equal(await page.title(), `${markup} · world-npc`);
+
+  await page.keyboard.press("Escape");
+  await press(page, "Model");
+  await shows(page, "#usage li", /Talk with residents[1-9]/);
+  await shows(page, "#usage .figure", "of 2,000,000");
+});
+
+test("on a phone, a visitor buys from harbor's shop by the number keys, and walks away", PATIENT, async (t) => {
+  const { page, api } = await openConsole(t, { WORLD: "harbor" }, undefined, { viewport: { width: 375, height: 667 } });
+  await find(page, "simao");
+  await press(page, "Talk");
+  await press(page, "Interact");
+  await shows(page, "#choices button", "1A coil of rope");
+  await page.keyboard.press("1");
+  await shows(page, "#purse", "14 credits · 1 × rope");
+  assert.equal((await api.account("console-visitor")).goods.rope, 1);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+
+  await page.keyboard.press("Escape");
+  await say(page, "Thank you");
+  await shows(page, "#transcript", "A stock line, because no model is set up");
+  await page.keyboard.press("Escape");
+  await eventually(async () => (await api.status()).residentCount === 0);
+});
+
+test("production asks for a backend's token, and shows no private reply or time control", PATIENT, async (t) => {
+  const settings = { ENV: "production", TIME_SCALE: "", START_TIME: "", SOCIAL_ENABLED: "off" };
+  const { url, api, output } = await serve(t, settings);
+  assert.match((await fetch(`${url}/console`)).headers.get("Content-Security-Policy") ?? "", /^default-src 'none'/);
+  assert.equal((await fetch(`${url}/console/..%2Fconsole.cpp`)).status, 404);
+  const page = await visit(t, `${url}/console`);
+  const signIn = async (text: string) => {
+    await page.getByLabel("Token").fill(text);
+    await page.keyboard.press("Enter");
+  };
+  await signIn(token("sam"));
+  await shows(page, "[role=alert]", "not a backend's token");
+  await signIn(token("me", "backend"));
+  await shows(page, "#results", "Cy");
+  assert.equal(await page.locator("#time-controls").isVisible(), false);
+  assert.ok(!output.stdout.includes("token="));
+
+  const hello = { userId: "sam", message: "Hello", presence: await beside(api, "npc_cy") };
+  await api.say("npc_cy", { ...hello, private: true });
+  await api.setNpcPresence("npc_di", { present: true });
+  await shows(page, "#results", "Pedlar");
+  assert.equal(await page.locator(".bubble[data-npc=npc_cy]").count(), 0);
+  await shows(page, ".bubble[data-npc=npc_cy]", (await api.say("npc_cy", hello)).text);
+});
