@@ -2,7 +2,6 @@ import { WorldNpcError } from "./error.js";
 import { Http, refusalIn, type ApiOptions, type Call } from "./http.js";
 import type * as authored from "./wire/authored.js";
 import type * as calls from "./wire/calls.js";
-import type * as directors from "./wire/directors.js";
 import type { NpcInteractionError, NpcSnapshot, NpcSpeaking, NpcSpoke, TownEvent } from "./wire/events.js";
 import type { AbsentNpc, Instant, NpcView, World } from "./wire/town.js";
 
@@ -151,43 +150,6 @@ export class Api {
   }
   changeAccount(userId: string, change: authored.AccountChange): Promise<authored.Account> {
     return this.post(route`/residents/${userId}/account`, change);
-  }
-  commerce(userId: string, body: authored.Commerce): Promise<directors.Fields> {
-    return this.post(route`/residents/${userId}/commerce`, body);
-  }
-  economy(mapId: string): Promise<authored.Economy> {
-    return this.get(route`/maps/${mapId}/economy`);
-  }
-  scene(mapId: string): Promise<directors.Fields> {
-    return this.get(route`/maps/${mapId}/scene`);
-  }
-  drive(mapId: string, move: authored.Drive): Promise<authored.DriveReply> {
-    return this.post(route`/maps/${mapId}/drive`, move);
-  }
-
-  putDirector(id: string, setup: directors.DirectorSetup = {}): Promise<directors.Fields> {
-    return this.put(route`/directors/${id}`, setup);
-  }
-  director(id: string): Promise<directors.Fields> {
-    return this.get(route`/directors/${id}`);
-  }
-  tickDirector(id: string, tick: directors.DirectorTick): Promise<directors.DirectorOrders> {
-    return this.post(route`/directors/${id}/tick`, tick);
-  }
-  deleteDirector(id: string): Promise<void> {
-    return this.delete(route`/directors/${id}`);
-  }
-  putWaves(id: string, setup: { rules?: directors.Fields; players: number }): Promise<directors.WavesState> {
-    return this.put(route`/waves/${id}`, setup);
-  }
-  waves(id: string): Promise<directors.WavesState> {
-    return this.get(route`/waves/${id}`);
-  }
-  tickWaves(id: string, tick: directors.WavesTick): Promise<directors.WavesState> {
-    return this.post(route`/waves/${id}/tick`, tick);
-  }
-  deleteWaves(id: string): Promise<void> {
-    return this.delete(route`/waves/${id}`);
   }
 
   private get<Reply>(path: string, query?: Call["query"]): Promise<Reply> {

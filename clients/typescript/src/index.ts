@@ -9,6 +9,5 @@ export { poseAt, type Pose } from "./motion.js";
 export { TownPicture, type PicturedNpc } from "./picture.js";
 export type * from "./wire/authored.js";
 export type * from "./wire/calls.js";
-export type * from "./wire/directors.js";
 export type * from "./wire/events.js";
 export type * from "./wire/town.js";

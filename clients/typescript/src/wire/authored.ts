@@ -1,5 +1,4 @@
 import type { Stamped } from "./events.js";
-import type { Point } from "./town.js";
 
 /** One step of a dialog tree, sent to its owner only. */
 export interface NpcDialog extends Stamped<"npc_dialog"> {
@@ -50,30 +49,4 @@ export interface AccountChange {
   credits?: number;
   goods?: Goods;
   requestId?: string;
-}
-
-export interface Commerce {
-  action: string;
-  market?: string;
-  good?: string;
-  task?: string;
-  requestId?: string;
-}
-
-export interface Economy {
-  accounts: Record<string, Account>;
-  markets: Record<string, { credits: number; open: boolean; goods: Goods }>;
-}
-
-export interface Drive {
-  from: Point;
-  to: Point;
-  velocity: Point;
-  radius?: number;
-  height?: number;
-}
-
-export interface DriveReply {
-  hits: { placementId: string; zone: string; mode: string; pieces: unknown[] }[];
-  velocity: Point;
 }
