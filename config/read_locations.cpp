@@ -53,6 +53,20 @@ std::vector<std::string> keywords_from_name(std::string_view name) {
   return keywords;
 }
 
+void read_topic(WorldReader& reader, const Json& json) {
+  JsonFields fields(json, "a topic", reader.problems);
+  Topic topic;
+  topic.id = reader.id(fields);
+  topic.keywords = fields.texts("keywords", kMaxListItems, kMaxNameCharacters);
+  topic.label = one_line(fields.text("label", kMaxNameCharacters).value_or(topic.id));
+  if (topic.keywords.empty()) topic.keywords.push_back(topic.label);
+  for (const Json& id : fields.array("locations", kMaxListItems)) {
+    if (const auto place = reader.location(id)) topic.locations.push_back(*place);
+  }
+  fields.check_keys();
+  if (!topic.id.empty() && !reader.town.topics.add(std::move(topic))) reader.report_repeated(fields.get("id"), "topic");
+}
+
 }  // namespace
 
 void read_locations(WorldReader& reader, const Json& locations) {
@@ -93,19 +107,7 @@ void read_topics(WorldReader& reader, const Json& topics) {
     if (!place.is_private)
       town.topics.add({place.id, place.name, keywords_from_name(place.name), {id_at<LocationId>(i)}});
   }
-  for (const Json& json : topics) {
-    JsonFields fields(json, "a topic", reader.problems);
-    Topic topic;
-    topic.id = reader.id(fields);
-    topic.keywords = fields.texts("keywords", kMaxListItems, kMaxNameCharacters);
-    topic.label = one_line(fields.text("label", kMaxNameCharacters).value_or(topic.id));
-    if (topic.keywords.empty()) topic.keywords.push_back(topic.label);
-    for (const Json& id : fields.array("locations", kMaxListItems)) {
-      if (const auto place = reader.location(id)) topic.locations.push_back(*place);
-    }
-    fields.check_keys();
-    if (!topic.id.empty() && !town.topics.add(std::move(topic))) reader.report_repeated(fields.get("id"), "topic");
-  }
+  for (const Json& json : topics) read_topic(reader, json);
 }
 
 }  // namespace world_npc::config
