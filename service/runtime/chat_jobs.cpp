@@ -133,7 +133,7 @@ void ChatJobs::ask(const Shared& chat) {
   model::Request request{
       .purpose = model::Purpose::dialogue,
       .max_output_tokens = std::max(dialogue::kChatOutputTokens, static_cast<int>(rules.max_characters * 2 / 5)),
-      .temperature = 0.7,
+      .temperature = 0.4,
       .resident = budget_key(chat->message.pair.user_id)};
   request.build_messages = [chat](int limit) {
     return dialogue::chat_messages(chat->brief, chat->session, chat->message.text, chat->message.facts, chat->sent_at,
