@@ -122,8 +122,9 @@ class Planning(Case):
 class Budget(Case):
     def test_the_cap_is_never_passed_with_a_kill_in_the_middle(self):
         self.edit_world(crowd(60))
-        model = self.model(lambda call: cooperate(call) if len(model.calls) != 5 or model.released.wait() else None)
-        limits = {"DAILY_TOKEN_BUDGET": 12_000, "DIALOGUE_BUDGET_SHARE": 0}
+        model = self.model(lambda call: cooperate(call) if len(model.calls) < 5 or model.released.wait() else None)
+        # One plan at a time, so that the kill forfeits one reservation and leaves room for more.
+        limits = {"DAILY_TOKEN_BUDGET": 12_000, "DIALOGUE_BUDGET_SHARE": 0, "MODEL_CONCURRENCY": 2}
         service = self.serve(model, **limits)
         eventually(lambda: len(model.calls) >= 5)
         service.kill()
