@@ -20,9 +20,9 @@ void Rig::run_for(WorldTime ms) {
   check_against_snapshots();
 }
 
-void Rig::restart(std::shared_ptr<const Town> town, WorldTime down_ms) {
+void Rig::restart(const std::shared_ptr<const Town>& town, WorldTime down_ms) {
   apply(SaveClock{});
-  Start start{town ? std::move(town) : world->town(), options_, {}, world->now() + down_ms};
+  Start start{town ? town : world->town(), options_, {}, world->now() + down_ms};
   for (const auto& entry : disk_) start.stored.push_back(entry.second);
   world = std::make_unique<World>(std::move(start));
   tracks_.clear();

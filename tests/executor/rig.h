@@ -22,7 +22,7 @@ class Rig {
   [[nodiscard]] Moment moment(std::string_view time) const;
   void run_to(std::string_view time) { run_for(world->calendar().when(moment(time).reading) - world->now()); }
   void run_for(WorldTime ms);
-  void restart(std::shared_ptr<const Town> town = nullptr, WorldTime down_ms = 0);
+  void restart(const std::shared_ptr<const Town>& town = nullptr, WorldTime down_ms = 0);
 
   template <class Command>
   auto apply(const Command& command) {
