@@ -23,6 +23,7 @@ BACKEND_ROUTES = [
     "POST /clock",
     "POST /reload",
     "POST /presence",
+    "POST /residents/u/account",
 ]
 RESIDENT_ROUTES = [
     "GET /maps/map_green/snapshot",
@@ -32,6 +33,8 @@ RESIDENT_ROUTES = [
     "DELETE /npcs/npc_ada/interact",
     "GET /residents/u/memory",
     "DELETE /residents/u/memory",
+    "GET /residents/u/account",
+    "POST /npcs/npc_ada/choose",
 ]
 MONITOR_ROUTES = ["GET /status", "GET /chat/world-npcs/status", "GET /metrics"]
 PRODUCTION = {"ENV": "production", "TIME_SCALE": "", "at": ""}
@@ -64,7 +67,7 @@ class Tokens(Case):
 
     def test_every_route_refuses_the_wrong_role(self):
         service = self.serve()
-        others = [route for route in RESIDENT_ROUTES if "interact" not in route] + [
+        others = [route for route in RESIDENT_ROUTES if "/npcs/" not in route] + [
             "DELETE /npcs/npc_ada/interact?userId=u"
         ]
         for who, routes in (
