@@ -1,5 +1,7 @@
 #include "service/runtime/plan_jobs.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "planner/prompt.h"
@@ -68,7 +70,8 @@ void PlanJobs::ask(executor::PlanJob job) {
                       --in_flight_;
                       share_.spend(tokens - set_aside);
                       if (!outcome.reply) return give_up(*shared, outcome.reply.error());
-                      usual_tokens_ = std::max<std::int64_t>(1, (usual_tokens_ + 3 * tokens) / 4);
+                      // It follows the dearest of late: an average lets several dear plans at once overrun the share.
+                      usual_tokens_ = std::max({std::int64_t{1}, tokens, (15 * usual_tokens_ + tokens) / 16});
                       left_when_over_budget_.reset();
                       if (!std::exchange(last_cause_, "").empty()) log::info("the model is planning again");
                       const PlanBrief& brief = shared->brief;
