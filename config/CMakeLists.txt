@@ -1,4 +1,4 @@
-world_npc_library(config PUBLIC world_npc_town
+world_npc_library(config PUBLIC world_npc_town world_npc_director
     PRIVATE world_npc_planner world_npc_dialogue world_npc_dream OpenSSL::Crypto pugixml::pugixml ZLIB::ZLIB)
 
 file(GLOB_RECURSE town_files CONFIGURE_DEPENDS towns/*)

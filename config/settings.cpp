@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <variant>
 
 #include <fmt/format.h>
@@ -12,6 +13,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "base/time_zone.h"
+#include "director/rule_table.h"
 
 namespace world_npc::config {
 namespace {
@@ -99,6 +101,8 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"INTERACT_COOLDOWN_MS", &Settings::interact_cooldown_ms, 0, kDayMs},
     {"MESSAGE_CHARACTERS", &Settings::message_characters, 1, 10'000},
     {"REPLY_CHARACTERS", &Settings::reply_characters, 20, 10'000},
+    {"MAX_MATCHES", &Settings::max_matches, 1, 1e6},
+    {"MATCH_IDLE_MS", &Settings::match_idle_ms, 1, 365 * kDayMs},
     {"TIME_SCALE", &Settings::time_scale, 0, 1e6},
     {"START_TIME", &Settings::start_time, 0, 0, moment},
     {"TEST_CONTROLS", &Settings::test_controls},
@@ -151,12 +155,54 @@ std::string assign(const Setting& setting, std::string_view text, Settings& sett
                     setting.member);
 }
 
+// DIRECTOR and peakPerPlayer give DIRECTOR_PEAK_PER_PLAYER.
+std::string rule_setting(std::string_view group, std::string_view rule) {
+  std::string name = fmt::format("{}_{}", group, director::split_words(rule, '_'));
+  for (char& c : name) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return name;
+}
+
+// A setting or a rule.
+struct Target {
+  std::string name;
+  std::function<std::string(std::string_view value)> assign;
+};
+
+template <class AnyRules>
+void add_rules(std::vector<Target>& targets, std::string_view group, AnyRules& rules) {
+  for (const std::string_view rule : director::rule_names<AnyRules>()) {
+    targets.push_back({rule_setting(group, rule),
+                       [&rules, rule](std::string_view value) { return director::set_rule(rules, rule, value); }});
+  }
+}
+
+std::vector<Target> targets_in(Settings& settings) {
+  std::vector<Target> targets;
+  targets.reserve(kSettings.size());
+  for (const Setting& setting : kSettings) {
+    targets.push_back({std::string(setting.name),
+                       [&setting, &settings](std::string_view value) { return assign(setting, value, settings); }});
+  }
+  add_rules(targets, "DIRECTOR", settings.director);
+  add_rules(targets, "WAVES", settings.waves);
+  return targets;
+}
+
+template <class AnyRules>
+void check_rules(Diagnostics& problems, std::string_view group, const AnyRules& rules) {
+  const auto spell = [&](std::string_view rule) { return std::string(kPrefix) + rule_setting(group, rule); };
+  std::string conflict = director::find_conflict(rules, spell);
+  if (!conflict.empty()) problems.push_back({.code = "bad_setting", .message = std::move(conflict)});
+}
+
 // `place` says where the value was written.
 void apply(LoadedSettings& loaded, std::string_view name, std::string_view value, Diagnostic place) {
-  const auto* setting =
-      std::ranges::find(kSettings, plain_name(name), [](const Setting& s) { return plain_name(s.name); });
-  if (setting == kSettings.end()) {
-    std::vector<std::string_view> names = setting_names();
+  if (name.starts_with("--") && value.empty()) return;  // Every flag is listed, given or not.
+  const std::vector<Target> targets = targets_in(loaded.settings);
+  const auto target = std::ranges::find(targets, plain_name(name), [](const Target& t) { return plain_name(t.name); });
+  if (target == targets.end()) {
+    std::vector<std::string_view> names(targets.size());
+    std::ranges::transform(targets, names.begin(), &Target::name);
     place.severity = Severity::warning;
     place.code = "unknown_key";
     place.message = "there is no setting " + in_quotes(name);
@@ -164,9 +210,9 @@ void apply(LoadedSettings& loaded, std::string_view name, std::string_view value
     return loaded.problems.push_back(std::move(place));
   }
   if (trim(value).empty()) return;
-  const std::string fault = assign(*setting, trim(value), loaded.settings);
+  const std::string fault = target->assign(trim(value));
   if (fault.empty()) return;
-  const std::string full_name = fmt::format("{}{}", kPrefix, setting->name);
+  const std::string full_name = fmt::format("{}{}", kPrefix, target->name);
   place.message =
       name == full_name ? fmt::format("{} {}", name, fault) : fmt::format("{} ({}) {}", name, full_name, fault);
   loaded.problems.push_back(std::move(place));
@@ -189,9 +235,17 @@ void apply_file(LoadedSettings& loaded, const std::string& file) {
     root.error().file = file;
     return loaded.problems.push_back(root.error());
   }
-  for (const Json& value : *root) {
-    apply(loaded, value.key(), as_text(value),
+  const auto apply_value = [&](std::string_view name, const Json& value) {
+    apply(loaded, name, as_text(value),
           {.code = "bad_setting", .file = file, .line = value.line(), .column = value.column()});
+  };
+  for (const Json& value : *root) {
+    const std::string group = plain_name(value.key());
+    if (value.is_object() && (group == "director" || group == "waves")) {
+      for (const Json& rule : value) apply_value(fmt::format("{}_{}", group, rule.key()), rule);
+    } else {
+      apply_value(value.key(), value);
+    }
   }
 }
 
@@ -220,6 +274,9 @@ LoadedSettings load_settings(const SettingSources& sources) {
     if (name.starts_with(kPrefix)) apply(loaded, name, value, {.code = "bad_setting"});
   }
   for (const auto& [name, value] : sources.flags) apply(loaded, name, value, {.code = "bad_flag"});
+  if (has_errors(loaded.problems)) return loaded;
+  check_rules(loaded.problems, "DIRECTOR", loaded.settings.director);
+  check_rules(loaded.problems, "WAVES", loaded.settings.waves);
   return loaded;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "director/rules.h"
 
 namespace world_npc::config {
 
@@ -44,6 +45,11 @@ struct Settings {
   std::int64_t interact_cooldown_ms = 1000;
   std::int64_t message_characters = 1000;
   std::int64_t reply_characters = 500;
+
+  std::int64_t max_matches = 5000;
+  std::int64_t match_idle_ms = 3'600'000;
+  director::Rules director;   // DIRECTOR_...
+  director::WaveRules waves;  // WAVES_...
 
   double time_scale = 1;
   std::string start_time;
@@ -85,7 +91,7 @@ struct LoadedSettings {
 // What stops these settings from serving: development aids in production, or a missing or weak token key.
 [[nodiscard]] Diagnostics check_for_serving(const Settings& settings);
 
-// Every setting's name, without WORLD_NPC_.
+// Every setting's name, without WORLD_NPC_, other than the rules of directors and waves.
 [[nodiscard]] std::vector<std::string_view> setting_names();
 
 // Whether a host name or address, without a port, means this machine.

@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "director/rule_table.h"
 #include "service/cli/commands.h"
 
 extern char** environ;
@@ -79,6 +80,16 @@ class CommandLine {
                 "A world.json, its folder, a .dream file or a bundled town (default: harbor)");
   }
 
+  // They are too many to list in the help.
+  template <class AnyRules>
+  void add_rules(CLI::App& command, const std::string& prefix) {
+    for (const std::string_view rule : director::rule_names<AnyRules>()) {
+      const std::string flag = prefix + director::split_words(rule, '-');
+      const std::string as_in_files = prefix + director::split_words(rule, '_');
+      command.add_option(flag == as_in_files ? flag : flag + "," + as_in_files, sources_.flags[flag])->group("");
+    }
+  }
+
   void add_serve() {
     CLI::App& command = add("serve", "Run the service", "world-npc serve --world whale-town --time-scale 60", serve);
     add_world(command);
@@ -89,6 +100,11 @@ class CommandLine {
     add_setting(command, "--time-scale", "X", "World time for each real second; 0 holds it still. Development only");
     add_setting(command, "--start-time", "TIME", "ISO 8601 or Unix milliseconds. Development only");
     add_setting(command, "--seed", "N", "Varies the days that no model plans (default: 1)");
+    add_rules<director::Rules>(command, "--director-");
+    add_rules<director::WaveRules>(command, "--waves-");
+    command.footer(
+        "Defaults for matches:\n  --director-RULE X, --waves-RULE X, such as --director-peak-per-player 9\n\n" +
+        command.get_footer());
   }
 
   void add_simulate() {

@@ -54,6 +54,8 @@ class Engine {
   [[nodiscard]] bool is_persistent() const { return !setup_.state_file.empty(); }
   [[nodiscard]] std::int64_t steady_ms() const { return setup_.clock.steady_ms(); }
   [[nodiscard]] std::int64_t utc_ms() const { return setup_.clock.utc_ms(); }
+  // For what keeps its own records apart from the world's. Only the outbox may probe. Gone after close().
+  [[nodiscard]] memory::Store& store() { return *store_; }
   // The last seq of the run before.
   [[nodiscard]] std::uint64_t first_cursor() const { return first_cursor_; }
 

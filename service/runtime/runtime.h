@@ -11,9 +11,14 @@
 #include "service/runtime/presences.h"
 #include "service/runtime/scripts.h"
 
+namespace world_npc::matches {
+class Matches;
+}
+
 namespace world_npc::runtime {
 
-// One running world with its jobs: what `serve` and `simulate` share. Members other than `feed` need a Turn.
+// One running world with its jobs: what `serve` and `simulate` share. Members other than `feed` and `matches`
+// need a Turn.
 class Runtime {
  public:
   [[nodiscard]] static Result<std::unique_ptr<Runtime>> open(Setup setup);
@@ -42,6 +47,7 @@ class Runtime {
   // Also hears every event, in order, under the lock. Set it inside a Turn.
   std::function<void(const PublishedEvents&)>& listener;
   Feed& feed;
+  std::shared_ptr<matches::Matches> matches;
   Engine& engine = *engine_;
   std::mutex reloading;  // Held while the world's files are read, which is done outside a Turn.
   DayShare share{engine.settings()};

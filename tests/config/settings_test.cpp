@@ -35,6 +35,8 @@ TEST(Settings, ABadValueIsNamedAndASecretIsNotShown) {
                                           {"WORLD_NPC_SOCIAL_ENABLED", "maybe"},
                                           {"WORLD_NPC_START_TIME", "noon"},
                                           {"WORLD_NPC_ENV", "staging"},
+                                          {"WORLD_NPC_DIRECTOR_SPAWN_BURST", "-1"},
+                                          {"WORLD_NPC_WAVES_STYLE", "tides"},
                                           {"WORLD_NPC_PLANNER_URL", "hunter2.example"},
                                           {"WORLD_NPC_PLANNER_API_KEY", "hunter2\nHost: x"},
                                           {"WORLD_NPC_MODEL_EXTRA_HEADERS", R"({"a": "hunter2\nb"})"},
@@ -49,6 +51,27 @@ TEST(Settings, AnUnknownNameGetsAWarningWithTheNearest) {
   const Diagnostics problems = load_settings({.environment = {{"WORLD_NPC_TIMESCAL", "2"}, {"HOME", "/"}}}).problems;
   EXPECT_FALSE(has_errors(problems));
   EXPECT_THAT(to_string(problems), HasSubstr("did you mean \"TIME_SCALE\""));
+}
+
+TEST(Settings, ARuleComesFromTheFileThenTheEnvironmentThenAFlag) {
+  const ScratchFolder folder;
+  SettingSources sources{
+      folder.write("a.json", R"({"director": {"peak_per_player": 20}, "wavesStyle": "CYCLE"})").string(),
+      {{"WORLD_NPC_DIRECTOR_PEAK_PER_PLAYER", "8"}},
+      {{"--director-peak-per-player", "9"}}};
+  EXPECT_EQ(load_settings(sources).settings.director.peak_per_player, 9);
+  sources.flags.clear();
+  EXPECT_EQ(load_settings(sources).settings.director.peak_per_player, 8);
+  sources.environment.clear();
+  EXPECT_EQ(load_settings(sources).settings.director.peak_per_player, 20);
+  EXPECT_EQ(load_settings(sources).settings.waves.style, director::Style::cycle);
+}
+
+TEST(Settings, RulesAreCheckedOnceMerged) {
+  SettingSources sources{.environment = {{"WORLD_NPC_DIRECTOR_SPAWN_MIN_DISTANCE", "70"}}};
+  EXPECT_THAT(to_string(load_settings(sources).problems), HasSubstr("WORLD_NPC_DIRECTOR_SPAWN_MIN_DISTANCE (70)"));
+  sources.flags = {{"--director-spawn-max-distance", "71"}};
+  EXPECT_EQ(to_string(load_settings(sources).problems), "");
 }
 
 TEST(Settings, DevelopmentIsTheDefaultOnlyOnLoopbackWithNoKey) {

@@ -1,0 +1,1 @@
+world_npc_library(director PUBLIC world_npc_base)
