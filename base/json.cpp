@@ -4,6 +4,7 @@
 
 #include "base/json_document.h"
 #include "base/json_writer.h"
+#include "base/text.h"
 
 namespace world_npc {
 namespace {
@@ -72,6 +73,17 @@ Json Json::operator[](std::string_view key) const {
   const auto& nodes = document_->nodes;
   for (std::uint32_t child = node_ + 1; child < nodes[node_].after; child = nodes[child].after) {
     if (document_->view(nodes[child].key) == key) return {document_, child};
+  }
+  return {};
+}
+
+Json Json::member(std::string_view key) const {
+  if (!is_object()) return {};
+  const auto& nodes = document_->nodes;
+  for (std::uint32_t child = node_ + 1; child < nodes[node_].after; child = nodes[child].after) {
+    std::string_view written = document_->view(nodes[child].key);
+    if (written.starts_with(' ') || written.ends_with(' ')) written = trim(written);
+    if (written.size() == key.size() && equals_ignoring_case(written, key)) return {document_, child};
   }
   return {};
 }

@@ -45,9 +45,13 @@ class Json {
   [[nodiscard]] std::int64_t integer() const;  // Toward zero, and clamped to the type.
   [[nodiscard]] std::string_view text() const;
   [[nodiscard]] std::string string() const { return std::string(text()); }
+  // Text as it is, and any other value as its JSON: for an id or a time, which may be written as a number.
+  [[nodiscard]] std::string as_written() const { return is_string() ? string() : dump(); }
 
   // The first member with this key.
   [[nodiscard]] Json operator[](std::string_view key) const;
+  // The same for a key as people type it: in any letter case, and with spaces around it.
+  [[nodiscard]] Json member(std::string_view key) const;
   // The item at this position, in linear time.
   [[nodiscard]] Json at(std::size_t position) const;
   [[nodiscard]] std::size_t size() const;

@@ -98,7 +98,7 @@ std::optional<std::int64_t> JsonProblems::integer(const Json& value, std::string
 std::optional<bool> JsonProblems::boolean(const Json& value, std::string_view name) {
   if (!value.exists()) return std::nullopt;
   if (value.is_bool()) return value.boolean();
-  const auto truth = parse_switch(value.is_number() ? value.dump() : value.string());
+  const auto truth = parse_switch(value.as_written());
   if (!truth) error(value, "wrong_type", fmt::format("\"{}\" must be true or false", name), "write true or false");
   return truth;
 }
@@ -147,17 +147,8 @@ JsonFields::JsonFields(Json object, std::string_view what, JsonProblems& problem
   object_ = {};
 }
 
-Json JsonFields::find(std::string_view key) const {
-  for (const Json& member : object_) {
-    const std::string_view written = member.key();
-    const bool padded = !written.empty() && (written.front() == ' ' || written.back() == ' ');
-    if (padded ? same_key(written, key) : equals_ignoring_case(written, key)) return member;
-  }
-  return {};
-}
-
 Json JsonFields::get(std::string_view key) {
-  Json value = find(key);
+  Json value = object_.member(key);
   if (std::ranges::find(asked_, key) == asked_.end()) {
     asked_.push_back(key);
     found_ += value.exists() ? 1 : 0;

@@ -79,8 +79,6 @@ class JsonFields {
   }
 
  private:
-  [[nodiscard]] Json find(std::string_view key) const;
-
   Json object_;
   std::string_view what_;
   JsonProblems& problems_;

@@ -54,6 +54,7 @@ LoadedWorld load_dream_world(const WorldSource& source) {
   const MapId main = *town->graph.add_map(std::move(map));
   town->graph.finish();
   town->scenes[main] = scene;
+  town->files = source.kept_files();
   add_placements(*town, main);
   open_accounts_by_scene(*town);
   return {std::move(town), {}, {{source.shown_path(source.main_file()), scene}}};

@@ -7,13 +7,6 @@
 
 namespace world_npc::config {
 
-Json member(const Json& object, std::string_view key) {
-  for (const Json& value : object) {
-    if (equals_ignoring_case(trim(value.key()), key)) return value;
-  }
-  return {};
-}
-
 JsonEditor::JsonEditor(std::string text) : text_(std::move(text)) {
   for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) line_starts_.push_back(++at);
 }
@@ -42,7 +35,7 @@ std::size_t JsonEditor::end_of(const Json& value) const {
 }
 
 void JsonEditor::set(const Json& object, std::string_view key, const std::string& value) {
-  if (const Json old = member(object, key); old.exists()) {
+  if (const Json old = object.member(key); old.exists()) {
     changes_.emplace(start_of(old), Change{end_of(old), value});
     return;
   }
@@ -53,7 +46,7 @@ void JsonEditor::set(const Json& object, std::string_view key, const std::string
 void JsonEditor::append(const Json& object, std::string_view key, const std::vector<std::string>& items) {
   if (items.empty()) return;
   const std::string lines = fmt::format("\n    {}", fmt::join(items, ",\n    "));
-  const Json array = member(object, key);
+  const Json array = object.member(key);
   if (!array.is_array()) return set(object, key, "[" + lines + "\n  ]");
   const bool is_empty = array.size() == 0;
   const std::size_t at = is_empty ? start_of(array) + 1 : end_of(array.at(array.size() - 1));

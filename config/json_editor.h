@@ -36,7 +36,4 @@ class JsonEditor {
   std::multimap<std::size_t, Change> changes_;
 };
 
-// A member by its key in any letter case, as a world file's reader finds it.
-[[nodiscard]] Json member(const Json& object, std::string_view key);
-
 }  // namespace world_npc::config

@@ -107,6 +107,7 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"START_TIME", &Settings::start_time, 0, 0, moment},
     {"TEST_CONTROLS", &Settings::test_controls},
     {"TEST_CONTROL_TOKEN", &Settings::test_control_token},
+    {"RECORD", &Settings::record},
     {"ENV", &Settings::env, 0, 0, mode},
     {"JWT_SECRET", &Settings::jwt_secret, 0, 0, long_secret},
     {"JWT_PUBLIC_KEY", &Settings::jwt_public_key},
@@ -296,6 +297,7 @@ Diagnostics check_for_serving(const Settings& settings) {
     refuse("production refuses a time scale (WORLD_NPC_TIME_SCALE)", "unset it" + or_develop);
   if (!settings.start_time.empty())
     refuse("production refuses a start time (WORLD_NPC_START_TIME)", "unset it" + or_develop);
+  if (!settings.record.empty()) refuse("production refuses to record (WORLD_NPC_RECORD)", "unset it" + or_develop);
   if (!settings.has_token_key()) {
     refuse("production needs a key to check tokens with",
            "set WORLD_NPC_JWT_SECRET or WORLD_NPC_JWT_PUBLIC_KEY" + or_develop);

@@ -55,6 +55,7 @@ struct Settings {
   std::string start_time;
   bool test_controls = false;
   std::string test_control_token;
+  std::string record;
 
   std::string env;
   std::string jwt_secret;

@@ -12,7 +12,6 @@
 namespace world_npc::config {
 namespace {
 
-constexpr std::size_t kMaxWorldBytes = std::size_t{512} << 20;
 constexpr std::size_t kMaxExchangeLines = 8;
 
 // The id names the default state file.
@@ -55,7 +54,7 @@ void read_clock(WorldReader& reader, const Json& json) {
   ClockSetup& clock = reader.town.clock.emplace();
   clock.day_length_minutes = fields.number("dayLengthMinutes", 0.1, 10 * kMinutesPerDay).value_or(kMinutesPerDay);
   if (const Json start = fields.get("start"); start.exists()) {
-    const auto moment = reader.town.zone.parse(start.is_string() ? start.string() : start.dump());
+    const auto moment = reader.town.zone.parse(start.as_written());
     if (moment) clock.start = moment->reading;
     if (!moment) reader.problems.error(start, "bad_time", moment.error(), "give a date as well as a time");
   }
@@ -127,6 +126,7 @@ LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::stri
   } else {
     problems.add(root.error());
   }
+  if (source != nullptr) town->files = source->kept_files();
   LoadedWorld loaded{problems.error_count() == 0 ? std::move(town) : nullptr, problems.all()};
   std::ranges::stable_sort(loaded.problems, {}, [&](const Diagnostic& d) {
     return std::tuple(d.file != file, std::string_view(d.file), d.line == 0, d.line, d.column);
@@ -137,17 +137,24 @@ LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::stri
   return loaded;
 }
 
+LoadedWorld load_from(const WorldSource& source) {
+  if (source.is_dream()) return load_dream_world(source);
+  const auto text = source.read(source.main_file(), kMaxWorldBytes);
+  if (!text) return {nullptr, {text.error()}};
+  return parse_in(&source, *text, source.shown_path(source.main_file()));
+}
+
 }  // namespace
 
 LoadedWorld parse_world(std::string_view text, std::string_view file) { return parse_in(nullptr, text, file); }
 
-LoadedWorld load_world(std::string_view name) {
-  const auto source = WorldSource::find(name);
+LoadedWorld load_world(std::string_view name, bool keep_files) {
+  auto source = WorldSource::find(name);
   if (!source) return {nullptr, {source.error()}};
-  if (source->is_dream()) return load_dream_world(*source);
-  const auto text = source->read(source->main_file(), kMaxWorldBytes);
-  if (!text) return {nullptr, {text.error()}};
-  return parse_in(&*source, *text, source->shown_path(source->main_file()));
+  if (keep_files) source->keep_files();
+  return load_from(*source);
 }
+
+LoadedWorld load_world(WorldFiles files) { return load_from(WorldSource(std::move(files))); }
 
 }  // namespace world_npc::config

@@ -35,7 +35,11 @@ Result<WorldSource, Diagnostic> WorldSource::find(std::string_view name) {
   for (const std::string_view town : bundled_names()) {
     if (!equals_ignoring_case(town, name)) continue;
     source.folder_ = town;
-    source.bundled_ = true;
+    source.in_memory_.emplace();
+    for (const EmbeddedFile& file : bundled_town_files()) {
+      if (file.name.starts_with(fmt::format("{}/", town)))
+        source.in_memory_->texts.emplace(file.name.substr(town.size() + 1), file.bytes);
+    }
     return source;
   }
   const std::string advice =
@@ -53,30 +57,34 @@ bool WorldSource::leads_outside(std::string_view file) const {
   namespace fs = std::filesystem;
   const auto climbs = [](const fs::path& path) { return path.empty() || path.is_absolute() || *path.begin() == ".."; };
   if (climbs(fs::path(file).lexically_normal())) return true;
-  if (bundled_) return false;
+  if (in_memory_) return false;
   std::error_code unreadable;
   const fs::path folder = fs::canonical(folder_.empty() ? "." : folder_, unreadable);
   return climbs(fs::weakly_canonical(folder / file, unreadable).lexically_relative(folder));
 }
 
 bool WorldSource::has(std::string_view file) const {
-  if (bundled_) return find_embedded(bundled_town_files(), shown_path(file)) != nullptr;
+  if (in_memory_) return in_memory_->texts.contains(file);
   std::error_code unreadable;
   return std::filesystem::is_regular_file(folder_ / file, unreadable);
 }
 
 Result<std::string, Diagnostic> WorldSource::read(std::string_view file, std::size_t max_bytes) const {
+  auto text = fetch(file, max_bytes);
+  if (text && kept_) kept_->texts.emplace(file, *text);
+  return text;
+}
+
+Result<std::string, Diagnostic> WorldSource::fetch(std::string_view file, std::size_t max_bytes) const {
   if (file != main_file_ && leads_outside(file)) {
     return fail(Diagnostic{.code = "unreadable",
                            .file = shown_path(file),
                            .message = "the file is outside the world's folder",
                            .hint = "move it in, in place of the link"});
   }
-  if (!bundled_) return read_text_file(folder_ / file, max_bytes);
-  if (const EmbeddedFile* found = find_embedded(bundled_town_files(), shown_path(file)))
-    return std::string(found->bytes);
-  return fail(
-      Diagnostic{.code = "unreadable", .file = shown_path(file), .message = "the bundled town has no such file"});
+  if (!in_memory_) return read_text_file(folder_ / file, max_bytes);
+  if (const auto found = in_memory_->texts.find(file); found != in_memory_->texts.end()) return found->second;
+  return fail(Diagnostic{.code = "unreadable", .file = shown_path(file), .message = "the town has no such file"});
 }
 
 }  // namespace world_npc::config

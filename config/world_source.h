@@ -7,12 +7,15 @@
 
 #include "base/diagnostic.h"
 #include "base/result.h"
+#include "town/town.h"
 
 namespace world_npc::config {
 
-// Where a world's files are: a folder, or a town compiled into the program.
+// Where a world's files are: a folder, or memory, as for a town compiled into the program.
 class WorldSource {
  public:
+  explicit WorldSource(WorldFiles files) : main_file_(files.main), in_memory_(std::move(files)) {}
+
   // `name` is a file, a folder with a world.json, or a bundled town. A path wins over a town of that name.
   [[nodiscard]] static Result<WorldSource, Diagnostic> find(std::string_view name);
   [[nodiscard]] static std::vector<std::string_view> bundled_names();
@@ -26,10 +29,19 @@ class WorldSource {
   [[nodiscard]] Result<std::string, Diagnostic> read(std::string_view file, std::size_t max_bytes) const;
   [[nodiscard]] std::string shown_path(std::string_view file) const { return (folder_ / file).string(); }
 
+  // From now on, a copy of each file that is read goes into kept_files(), which is null until then.
+  void keep_files() { kept_ = std::make_shared<WorldFiles>(WorldFiles{main_file_}); }
+  [[nodiscard]] std::shared_ptr<const WorldFiles> kept_files() const { return kept_; }
+
  private:
+  WorldSource() = default;
+
+  [[nodiscard]] Result<std::string, Diagnostic> fetch(std::string_view file, std::size_t max_bytes) const;
+
   std::filesystem::path folder_;
   std::string main_file_ = "world.json";
-  bool bundled_ = false;
+  std::optional<WorldFiles> in_memory_;
+  std::shared_ptr<WorldFiles> kept_;
 };
 
 }  // namespace world_npc::config

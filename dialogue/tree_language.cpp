@@ -76,7 +76,8 @@ std::string_view take_token(std::string_view& rest) {
 
 class Parser {
  public:
-  Parser(const Vocabulary& words, std::string_view text) : words_(words), rest_(text), token_(take_token(rest_)) {}
+  Parser(const Vocabulary& words, std::string_view text)
+      : words_(words), rest_(text), token_(words.as_meant(take_token(rest_))) {}
 
   Result<Expression, Diagnostic> parse() {
     const Typed type = binary(0, 0);
@@ -88,7 +89,7 @@ class Parser {
  private:
   using Typed = Result<Type, Diagnostic>;
 
-  std::string_view take() { return std::exchange(token_, take_token(rest_)); }
+  std::string_view take() { return std::exchange(token_, words_.as_meant(take_token(rest_))); }
 
   [[nodiscard]] Typed unexpected(std::string_view wanted) const {
     return mistake("syntax",
@@ -178,6 +179,12 @@ bool is_name(std::string_view text) {
          std::ranges::all_of(text, is_name_character);
 }
 
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  while (!trim(text).empty()) tokens.push_back(take_token(text));
+  return tokens;
+}
+
 Vocabulary::Vocabulary()
     : words_{{"true", {Type::truth, {Op::constant, 1}}},
              {"false", {Type::truth, {Op::constant, 0}}},
@@ -210,17 +217,24 @@ Result<void, Diagnostic> Vocabulary::declare_good(std::string_view id) {
   return {};
 }
 
+std::string_view Vocabulary::as_meant(std::string_view token) const {
+  const auto* keyword = std::ranges::find(kKeywords, ascii_lower(token));
+  return keyword == kKeywords.end() || words_.contains(token) ? token : *keyword;
+}
+
 Result<Vocabulary::Word, Diagnostic> Vocabulary::find(std::string_view name) const {
   if (const auto found = words_.find(name); found != words_.end()) return found->second;
+  const auto is_alike = [&](const auto& entry) { return equals_ignoring_case(entry.first, name); };
+  if (std::ranges::count_if(words_, is_alike) == 1) return std::ranges::find_if(words_, is_alike)->second;
   constexpr std::string_view kNotice = "notice.";
-  if (name.starts_with(kNotice) && is_name(name.substr(kNotice.size())))
+  if (ascii_lower(name).starts_with(kNotice) && is_name(name.substr(kNotice.size())))
     return Word{Type::truth, {Op::notice, 0, ascii_lower(name.substr(kNotice.size()))}};
   std::vector<std::string_view> known;
   known.reserve(words_.size());
   for (const auto& entry : words_) known.emplace_back(entry.first);
-  return mistake(
-      "unknown_value", fmt::format("{} is not declared", in_quotes(name)),
-      did_you_mean(name, known, R"(declare it in "values", "flags" or "goods"; a value reads only those above it)"));
+  return mistake("unknown_value", fmt::format("{} is not declared", in_quotes(name)),
+                 did_you_mean(name, known,
+                              R"(declare it in "values", "flags" or "goods"; a value cannot be computed from itself)"));
 }
 
 Result<Expression, Diagnostic> Vocabulary::expression(std::string_view text) const {
@@ -235,7 +249,7 @@ Result<Expression, Diagnostic> Vocabulary::condition(std::string_view text) cons
 }
 
 Result<Effect, Diagnostic> Vocabulary::effect(std::string_view text) const {
-  const std::string_view target = take_token(text);
+  const std::string_view target = as_meant(take_token(text));
   if (target == "raise") {
     if (!is_name(trim(text))) return bad_name(trim(text));
     return Effect{Effect::Kind::raise, std::string(trim(text))};

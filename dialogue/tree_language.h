@@ -12,6 +12,9 @@ namespace world_npc::dialogue {
 // Letters, digits and underscores, with no digit first.
 [[nodiscard]] bool is_name(std::string_view text);
 
+// Words, numbers, times and signs.
+[[nodiscard]] std::vector<std::string_view> tokens_of(std::string_view text);
+
 // The names that one file may use. An error has a code, a message and a hint, but no place.
 class Vocabulary {
  public:
@@ -27,6 +30,9 @@ class Vocabulary {
 
   Result<void, Diagnostic> declare(std::string_view name, Word word);
   Result<void, Diagnostic> declare_good(std::string_view id);
+  // Gives "and" for "AND", unless that is a declared name.
+  [[nodiscard]] std::string_view as_meant(std::string_view token) const;
+  // In any letter case, unless two names differ only in that.
   [[nodiscard]] Result<Word, Diagnostic> find(std::string_view name) const;
 
   [[nodiscard]] Result<Expression, Diagnostic> expression(std::string_view text) const;

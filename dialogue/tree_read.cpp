@@ -33,9 +33,12 @@ class TreeReader {
     tree_.title = one_line(fields.text("title", kMaxTitleCharacters).value_or(""));
     for (const Json& good : fields.array("goods", kMaxDeclared)) report(good, words_.declare_good(trim(good.text())));
     for (const Json& flag : members(fields, "flags", kMaxDeclared)) read_flag(flag);
-    for (const Json& value : members(fields, "values", kMaxDeclared)) read_value(value);
+    for (const Json& value : members(fields, "values", kMaxDeclared)) unread_values_.push_back(value);
+    while (!unread_values_.empty()) read_value(0);
     const Json nodes = members(fields, "nodes", kMaxNodes);
     for (std::size_t position = 0; const Json& node : nodes) {
+      const auto [alike, is_first] = nodes_in_lower_case_.emplace(ascii_lower(trim(node.key())), position);
+      if (!is_first) alike->second.reset();
       if (!node_ids_.add(trim(node.key()), position++))
         problems_.error(node, "repeated_id", fmt::format("another node is already named {}", in_quotes(node.key())),
                         "rename one");
@@ -100,7 +103,18 @@ class TreeReader {
     report(json, words_.declare(trim(json.key()), std::move(word)));
   }
 
-  void read_value(const Json& json) {
+  // An editor may sort an object's keys, so what a value needs is read first, wherever it stands.
+  void read_values_named_in(std::string_view text) {
+    for (const std::string_view token : tokens_of(text)) {
+      const auto is_named = [&](const Json& value) { return equals_ignoring_case(trim(value.key()), token); };
+      const auto needed = std::ranges::find_if(unread_values_, is_named);
+      if (needed != unread_values_.end()) read_value(needed - unread_values_.begin());
+    }
+  }
+
+  void read_value(std::ptrdiff_t position) {
+    const Json json = unread_values_[position];
+    unread_values_.erase(unread_values_.begin() + position);
     Vocabulary::Word word;
     if (json.is_string()) {
       word = {.shown_as = Piece{.text = problems_.text(json, json.key(), kMaxShortCharacters).value_or("")},
@@ -108,6 +122,7 @@ class TreeReader {
     } else if (json.is_object()) {
       JsonFields fields(json, "a computed value", problems_);
       fields.require({"compute"});
+      read_values_named_in(first_characters(fields.get("compute").text(), kMaxShortCharacters));
       auto expression = compile(fields.get("compute"), "compute", kMaxShortCharacters, &Vocabulary::expression);
       fields.check_keys();
       word = {expression ? expression->type : Type::number, {Step::Op::value, std::ssize(tree_.values)}};
@@ -122,6 +137,9 @@ class TreeReader {
     const std::string name = problems_.text(id, id.key(), kMaxShortCharacters).value_or("");
     const auto found = node_ids_.find(name);
     if (found || name.empty()) return found;
+    if (const auto alike = nodes_in_lower_case_.find(ascii_lower(name));
+        alike != nodes_in_lower_case_.end() && alike->second)
+      return alike->second;
     const auto known = problems_.error_count() < kMaxSuggestions ? node_ids_.texts() : std::vector<std::string_view>();
     problems_.error(id, "unknown_node", fmt::format("no node is named {}", in_quotes(name)),
                     did_you_mean(name, known, "add this node, or name another"));
@@ -198,6 +216,8 @@ class TreeReader {
   JsonProblems& problems_;
   Vocabulary words_;
   IdIndex<std::size_t> node_ids_;
+  StringMap<std::optional<std::size_t>> nodes_in_lower_case_;  // Nothing where two names differ only in case.
+  std::vector<Json> unread_values_;
 };
 
 }  // namespace

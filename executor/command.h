@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/geometry.h"
@@ -145,6 +146,12 @@ struct EncounterWritten {
   std::uint64_t ticket = 0;
   std::vector<Line> lines;  // If empty, stock lines serve.
 };
+
+// Each also has its fields listed in service/recording/fields.h.
+using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
+                             CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
+                             EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseBelongings, TakePlanJob,
+                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten>;
 
 // Jobs, which the model's commands answer.
 

@@ -48,6 +48,7 @@ void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, 
 void World::fire() {
   Parts& p = *parts_;
   const Timers::Due timer = p.stage.timers.pop();
+  ++timers_fired_;
   if (timer.at > now()) p.stage.move_to(timer.at);
   switch (timer.alarm) {
     case Alarm::notices: return p.notices.expire();

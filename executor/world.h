@@ -38,6 +38,8 @@ class World {
   // `max_steps` or because there is a new job for the model.
   bool advance(WorldTime until, std::size_t max_steps);
   [[nodiscard]] WorldTime next_due();
+  // Since the start. With now(), it fixes a command's place among timers that are due at the same moment.
+  [[nodiscard]] std::uint64_t timers_fired() const { return timers_fired_; }
   // Swaps what has been produced into `output`, whose storage is reused.
   void take_output(Output& output);
 
@@ -108,6 +110,7 @@ class World {
   double time_scale_;
   Journal journal_;
   std::uint64_t seq_ceiling_ = 0;
+  std::uint64_t timers_fired_ = 0;
   std::unique_ptr<Parts> parts_;
 };
 

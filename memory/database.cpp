@@ -113,6 +113,15 @@ void Database::roll_back() noexcept {
   if (in_transaction()) sqlite3_exec(connection_, "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
+void Database::copy_from(Database& source) {
+  sqlite3_backup* copying = sqlite3_backup_init(connection_, "main", source.connection_, "main");
+  if (copying == nullptr) throw DatabaseError(sqlite3_errmsg(connection_));
+  // In one step, since a copy made in several starts again after each write to the source.
+  const int status = sqlite3_backup_step(copying, -1);
+  sqlite3_backup_finish(copying);
+  if (status != SQLITE_DONE) throw DatabaseError(sqlite3_errstr(status));
+}
+
 void Database::scrub_pages() {
   script("PRAGMA page_size = 4096; PRAGMA max_page_count = 33554431");
   if (integer("PRAGMA page_size") != kPageBytes || integer("PRAGMA auto_vacuum") != 0) {

@@ -80,6 +80,9 @@ class Database {
   [[nodiscard]] bool in_transaction() const;
   void roll_back() noexcept;
 
+  // Replaces all that this database holds with what `source` holds at one moment.
+  void copy_from(Database& source);
+
   // From now on, pages reach the main file with their unused bytes zeroed.
   void scrub_pages();
   // Moves the log into the main file and cuts it to nothing.

@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint32_t kApplicationId = 0x574E5043;  // "WNPC"
-
 // Step N turns format N into N + 1, and format 0 has no tables. Add steps; never edit one that has been released.
 constexpr std::array kMigrations{R"sql(
 CREATE TABLE world(id TEXT NOT NULL, turn_count INTEGER NOT NULL DEFAULT 0, probe BLOB);
@@ -72,12 +70,6 @@ Result<void> vet_header(int descriptor, std::uintmax_t file_bytes, bool has_log)
   return {};
 }
 
-std::string file_uri(const fs::path& path) {
-  std::string uri = "file:";
-  for (const char c : path.string()) uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  return uri;
-}
-
 // A read-only connection never checkpoints, and an immutable one makes no side files.
 Result<void> vet_contents(const fs::path& path, std::string_view world_id, bool has_log) try {
   Database database(file_uri(path) + (has_log ? "" : "?immutable=1"), Database::Mode::read_only_uri);
@@ -100,7 +92,7 @@ Result<void> vet_contents(const fs::path& path, std::string_view world_id, bool 
 
 Result<void> vet(int descriptor, const fs::path& path, std::uintmax_t file_bytes, std::string_view world_id) {
   std::error_code error;
-  const bool has_log = fs::file_size(path.string() + "-wal", error) > 0 && !error;
+  const bool has_log = memory::has_log(path);
   if (file_bytes == 0) return has_log ? Result<void>(fail(kDamaged)) : Result<void>();
   if (auto header = vet_header(descriptor, file_bytes, has_log); !header) return header;
   const fs::path log_index = path.string() + "-shm";
@@ -121,6 +113,22 @@ void migrate(Database& database, std::string_view world_id) {
 
 }  // namespace
 
+std::string file_uri(const fs::path& path) {
+  std::string uri = "file:";
+  for (const char c : path.string()) uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return uri;
+}
+
+bool has_log(const fs::path& path) {
+  std::error_code error;
+  return fs::file_size(path.string() + "-wal", error) > 0 && !error;
+}
+
+Result<std::unique_ptr<StateFile>> StateFile::claim(const fs::path& path, std::string_view world_id) {
+  auto file = std::make_unique<StateFile>();
+  return file->lock_and_vet(path, world_id).map([&] { return std::move(file); });
+}
+
 Result<std::unique_ptr<StateFile>> StateFile::open(const fs::path& path, std::string_view world_id) {
   auto file = std::make_unique<StateFile>();
   Result<void> opened;
@@ -139,7 +147,7 @@ Result<std::unique_ptr<StateFile>> StateFile::open(const fs::path& path, std::st
   return file;
 }
 
-Result<void> StateFile::open_on_disk(const fs::path& given, std::string_view world_id) {
+Result<void> StateFile::lock_and_vet(const fs::path& given, std::string_view world_id) {
   std::error_code error;
   fs::create_directories(fs::absolute(given).parent_path(), error);
   if (error) return fail("cannot be made, as its folder cannot: " + error.message());
@@ -151,10 +159,14 @@ Result<void> StateFile::open_on_disk(const fs::path& given, std::string_view wor
 
   // SQLite keeps its log beside the file that a link leads to.
   const fs::path path = fs::canonical(given);
+  return existed ? vet(descriptor_, path, fs::file_size(path), world_id) : Result<void>();
+}
+
+Result<void> StateFile::open_on_disk(const fs::path& given, std::string_view world_id) {
+  if (auto verdict = lock_and_vet(given, world_id); !verdict) return verdict;
+  const fs::path path = fs::canonical(given);
   const std::uintmax_t file_bytes = fs::file_size(path);
-  if (existed) {
-    if (auto verdict = vet(descriptor_, path, file_bytes, world_id); !verdict) return verdict;
-  }
+  std::error_code error;
   // This fails for a file that is shared with its owner's consent, which is no reason to stop.
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, error);
 

@@ -55,8 +55,6 @@ Counts activity_counts(const PlanBrief& brief) {
   return {std::clamp(hours / 4, 1, 5), std::clamp(hours + 1, 2, 12)};
 }
 
-std::string times(Stretch time) { return format_minute(time.start) + "-" + format_minute(time.end); }
-
 // The parts of one prompt, each as a list of lines.
 class PlanLines {
  public:
@@ -72,7 +70,8 @@ class PlanLines {
       if (tag != "private") notes.push_back(tag);
     }
     if (id != npc_.home && !location.hours.always()) {
-      notes.push_back(std::string(say_("open ", "开放 ")) + times({location.hours.opens, location.hours.closes}));
+      notes.push_back(std::string(say_("open ", "开放 ")) +
+                      format_stretch({location.hours.opens, location.hours.closes}));
     }
     std::string line = "- \"" + name(id) + "\"";
     if (!notes.empty()) line += fmt::format(" ({})", fmt::join(notes, ", "));
@@ -95,7 +94,7 @@ class PlanLines {
     Texts lines;
     for (const Activity& a : day) {
       if (a.time.empty() || a.time.end <= first_minute(brief_)) continue;
-      lines.push_back(fmt::format("{} {}: {}", times(a.time), name(a.location), a.title.view()));
+      lines.push_back(fmt::format("{} {}: {}", format_stretch(a.time), name(a.location), a.title.view()));
     }
     return lines;
   }

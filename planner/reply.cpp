@@ -25,21 +25,16 @@ struct Item {
 };
 
 Json member(const Json& object, std::initializer_list<std::string_view> keys) {
-  if (!object.is_object()) return {};
   for (const std::string_view key : keys) {
-    for (const Json& value : object) {
-      if (equals_ignoring_case(value.key(), key)) return value;
-    }
+    if (Json value = object.member(key); value.exists()) return value;
   }
   return {};
 }
 
 std::string quoted(const Json& value) {
-  const std::string text = one_line(value.is_string() ? value.string() : value.dump());
+  const std::string text = one_line(value.as_written());
   return fmt::format("\"{}\"", first_characters(text, 40));
 }
-
-std::string times(Stretch time) { return format_minute(time.start) + "-" + format_minute(time.end); }
 
 // At most `limit` characters, ending on a whole word if there is one near the end.
 std::string shortened(std::string_view given, std::size_t limit) {
@@ -69,7 +64,8 @@ std::optional<Stretch> read_times(const Json& activity, Faults& faults) {
     return std::nullopt;
   }
   if (*end == 0 || (*end < *start && *end + kMinutesPerDay - *start <= kLongestNight)) end = kMinutesPerDay;
-  if (*end < *start) faults.push_back(fmt::format("The activity {} ends before it starts.", times({*start, *end})));
+  if (*end < *start)
+    faults.push_back(fmt::format("The activity {} ends before it starts.", format_stretch({*start, *end})));
   return *start < *end ? std::optional(Stretch{*start, *end}) : std::nullopt;
 }
 
@@ -168,8 +164,8 @@ std::vector<PlanDraft::Entry> read_entries(const PlanBrief& brief, const std::ve
   std::vector<PlanDraft::Entry> entries;
   for (std::size_t i = 0; i < items.size() && faults.size() < kMaxFaultsNamed; ++i) {
     if (i > 0 && items[i].time.start < items[i - 1].time.end) {
-      faults.push_back(
-          fmt::format("The activities {} and {} overlap.", times(items[i - 1].time), times(items[i].time)));
+      faults.push_back(fmt::format("The activities {} and {} overlap.", format_stretch(items[i - 1].time),
+                                   format_stretch(items[i].time)));
     }
     const Json name = member(items[i].json, {"locationName", "location_name", "location", "place"});
     const auto place = npc.stationary ? npc.home : find_place(town, npc, shown, name.text());

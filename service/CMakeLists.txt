@@ -9,8 +9,6 @@ world_npc_embed(world_npc_service console_files ${CMAKE_CURRENT_SOURCE_DIR}/cons
 add_executable(world-npc cli/main.cpp)
 target_link_libraries(world-npc PRIVATE world_npc_service CLI11::CLI11)
 target_compile_definitions(world-npc PRIVATE WORLD_NPC_VERSION="${PROJECT_VERSION}")
-# Parsing a command line is not worth a minute of the optimizer's time.
-target_compile_options(world-npc PRIVATE -O0)
 
 file(GLOB documents CONFIGURE_DEPENDS documents/*.json)
 world_npc_embed(world_npc_service document_files ${CMAKE_CURRENT_SOURCE_DIR}/documents ${documents})

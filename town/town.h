@@ -38,6 +38,12 @@ struct ClockSetup {
   std::optional<CalendarTime> start;
 };
 
+// The text of every file that a town was read from.
+struct WorldFiles {
+  std::string main;
+  std::map<std::string, std::string, std::less<>> texts;  // By path from the world's folder.
+};
+
 // A checked world file. Read-only once loaded, so any thread may share it.
 struct Town : std::enable_shared_from_this<Town> {
   std::string id;
@@ -62,7 +68,8 @@ struct Town : std::enable_shared_from_this<Town> {
   IdIndex<NpcId> npc_ids;
   std::vector<Range> ranges;
   std::map<MapId, std::shared_ptr<const dream::Scene>> scenes;
-  Account opening_account;  // Each resident's.
+  Account opening_account;                  // Each resident's.
+  std::shared_ptr<const WorldFiles> files;  // Null unless they were kept for a recording.
 
   [[nodiscard]] const Location& location(LocationId which) const { return locations[index(which)]; }
   [[nodiscard]] const Npc& npc(NpcId which) const { return npcs[index(which)]; }

@@ -19,6 +19,10 @@ struct Stretch {
   friend bool operator==(Stretch, Stretch) = default;
 };
 
+[[nodiscard]] inline std::string format_stretch(Stretch time) {
+  return format_minute(time.start) + "-" + format_minute(time.end);
+}
+
 // Equal times mean always open, and `closes` before `opens` runs past midnight.
 struct OpeningHours {
   int opens = 0;

@@ -16,7 +16,6 @@
 namespace world_npc::tiled {
 namespace {
 
-using config::member;
 using Texts = std::vector<std::string>;
 
 std::string slug(std::string_view name) {
@@ -55,7 +54,7 @@ std::string id_of(const Mark& mark) {
 
 std::map<std::string, Json> by_id(const Json& list) {
   std::map<std::string, Json> entries;
-  for (const Json& entry : list) entries.emplace(trim(member(entry, "id").text()), entry);
+  for (const Json& entry : list) entries.emplace(trim(entry.member("id").text()), entry);
   return entries;
 }
 
@@ -80,9 +79,9 @@ class Importer {
         world_(world),
         chosen_radius_(radius),
         problems_(problems),
-        old_maps_(by_id(member(world, "maps"))),
-        old_places_(by_id(member(world, "locations"))),
-        old_npcs_(by_id(member(world, "npcs"))) {}
+        old_maps_(by_id(world.member("maps"))),
+        old_places_(by_id(world.member("locations"))),
+        old_npcs_(by_id(world.member("npcs"))) {}
 
   std::optional<std::string> run(std::span<const TiledMap> maps) {
     const double radius = chosen_radius_.value_or(widest_npc(maps));
@@ -123,7 +122,7 @@ class Importer {
     std::vector<double> radii;
     radii.reserve(old_npcs_.size());
     for (const auto& entry : old_npcs_)
-      radii.push_back(parse_number(member(entry.second, "radius").dump()).value_or(Npc().radius));
+      radii.push_back(parse_number(entry.second.member("radius").dump()).value_or(Npc().radius));
     for (const TiledMap& map : maps) {
       for (const Mark& mark : map.marks) {
         if (mark.kind != Mark::Kind::npc || old_npcs_.contains(id_of(mark))) continue;
@@ -163,7 +162,7 @@ class Importer {
       }
     }
     for (const auto& [id, place] : old_places_) {
-      if (fold(member(place, "name").text()) == fold(named)) return id;
+      if (fold(place.member("name").text()) == fold(named)) return id;
     }
     return named;
   }
@@ -186,7 +185,7 @@ class Importer {
       const auto old = old_npcs_.find(id_of(mark));
       if (old != old_npcs_.end()) {
         // A home that was made for it follows the mark.
-        if (member(old->second, "home").text() == "loc_" + slug(mark.name + "'s home")) home_of(mark, sheet);
+        if (old->second.member("home").text() == "loc_" + slug(mark.name + "'s home")) home_of(mark, sheet);
         continue;
       }
       std::string npc = fmt::format(R"({{"id": {}, "name": {}, "home": {})", json_text(id_of(mark)),
@@ -204,22 +203,22 @@ class Importer {
 
   [[nodiscard]] std::set<std::string> kept_spots() const {
     std::set<std::string> spots;
-    for (const auto& entry : old_npcs_) spots.insert(member(entry.second, "spot").string());
+    for (const auto& entry : old_npcs_) spots.insert(entry.second.member("spot").string());
     return spots;
   }
 
   void keep_nodes(Sheet& sheet) {
     std::set<std::string> named = kept_spots();
-    for (const Json& portal : member(world_, "portals"))
-      named.insert({member(portal, "from").string(), member(portal, "to").string()});
+    for (const Json& portal : world_.member("portals"))
+      named.insert({portal.member("from").string(), portal.member("to").string()});
     for (const auto& [id, place] : old_places_) {
       if (marked_.contains({Mark::Kind::place, id})) continue;
-      for (const Json& node : member(place, "nodes")) named.insert(node.string());
+      for (const Json& node : place.member("nodes")) named.insert(node.string());
     }
     const auto old_map = old_maps_.find(sheet.id);
-    for (const auto& [id, node] : by_id(old_map != old_maps_.end() ? member(old_map->second, "nodes") : Json())) {
+    for (const auto& [id, node] : by_id(old_map != old_maps_.end() ? old_map->second.member("nodes") : Json())) {
       if (!named.contains(id) || marked_.contains({Mark::Kind::door, id})) continue;
-      const Point was{member(node, "x").number(), member(node, "y").number()};
+      const Point was{node.member("x").number(), node.member("y").number()};
       const auto now = sheet.lanes.keep_node(id, was);
       if (!now)
         report(Severity::error, sheet.map,
@@ -245,7 +244,7 @@ class Importer {
       for (const Floor::Cell cell : sheet.floor.spots_in(mark.outline, static_cast<std::size_t>(count)))
         nodes.push_back(sheet.lanes.add_spot(cell));
       if (const auto old = old_places_.find(id_of(mark)); old != old_places_.end()) {
-        for (const Json& node : member(old->second, "nodes")) {
+        for (const Json& node : old->second.member("nodes")) {
           if (kept.contains(node.string()) && std::ranges::count(nodes, node.string()) == 0)
             nodes.push_back(node.string());
         }
@@ -279,8 +278,8 @@ class Importer {
   }
 
   void add_portals(const Sheet& sheet) {
-    for (const Json& portal : member(world_, "portals"))
-      portals_.insert({member(portal, "from").string(), member(portal, "to").string()});
+    for (const Json& portal : world_.member("portals"))
+      portals_.insert({portal.member("from").string(), portal.member("to").string()});
     for (const Mark& door : sheet.marks) {
       if (door.kind != Mark::Kind::door) continue;
       const std::string from = sheet.door_id(door);
@@ -355,7 +354,7 @@ std::string empty_world(std::string_view name) {
 std::optional<std::string> import_maps(const std::string& world_text, std::span<const TiledMap> maps,
                                        std::optional<double> radius, Diagnostics& problems) {
   auto world = Json::parse(world_text, JsonSyntax::relaxed);
-  if (world && !member(*world, "format").exists())
+  if (world && !world->member("format").exists())
     world = fail(Diagnostic{.code = "missing", .message = "this is not a world file"});
   if (world) return Importer(world_text, *world, radius, problems).run(maps);
   problems.push_back(world.error());

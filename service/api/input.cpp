@@ -11,7 +11,7 @@ Input::Input(const Json& object, std::string_view what)
 
 std::string Input::id(std::string_view key) {
   const Json value = get(key);
-  std::string id = value.is_number() ? value.dump() : value.string();
+  std::string id = auth::id_in(value);
   if (value.exists() && !auth::is_user_id(id)) {
     reject(fmt::format("\"{}\" must be a number, or one line of 1 to {} characters", key, kMaxIdCharacters));
   }
@@ -21,7 +21,7 @@ std::string Input::id(std::string_view key) {
 std::optional<Moment> Input::moment(std::string_view key, const TimeZone& zone) {
   const Json value = get(key);
   if (!value.exists()) return std::nullopt;
-  const auto parsed = zone.parse(value.is_string() ? value.string() : value.dump());
+  const auto parsed = zone.parse(value.as_written());
   if (!parsed) reject(fmt::format("\"{}\": {}", key, parsed.error()));
   return parsed ? std::optional(*parsed) : std::nullopt;
 }

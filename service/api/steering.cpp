@@ -93,7 +93,8 @@ Answer<> put_npc_presence(Runtime& runtime, Call& call) {
 
 Answer<> post_reload(Runtime& runtime, Call& call) {
   const std::scoped_lock one_at_a_time(runtime.reloading);
-  const config::LoadedWorld loaded = config::load_world(runtime.engine.settings().world);
+  const config::Settings& settings = runtime.engine.settings();
+  const config::LoadedWorld loaded = config::load_world(settings.world, !settings.record.empty());
   JsonWriter out;
   wire::write_problems(out.begin_object(), loaded.problems);
   if (!loaded.town) {
@@ -106,7 +107,7 @@ Answer<> post_reload(Runtime& runtime, Call& call) {
   const Engine::Turn turn(runtime.engine);
   WORLD_NPC_TRY(runtime.engine.apply(executor::Reload{loaded.town}));
   runtime.presences.tell_the_unplaced();
-  log::info("reloaded " + runtime.engine.settings().world);
+  log::info("reloaded " + settings.world);
   // The files are the record of a reload, so there is nothing to wait for but its events.
   runtime.engine.follow_through();
   runtime.engine.outbox().after_events(

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "base/time.h"
 
@@ -26,5 +27,8 @@ inline constexpr std::size_t kMaxUserIdCharacters = 200;
   return !id.empty() && is_valid_utf8(id) && count_characters(id) <= kMaxUserIdCharacters &&
          std::ranges::none_of(id, is_control);
 }
+
+// An id may be text or a number. Empty for any other value.
+[[nodiscard]] inline std::string id_in(const Json& value) { return value.is_number() ? value.dump() : value.string(); }
 
 }  // namespace world_npc::auth

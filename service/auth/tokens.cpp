@@ -94,7 +94,7 @@ Answer<Json> TokenChecker::signed_claims(std::string_view token) const {
 }
 
 Answer<Caller> TokenChecker::read_claims(const Json& claims, std::int64_t now_utc_ms) const {
-  Caller caller{claims["sub"].is_number() ? claims["sub"].dump() : claims["sub"].string()};
+  Caller caller{id_in(claims["sub"])};
   if (!is_user_id(caller.subject)) return unauthenticated("the token needs \"sub\": a number, or up to 200 characters");
   if (!claims["exp"].is_number()) return unauthenticated("the token needs \"exp\"");
   caller.expires_utc_ms = seconds_to_ms(claims["exp"]);

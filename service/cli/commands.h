@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -34,6 +35,10 @@ int token(const config::Settings& settings, const TokenOptions& options);
 
 int doctor(const config::Settings& settings);
 
+int replay(const std::string& file);
+
+int backup(const config::Settings& settings, const std::string& copy, bool names_a_world);
+
 int init(const std::string& folder);
 
 struct ImportOptions {
@@ -47,6 +52,10 @@ int import_tiled(const ImportOptions& options);
 
 // Prints the world's problems on stderr. Null if any is an error.
 [[nodiscard]] std::shared_ptr<const Town> load_town(const config::Settings& settings);
+// The one that the settings name, or else the world's, or else the one last served from this folder. Nothing, after
+// printing why, if the world is unsound.
+[[nodiscard]] std::optional<std::filesystem::path> choose_state_file(const config::Settings& settings,
+                                                                     bool names_a_world);
 // Prints the message on stderr, and returns `code`.
 int complain(std::string_view message, int code = kFailed);
 void print_problems(const Diagnostics& problems);

@@ -33,6 +33,7 @@ class CommandLine {
     add_check();
     add_token();
     add_new_town();
+    add_copies();
     CLI::App& probe =
         add("doctor", "Try the configured model server with one plan", "world-npc doctor --world harbor", doctor);
     add_world(probe);
@@ -105,6 +106,7 @@ class CommandLine {
     command.footer(
         "Defaults for matches:\n  --director-RULE X, --waves-RULE X, such as --director-peak-per-player 9\n\n" +
         command.get_footer());
+    add_setting(command, "--record", "FILE", "Add this run to a recording, for replay. Development only");
   }
 
   void add_simulate() {
@@ -116,6 +118,7 @@ class CommandLine {
     command.add_option("--days", simulation_.days, "Calendar days to run")->required()->check(CLI::Range(1, 36'500));
     add_setting(command, "--seed", "N", "Varies the days that no model plans (default: 1)");
     command.add_option("--script", simulation_.script, "Timed API calls, one JSON object a line")->type_name("FILE");
+    add_setting(command, "--record", "FILE", "Add this run to a recording, for replay");
     command.add_flag("--quiet", simulation_.quiet, "Print only the summary");
   }
 
@@ -138,6 +141,21 @@ class CommandLine {
         ->transform(CLI::IsMember({"backend", "monitor", "resident"}, CLI::ignore_case));
     command.add_option("--ttl", token_.ttl, "How long it lasts, such as 90s, 15m, 1h or 7d (default: 1h)");
     add_setting(command, "--state", "FILE", "The state file whose development secret signs it");
+    add_world(command);
+  }
+
+  void add_copies() {
+    add("replay", "Run a recording again, with no model, and print its events", "world-npc replay run.jsonl",
+        [this] { return replay(path_); })
+        .add_option("file", path_, "Made by --record")
+        ->required();
+    CLI::App& command =
+        add("backup", "Copy the state, even while it is being served",
+            "world-npc backup monday.db --state data/harbor.db", [this](const config::Settings& settings) {
+              return backup(settings, path_, !sources_.flags["--world"].empty());
+            });
+    command.add_option("file", path_, "The copy to make. An earlier copy of the same world is replaced")->required();
+    add_setting(command, "--state", "FILE", "The state file to copy (default: data/<worldId>.db)");
     add_world(command);
   }
 

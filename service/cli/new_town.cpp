@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMaxWorldBytes = std::size_t{512} << 20;
-
 // Under another name first, so that a full disk cannot leave half a file.
 Result<void> write_file(const fs::path& path, std::string_view bytes) {
   std::error_code error;
@@ -85,7 +83,7 @@ int import_tiled(const ImportOptions& options) {
   }
   const fs::path file = fs::path(options.folder) / "world.json";
   const auto before =
-      is_there(file) ? read_text_file(file, kMaxWorldBytes) : tiled::empty_world(folder_name(options.folder));
+      is_there(file) ? read_text_file(file, config::kMaxWorldBytes) : tiled::empty_world(folder_name(options.folder));
   if (!before) problems.push_back(before.error());
   const auto after = has_errors(problems) ? std::nullopt : tiled::import_maps(*before, maps, options.radius, problems);
   for (Diagnostic& problem : problems) {

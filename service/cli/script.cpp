@@ -36,7 +36,7 @@ ScriptStep read_step(const Json& json, const TimeZone& zone, JsonProblems& probl
                   .body = fields.get("body"),
                   .line = json.line()};
   if (const Json at = fields.get("at"); at.exists()) {
-    const auto moment = zone.parse(at.is_string() ? at.string() : at.dump());
+    const auto moment = zone.parse(at.as_written());
     if (moment) step.at = *moment;
     if (!moment) problems.error(at, "bad_time", moment.error());
   }

@@ -20,31 +20,6 @@ std::optional<std::int64_t> parse_ttl_ms(std::string_view written) {
   return ms >= 1000 && ms <= kMaxTtlMs ? std::optional(static_cast<std::int64_t>(ms)) : std::nullopt;
 }
 
-// With nothing to go by, the town that was last served from here is the one meant.
-std::filesystem::path last_served(const std::filesystem::path& otherwise) {
-  std::filesystem::path newest = otherwise;
-  auto newest_time = std::filesystem::file_time_type::min();
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(otherwise.parent_path(), error)) {
-    if (entry.path().extension() != ".secret") continue;
-    const std::filesystem::path state = std::filesystem::path(entry.path()).replace_extension();
-    const auto time = std::max({entry.last_write_time(error), std::filesystem::last_write_time(state, error),
-                                std::filesystem::last_write_time(state.string() + "-wal", error)});
-    if (time <= newest_time) continue;
-    newest = state;
-    newest_time = time;
-  }
-  return newest;
-}
-
-std::optional<std::filesystem::path> choose_state_file(const config::Settings& settings, const TokenOptions& options) {
-  if (!settings.state_path.empty() || settings.has_token_key()) return settings.state_path;
-  if (settings.world == config::Settings().world && !options.names_a_world)
-    return last_served(settings.state_file(settings.world));
-  const auto town = load_town(settings);
-  return town ? std::optional(settings.state_file(town->id)) : std::nullopt;
-}
-
 }  // namespace
 
 int token(const config::Settings& settings, const TokenOptions& options) {
@@ -52,7 +27,8 @@ int token(const config::Settings& settings, const TokenOptions& options) {
   if (!ttl_ms) return complain("--ttl must be from 1s to 3650d, such as 90s, 15m, 1h or 7d", kWrongUsage);
   if (!auth::is_user_id(options.subject))
     return complain("--subject must be one line of 1 to 200 characters", kWrongUsage);
-  const auto state_file = choose_state_file(settings, options);
+  const auto state_file =
+      settings.has_token_key() ? std::filesystem::path() : choose_state_file(settings, options.names_a_world);
   if (!state_file) return kFailed;
   const auto keys = auth::load_keys(settings, *state_file);
   if (!keys) return complain(keys.error());

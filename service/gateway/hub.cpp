@@ -7,6 +7,7 @@
 namespace world_npc::gateway {
 namespace {
 
+using auth::id_in;
 using auth::Role;
 using runtime::Engine;
 using runtime::Published;
@@ -18,9 +19,6 @@ constexpr std::size_t kMaxUndeliveredEvents = 500'000;
 
 Text text_of(std::string json) { return std::make_shared<const std::string>(std::move(json)); }
 Text text_of(const std::shared_ptr<const Published>& event) { return {event, &event->json()}; }
-
-// An id may be text or a number.
-std::string id_in(const Json& value) { return value.is_number() ? value.dump() : value.string(); }
 
 template <class Client>
 void remove_from(StringMap<std::set<Client*>>& groups, const std::string& key, Client& client) {

@@ -10,6 +10,12 @@
 
 namespace world_npc::runtime {
 
+// What to set aside for the next job of a kind. It follows the dearest of late, since an average would let several
+// dear jobs at once overrun the share.
+[[nodiscard]] inline std::int64_t next_estimate(std::int64_t estimate, std::int64_t cost) {
+  return std::max({std::int64_t{1}, cost, (15 * estimate + cost) / 16});
+}
+
 // Under a fast game clock, rations the real day's background budget among the game days in it, so that the first few
 // do not spend it all. The client's own cap is the hard one; this goes by what the last such request cost.
 class DayShare {

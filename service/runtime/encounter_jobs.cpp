@@ -40,7 +40,7 @@ void EncounterJobs::ask(executor::EncounterJob job) {
         const std::int64_t tokens = outcome.cost.input_tokens + outcome.cost.output_tokens;
         share_.spend(tokens - set_aside);
         if (!outcome.reply) return use_stock_lines(ticket, name(outcome.reply.error().kind));
-        usual_tokens_ = (usual_tokens_ + 3 * tokens) / 4;
+        usual_tokens_ = next_estimate(usual_tokens_, tokens);
         engine_.apply(executor::EncounterWritten{ticket, *dialogue::read_encounter(*brief, outcome.reply->json)});
       });
 }

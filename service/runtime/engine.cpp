@@ -35,11 +35,18 @@ Engine::Turn::~Turn() {
 }
 
 Engine::Engine(Setup setup, std::unique_ptr<memory::Store> store, std::unique_ptr<executor::World> world,
-               Outbox::Publish publish)
+               std::unique_ptr<recording::Recorder> recorder, Outbox::Publish publish)
     : setup_(std::move(setup)),
       store_(std::move(store)),
       world_(std::move(world)),
-      outbox_(*world_, std::bind_front(&Engine::submit, this), std::move(publish)),
+      recorder_(std::move(recorder)),
+      outbox_(*world_, {.submit = std::bind_front(&Engine::submit, this),
+                        .undo = [this](const executor::Undo& undo) { apply(undo); },
+                        .publish =
+                            [this, publish = std::move(publish)](std::vector<executor::Event>& events) {
+                              if (recorder_) recorder_->note(events);
+                              publish(events);
+                            }}),
       pacer_(world_->now(), settings().time_scale, steady_ms(), utc_ms()) {}
 
 Engine::~Engine() {
@@ -75,7 +82,7 @@ void Engine::do_chores() {
   const bool keeps_own_time = world_->town()->clock || world_->runs_programs() || !settings().is_production();
   if (keeps_own_time && steady >= next_heartbeat_ms_) {
     next_heartbeat_ms_ = steady + kHeartbeatEveryMs;
-    if (!outbox_.failing()) world_->apply(executor::SaveClock{});
+    if (!outbox_.failing()) apply(executor::SaveClock{});
   }
   if (!stopping_) outbox_.probe();
 }
@@ -114,14 +121,14 @@ bool Engine::step_towards(WorldTime time) { return world_->advance(time, kStepsF
 std::int64_t Engine::lag_ms() const { return std::max<std::int64_t>(0, pacer_.target(steady_ms()) - world_->now()); }
 
 void Engine::jump(const Moment& to) {
-  world_->apply(executor::Jump{to});
+  apply(executor::Jump{to});
   pacer_.set(to.instant, pacer_.scale(), steady_ms());
 }
 
 void Engine::set_time_scale(double scale) {
   // What a slow machine had not yet run through is forgiven, so that scale 0 holds time at once.
   pacer_.set(world_->now(), scale, steady_ms());
-  world_->apply(executor::SetTimeScale{scale});
+  apply(executor::SetTimeScale{scale});
   changed_.notify_all();
 }
 
@@ -181,7 +188,7 @@ void Engine::close() {
     const Turn turn(*this);
     // The clock stops here, or the last answers' Turns would keep making more to store.
     pacer_.set(world_->now(), 0, steady_ms());
-    world_->apply(executor::SaveClock{});
+    apply(executor::SaveClock{});
   }
   wait_until_idle();
   {

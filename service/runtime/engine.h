@@ -10,6 +10,7 @@
 #include "config/settings.h"
 #include "executor/world.h"
 #include "model/client.h"
+#include "service/recording/recorder.h"
 #include "service/runtime/outbox.h"
 #include "service/runtime/pacer.h"
 
@@ -62,6 +63,7 @@ class Engine {
   [[nodiscard]] const executor::World& world() const { return *world_; }
   template <class Command>
   auto apply(const Command& command) {
+    if (recorder_) recorder_->note(*world_, command);
     return world_->apply(command);
   }
   [[nodiscard]] Outbox& outbox() { return outbox_; }
@@ -106,7 +108,7 @@ class Engine {
 
  private:
   Engine(Setup setup, std::unique_ptr<memory::Store> store, std::unique_ptr<executor::World> world,
-         Outbox::Publish publish);
+         std::unique_ptr<recording::Recorder> recorder, Outbox::Publish publish);
 
   Result<void> connect_model(const std::vector<memory::Spending>& spent);
   void submit(Outbox::Task task, Outbox::Done done, memory::Access access);
@@ -121,6 +123,7 @@ class Engine {
   std::condition_variable changed_;
   std::unique_ptr<memory::Store> store_;
   std::unique_ptr<executor::World> world_;
+  std::unique_ptr<recording::Recorder> recorder_;  // Null unless a recording was asked for.
   std::unique_ptr<model::Client> model_;
   Outbox outbox_;
   Pacer pacer_;

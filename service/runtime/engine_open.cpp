@@ -99,6 +99,8 @@ Result<std::unique_ptr<Engine>> Engine::open(Setup setup, Outbox::Publish publis
       executor::SavedClock::find_in(records).value_or(executor::SavedClock{}).seq_ceiling;
   auto start = choose_start(setup, std::move(records));
   if (!start) return fail(start.error());
+  auto recorder = setup.settings.record.empty() ? nullptr : recording::Recorder::open(setup.settings.record, *start);
+  if (!recorder) return fail(recorder.error());
   auto world = std::make_unique<executor::World>(std::move(*start));
 
   // This run's numbers must be reserved on disk before the first of them is seen.
@@ -107,7 +109,8 @@ Result<std::unique_ptr<Engine>> Engine::open(Setup setup, Outbox::Publish publis
       !saved) {
     return fail(fmt::format("cannot write {}: {}", setup.state_file, saved.error()));
   }
-  std::unique_ptr<Engine> engine(new Engine(std::move(setup), std::move(*store), std::move(world), std::move(publish)));
+  std::unique_ptr<Engine> engine(
+      new Engine(std::move(setup), std::move(*store), std::move(world), std::move(*recorder), std::move(publish)));
   engine->first_cursor_ = first_cursor;
   if (!engine->settings().has_model()) return engine;
   return engine->connect_model(spent).map([&] { return std::move(engine); });

@@ -27,7 +27,7 @@ void Outbox::flush() {
   if (!output_.writes.empty()) store(std::move(output_.writes), {}, {}, memory::Access::write);
   if (output_.events.empty()) return;
   if (held_.empty()) {
-    publish_(output_.events);
+    ways_.publish(output_.events);
   } else {
     hold();
   }
@@ -71,7 +71,7 @@ void Outbox::store(std::vector<Record> records, Task also, Done done, memory::Ac
     if (done) done(stored);
   };
   ++writes_under_way_;
-  submit_(task, settle, access);
+  ways_.submit(task, settle, access);
 }
 
 // After one failure the store refuses every later write, so all that wait are lost together.
@@ -84,7 +84,7 @@ void Outbox::take_back_waiting() {
     // What moved must still be told, or clients would lose track. What was said was not kept, and so was not said.
     std::erase_if(batch.events, is_said);
   }
-  if (!undo.records.empty()) world_.apply(undo);
+  if (!undo.records.empty()) ways_.undo(undo);
 }
 
 void Outbox::release() {
@@ -93,7 +93,7 @@ void Outbox::release() {
     Batch batch = std::move(held_.front());
     held_.pop_front();
     ++released_;
-    if (!batch.events.empty()) publish_(batch.events);
+    if (!batch.events.empty()) ways_.publish(batch.events);
     if (batch.done) batch.done(batch.state == State::stored);
   }
   releasing_ = false;

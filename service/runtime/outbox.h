@@ -22,8 +22,13 @@ class Outbox {
   // It may move the events away.
   using Publish = std::function<void(std::vector<executor::Event>&)>;
 
-  Outbox(executor::World& world, Submit submit, Publish publish)
-      : world_(world), submit_(std::move(submit)), publish_(std::move(publish)) {}
+  struct Ways {
+    Submit submit;
+    std::function<void(const executor::Undo&)> undo;
+    Publish publish;
+  };
+
+  Outbox(executor::World& world, Ways ways) : world_(world), ways_(std::move(ways)) {}
 
   // Sends on what the world has produced. No event waits for these writes.
   void flush();
@@ -58,8 +63,7 @@ class Outbox {
   void release();
 
   executor::World& world_;
-  Submit submit_;
-  Publish publish_;
+  Ways ways_;
   executor::Output output_;
   std::vector<executor::EncounterJob> encounter_jobs_;
   std::deque<Batch> held_;

@@ -37,7 +37,7 @@ void PlanJobs::pump() {
   probe_if_due();
   // A simulation asks one at a time, so that its answers come in the same order on every run.
   const std::int64_t room = engine_.is_offline() ? 1 : engine_.settings().model_concurrency;
-  for (int taken = 0; in_flight_ < room; ++taken) {
+  for (int taken = 0; in_flight_ < room && engine_.world().census().plans_queued > 0; ++taken) {
     const bool affordable = share_.covers(usual_tokens_);
     if (!affordable && in_flight_ > 0) return;  // Those may cost less than was set aside.
     has_more_ = taken == kJobsForEachTurn;
@@ -70,8 +70,7 @@ void PlanJobs::ask(executor::PlanJob job) {
                       --in_flight_;
                       share_.spend(tokens - set_aside);
                       if (!outcome.reply) return give_up(*shared, outcome.reply.error());
-                      // It follows the dearest of late: an average lets several dear plans at once overrun the share.
-                      usual_tokens_ = std::max({std::int64_t{1}, tokens, (15 * usual_tokens_ + tokens) / 16});
+                      usual_tokens_ = next_estimate(usual_tokens_, tokens);
                       left_when_over_budget_.reset();
                       if (!std::exchange(last_cause_, "").empty()) log::info("the model is planning again");
                       const PlanBrief& brief = shared->brief;

@@ -41,6 +41,16 @@ Shown enter_start(const ReadTree& read, Facts& with) {
   return enter(*read.tree, read.tree->nodes[0], with);
 }
 
+TEST(DialogFile, ReadsValuesInAnyOrderAndNamesInAnyCase) {
+  Facts with = facts();
+  const Shown shown = enter_start(
+      tree_with(R"("line": "{Due} {OR}", "choices": [{"text": "t", "to": "A", "when": "NOT Met And Goods.Rope > 1"}])",
+                R"("due": {"compute": "each * 2"}, "each": {"compute": "Price + 1"}, "price": 6, "OR": 1)"),
+      with);
+  EXPECT_EQ(shown.line, "14 1");
+  EXPECT_EQ(shown.choices.size(), 1U);
+}
+
 TEST(DialogFile, NamesTheCulpritOfEachMistake) {
   const std::string end = R"("line": "x", "end": true)";
   std::string ten_choices = R"("line": "x", "choices": [)";
@@ -53,7 +63,8 @@ TEST(DialogFile, NamesTheCulpritOfEachMistake) {
       {tree_with(end, R"("the price": 6)"), 2, "bad_name", "the price"},
       {tree_with(end, R"("credits": 6)"), 2, "bad_name", "built in"},
       {tree_with(end, R"("met": 6)"), 2, "bad_name", "already declared"},
-      {tree_with(end, R"("a": {"compute": "b"}, "b": 1)"), 2, "unknown_value", "\"b\""},
+      {tree_with(end, R"("a": {"compute": "b"}, "b": {"compute": "a"})"), 2, "unknown_value", "from itself"},
+      {tree_with(when("PRICE > 0"), R"("price": 1, "Price": 2)"), 3, "unknown_value", "PRICE"},
       {tree_with(R"("line": "{prise}", "end": true)"), 3, "unknown_value", R"(did you mean "price")"},
       {tree_with(R"("line": "{price", "end": true)"), 3, "syntax", "no }"},
       {tree_with(R"("line": "x", "choices": [{"text": "t", "to": "zebra"}])"), 3, "unknown_node", "zebra"},

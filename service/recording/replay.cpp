@@ -1,0 +1,136 @@
+#include "service/recording/replay.h"
+
+#include <deque>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "service/recording/lines.h"
+#include "service/wire/events.h"
+
+namespace world_npc::recording {
+namespace {
+
+// One run, made again. Each call returns false if the world has gone another way than the recording.
+class Rerun {
+ public:
+  explicit Rerun(executor::Start start) : world_(std::move(start)) { collect(); }
+
+  bool apply(const StampedCommand& stamped) {
+    while (world_.timers_fired() < stamped.timers_fired) {
+      if (world_.next_due() > stamped.now) return false;
+      fire();
+    }
+    world_.advance(stamped.now, 0);
+    if (world_.timers_fired() != stamped.timers_fired || world_.now() != stamped.now) return false;
+    std::visit([&](const auto& command) { (void)world_.apply(command); }, stamped.command);
+    collect();
+    return true;
+  }
+
+  bool makes(std::string_view event) {
+    // Every event begins with its type, seq and time, so a long snapshot need not be parsed.
+    const Json head = Json::parse(std::string(event.substr(0, event.find(R"(,"mapId")"))) + "}").value_or(Json());
+    const auto seq = static_cast<std::uint64_t>(head["seq"].integer());
+    while (world_.seq() < seq) {
+      if (world_.next_due() > std::min(head["at"].integer(), kLatestTime)) return false;
+      fire();
+    }
+    // Those that the recording skips were never let out, as their writes failed.
+    while (!made_.empty() && made_.front().first < seq) made_.pop_front();
+    return !made_.empty() && made_.front().second == event;
+  }
+
+ private:
+  void fire() {
+    world_.advance(std::max(world_.now(), world_.next_due()), 1);
+    collect();
+  }
+
+  void collect() {
+    world_.take_output(output_);
+    for (const executor::Event& event : output_.events) made_.emplace_back(event.seq, wire::to_json(event));
+  }
+
+  executor::World world_;
+  executor::Output output_;
+  std::deque<std::pair<std::uint64_t, std::string>> made_;
+};
+
+class Replay {
+ public:
+  Replay(const std::string& path, const std::function<bool(std::string_view)>& print) : path_(path), print_(print) {}
+
+  Diagnostics run() {
+    std::ifstream file(path_, std::ios::binary);
+    if (!file) return {problem("cannot read the file: " + std::generic_category().message(errno))};
+    std::string line;
+    bool has_line = read_line(file, line);
+    if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    if (!line.starts_with(kStartMark)) return {problem("this is not a recording", "make one with serve --record")};
+    for (std::string next; has_line && is_wanted_; line.swap(next)) {
+      ++line_number_;
+      has_line = read_line(file, next);
+      // A crash may cut a run's last line short.
+      const bool ends_a_run = !has_line || next.starts_with(kStartMark);
+      if (line.empty() || (ends_a_run && !Json::parse(line))) continue;
+      if (const auto taken = take(line); !taken) {
+        problems_.push_back(problem(taken.error(), "the events before this line were printed"));
+        break;
+      }
+    }
+    return problems_;
+  }
+
+ private:
+  static bool read_line(std::istream& file, std::string& line) {
+    if (!std::getline(file, line)) return false;
+    if (line.ends_with('\r')) line.pop_back();
+    return true;
+  }
+
+  [[nodiscard]] Diagnostic problem(std::string message, std::string hint = {}) const {
+    return {.code = "bad_recording",
+            .file = path_,
+            .line = line_number_,
+            .message = std::move(message),
+            .hint = std::move(hint)};
+  }
+
+  Result<void> take(std::string_view line) {
+    if (line.starts_with(kStartMark))
+      return read_start(line).map([&](executor::Start start) { rerun_ = std::make_unique<Rerun>(std::move(start)); });
+    if (line.starts_with(kCommandMark)) {
+      return read_command(line).map([&](const StampedCommand& stamped) {
+        if (rerun_ && !rerun_->apply(stamped)) part_ways();
+      });
+    }
+    if (!line.starts_with(kEventMark)) return fail("the line is not a start, a command or an event");
+    if (rerun_ && !rerun_->makes(line)) part_ways();
+    is_wanted_ = print_(line);
+    return {};
+  }
+
+  void part_ways() {
+    rerun_.reset();
+    problems_.push_back(problem("from here, this program does not do what was recorded",
+                                "the rest of this run's events are printed as they were recorded"));
+    problems_.back().severity = Severity::warning;
+  }
+
+  const std::string& path_;
+  const std::function<bool(std::string_view)>& print_;
+  int line_number_ = 0;
+  bool is_wanted_ = true;
+  std::unique_ptr<Rerun> rerun_;
+  Diagnostics problems_;
+};
+
+}  // namespace
+
+Diagnostics replay(const std::string& path, const std::function<bool(std::string_view)>& print) {
+  return Replay(path, print).run();
+}
+
+}  // namespace world_npc::recording
