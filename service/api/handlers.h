@@ -51,6 +51,19 @@ Answer<> post_choose(Runtime& runtime, Call& call);
 Answer<> get_account(Runtime& runtime, Call& call);
 Answer<> post_account(Runtime& runtime, Call& call);
 
+// matches.cpp
+Answer<> get_directors(Runtime& runtime, Call& call);
+Answer<> put_director(Runtime& runtime, Call& call);
+Answer<> get_director(Runtime& runtime, Call& call);
+Answer<> delete_director(Runtime& runtime, Call& call);
+Answer<> get_director_history(Runtime& runtime, Call& call);
+Answer<> post_director_tick(Runtime& runtime, Call& call);
+Answer<> get_schedules(Runtime& runtime, Call& call);
+Answer<> put_schedule(Runtime& runtime, Call& call);
+Answer<> get_schedule(Runtime& runtime, Call& call);
+Answer<> delete_schedule(Runtime& runtime, Call& call);
+Answer<> post_schedule_tick(Runtime& runtime, Call& call);
+
 // memory.cpp
 Answer<> get_memory(Runtime& runtime, Call& call);
 Answer<> delete_memory(Runtime& runtime, Call& call);

@@ -25,6 +25,18 @@ constexpr std::array kRoutes = std::to_array<Route>({
     {"GET", "/openapi.json", Access::anyone, get_openapi},
     {"GET", "/world.schema.json", Access::anyone, get_world_schema},
 
+    {"POST", "/world-npcs/directors/{id}/tick", Access::backend, post_director_tick},
+    {"GET", "/world-npcs/directors", Access::backend, get_directors},
+    {"PUT", "/world-npcs/directors/{id}", Access::backend, put_director},
+    {"GET", "/world-npcs/directors/{id}", Access::backend, get_director},
+    {"DELETE", "/world-npcs/directors/{id}", Access::backend, delete_director},
+    {"GET", "/world-npcs/directors/{id}/history", Access::backend, get_director_history},
+    {"POST", "/world-npcs/waves/{id}/tick", Access::backend, post_schedule_tick},
+    {"GET", "/world-npcs/waves", Access::backend, get_schedules},
+    {"PUT", "/world-npcs/waves/{id}", Access::backend, put_schedule},
+    {"GET", "/world-npcs/waves/{id}", Access::backend, get_schedule},
+    {"DELETE", "/world-npcs/waves/{id}", Access::backend, delete_schedule},
+
     {"GET", "/world-npcs/world", Access::backend, get_world},
     {"GET", "/world-npcs/maps/{mapId}/snapshot", Access::resident, get_snapshot},
     {"GET", "/world-npcs/npcs", Access::backend, get_npcs},

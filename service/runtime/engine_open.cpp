@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "executor/saved_clock.h"
+#include "service/matches/records.h"
 #include "service/runtime/engine.h"
 
 // Starting: what time it is, what was stored, and how to reach the model.
@@ -90,6 +91,7 @@ Result<std::unique_ptr<Engine>> Engine::open(Setup setup, Outbox::Publish publis
   std::vector<memory::Spending> spent;
   const auto load = [&](memory::Tables& tables) {
     records = tables.all_records();
+    std::erase_if(records, [](const Record& record) { return record.owner == matches::kRecordOwner; });
     spent = tables.all_spending();
   };
   if (const auto loaded = (*store)->run(load, memory::Access::read); !loaded) {

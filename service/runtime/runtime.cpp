@@ -1,6 +1,27 @@
 #include "service/runtime/runtime.h"
 
+#include "service/matches/matches.h"
+
 namespace world_npc::runtime {
+namespace {
+
+Result<std::unique_ptr<matches::Matches>> open_matches(Engine& engine) {
+  const config::Settings& settings = engine.settings();
+  // The outbox probes the disk only once a write of its own has failed, and a quiet town may make none.
+  const auto tell_outbox = [&engine] {
+    const Engine::Turn turn(engine);
+    if (!engine.outbox().failing()) engine.outbox().write({}, {});
+  };
+  return matches::Matches::open({.director = settings.director,
+                                 .waves = settings.waves,
+                                 .max_matches = static_cast<std::size_t>(settings.max_matches),
+                                 .idle_ms = settings.match_idle_ms,
+                                 .utc_ms = [&engine] { return engine.utc_ms(); },
+                                 .on_failing_store = tell_outbox},
+                                engine.is_persistent() ? &engine.store() : nullptr);
+}
+
+}  // namespace
 
 struct Runtime::Audience {
   explicit Audience(std::size_t backlog) : feed(backlog) {}
@@ -22,7 +43,11 @@ Result<std::unique_ptr<Runtime>> Runtime::open(Setup setup) {
   Outbox::Publish publish = setup.sink ? setup.sink : std::bind_front(&Audience::publish, audience.get());
   auto engine = Engine::open(std::move(setup), std::move(publish));
   if (!engine) return fail(engine.error());
-  return std::unique_ptr<Runtime>(new Runtime(std::move(audience), std::move(*engine)));
+  std::unique_ptr<Runtime> runtime(new Runtime(std::move(audience), std::move(*engine)));
+  auto matches = open_matches(runtime->engine);
+  if (!matches) return fail(matches.error());
+  runtime->matches = std::move(*matches);
+  return runtime;
 }
 
 Runtime::Runtime(std::unique_ptr<Audience> audience, std::unique_ptr<Engine> opened)
@@ -41,6 +66,7 @@ Runtime::Runtime(std::unique_ptr<Audience> audience, std::unique_ptr<Engine> ope
 
 Runtime::~Runtime() {
   stop();
+  matches.reset();
   engine.close();
 }
 

@@ -24,6 +24,9 @@ BACKEND_ROUTES = [
     "POST /reload",
     "POST /presence",
     "POST /residents/u/account",
+    *(f"{method} /{kind}/m" for kind in ("directors", "waves") for method in ("PUT", "GET", "DELETE")),
+    *(route.format(kind) for kind in ("directors", "waves") for route in ("GET /{}", "POST /{}/m/tick")),
+    "GET /directors/m/history",
 ]
 RESIDENT_ROUTES = [
     "GET /maps/map_green/snapshot",

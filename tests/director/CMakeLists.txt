@@ -1,0 +1,1 @@
+world_npc_test(director world_npc_director support_scratch_folder)
