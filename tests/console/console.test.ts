@@ -144,3 +144,47 @@ test("production asks for a backend's token, and shows no private reply or time 
   assert.equal(await page.locator(".bubble[data-npc=npc_cy]").count(), 0);
   await shows(page, ".bubble[data-npc=npc_cy]", (await api.say("npc_cy", hello)).text);
 });
+
+test("a director's match is plotted as it runs", PATIENT, async (t) => {
+  const { page, api } = await openConsole(t);
+  await press(page, "Matches");
+  await shows(page, "#match-note", "No director is running");
+
+  const id = "<b>raid</b>";
+  const tick = (health: number, living: number) =>
+    api.tickDirector(id, {
+      dt: 2,
+      players: [{ id: "p", position: [0, 0, 0], health }],
+      enemies: Array.from({ length: living }, (_, index) => ({ id: index, position: [50, 0, 0] })),
+    });
+  await api.putDirector("0-idle");
+  await api.putDirector(id);
+  for (const [health, living] of [
+    [1, 0],
+    [0.2, 5],
+    [0.2, 12],
+  ] as const)
+    await tick(health, living);
+  await page.locator("#match-list button", { hasText: id }).click();
+  await shows(page, "#match-figures", /Sustain.*0\.80Stress12Target12Living/);
+  assert.equal(await page.locator("#match-name").textContent(), id);
+
+  const heights = async (series: string) => {
+    const points = await page.locator(`#plot [data-series=${series}]`).getAttribute("points");
+    return (points ?? "").split(" ").map((point) => -Number(point.split(",")[1]));
+  };
+  const [calm = NaN, hurt = NaN, easing = NaN] = await heights("stress");
+  assert.ok(calm < easing && easing < hurt);
+  // The target went 5, 12, 12 and the living 0, 5, 12, on one scale.
+  assert.deepEqual((await heights("enemies")).slice(1), (await heights("target")).slice(0, 2));
+
+  for (let step = 0; step < 6; step++) await tick(0.2, 3);
+  await shows(page, "#match-figures", "Relax");
+  const tints = await page.locator("#plot rect").evaluateAll((all) => all.map((one) => one.dataset.phase));
+  assert.deepEqual([...new Set(tints)], ["build_up", "sustain", "fade", "relax"]);
+
+  await api.deleteDirector(id);
+  await shows(page, "#match-name", "0-idle");
+  await press(page, "People");
+  assert.deepEqual([await page.locator("#plot").isVisible(), await page.locator("#map").isVisible()], [false, true]);
+});

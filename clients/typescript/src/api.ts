@@ -3,6 +3,7 @@ import { Http, refusalIn, type ApiOptions, type Call } from "./http.js";
 import type * as authored from "./wire/authored.js";
 import type * as calls from "./wire/calls.js";
 import type { NpcInteractionError, NpcSnapshot, NpcSpeaking, NpcSpoke, TownEvent } from "./wire/events.js";
+import type * as matches from "./wire/matches.js";
 import type { AbsentNpc, Instant, NpcView, World } from "./wire/town.js";
 
 const KEEP_ALIVE_MS = 15_000;
@@ -150,6 +151,48 @@ export class Api {
   }
   changeAccount(userId: string, change: authored.AccountChange): Promise<authored.Account> {
     return this.post(route`/residents/${userId}/account`, change);
+  }
+
+  directors(page: matches.MatchPage = {}): Promise<{ directors: matches.DirectorSummary[]; next: string | null }> {
+    return this.get(route`/directors`, page);
+  }
+  /** Starts the match, or starts it again, unless `keepState` is set. */
+  putDirector(id: string, setup: matches.DirectorSetup = {}): Promise<matches.Director & { warnings: string[] }> {
+    return this.put(route`/directors/${id}`, setup);
+  }
+  tickDirector(id: string, report: matches.DirectorReport): Promise<matches.DirectorTick> {
+    return this.post(route`/directors/${id}/tick`, report);
+  }
+  director(id: string): Promise<matches.Director> {
+    return this.get(route`/directors/${id}`);
+  }
+  directorHistory(id: string): Promise<{ samples: matches.DirectorSample[] }> {
+    return this.get(route`/directors/${id}/history`);
+  }
+  deleteDirector(id: string): Promise<void> {
+    return this.delete(route`/directors/${id}`);
+  }
+
+  waveSchedules(
+    page: matches.MatchPage = {},
+  ): Promise<{ waves: (matches.WaveStatus & { id: string })[]; next: string | null }> {
+    return this.get(route`/waves`, page);
+  }
+  /** Begins the schedule, or begins it again. */
+  putWaves(
+    id: string,
+    setup: matches.WaveSetup = {},
+  ): Promise<matches.WaveSchedule & { events: matches.WaveEvent[]; warnings: string[] }> {
+    return this.put(route`/waves/${id}`, setup);
+  }
+  tickWaves(id: string, report: matches.WaveReport): Promise<matches.WaveTick> {
+    return this.post(route`/waves/${id}/tick`, report);
+  }
+  waves(id: string): Promise<matches.WaveSchedule> {
+    return this.get(route`/waves/${id}`);
+  }
+  deleteWaves(id: string): Promise<void> {
+    return this.delete(route`/waves/${id}`);
   }
 
   private get<Reply>(path: string, query?: Call["query"]): Promise<Reply> {

@@ -10,4 +10,5 @@ export { TownPicture, type PicturedNpc } from "./picture.js";
 export type * from "./wire/authored.js";
 export type * from "./wire/calls.js";
 export type * from "./wire/events.js";
+export type * from "./wire/matches.js";
 export type * from "./wire/town.js";

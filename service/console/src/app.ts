@@ -2,6 +2,7 @@ import { WorldNpcError, type Api, type Feed, type World } from "world-npc-client
 import { Atlas } from "./atlas.js";
 import { byId, setText, tabs } from "./dom.js";
 import { MapView } from "./map.js";
+import { Matches } from "./matches.js";
 import { People } from "./people.js";
 import { Person } from "./person.js";
 import { Talk, VISITOR } from "./talk.js";
@@ -19,7 +20,11 @@ export class App {
   private readonly person: Person;
   private readonly talk: Talk;
   private readonly time: TimeControls;
-  private readonly showTab = tabs(["people", "usage"], (id) => id === "usage" && void this.poll());
+  private readonly matches: Matches;
+  private readonly showTab = tabs(["people", "usage", "matches"], (id) => {
+    if (id === "usage") void this.poll();
+    if (id === "matches") void this.matches.poll();
+  });
   private worldMayHaveChanged = false;
   private townHasChanged = true;
   private usageShown = "";
@@ -43,6 +48,7 @@ export class App {
       skipped: () => this.map.speech.clear(),
       failed: (error) => setText(byId("link"), `Time did not change: ${WorldNpcError.from(error).message}`),
     });
+    this.matches = new Matches(api);
     this.nameTown();
     this.listenToTown();
     byId("back").addEventListener("click", () => this.choose(undefined));
