@@ -7,6 +7,7 @@
 
 #include "service/console/console.h"
 #include "service/runtime/runtime.h"
+#include "service/wire/syntax_fault.h"
 
 namespace world_npc::http {
 namespace {
@@ -69,9 +70,8 @@ bool comes_from_this_machine(const Request& request) {
 Answer<Json> parse_body(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.empty()) return Json();
-  return Json::parse(text).map_error([](const Diagnostic& fault) {
-    return Refusal{refused::kInvalidRequest,
-                   fmt::format("at line {}, column {} of the body: {}", fault.line, fault.column, fault.message)};
+  return Json::parse(text).map_error([text](const Diagnostic& fault) {
+    return Refusal{refused::kInvalidRequest, wire::describe_syntax_fault(text, fault)};
   });
 }
 

@@ -147,6 +147,15 @@ class BadRequests(Matches):
         self.assertEqual(self.tick("/waves/m", dt=40, requestId="r")["stage"], "horde")
         self.assertEqual(self.put("/directors/a%0Ab").status, 400)
 
+    def test_a_number_that_json_cannot_hold_is_named_too(self):
+        self.start()
+        self.put("/directors/m")
+        for number in ("NaN", "Infinity", "-Infinity", "1e999"):
+            for body in ('{"dt":%s,"players":[]}', '{"requestId": "a\\": b",\n "dt":\n %s}'):
+                answer = self.service.post("/directors/m/tick", body % number)
+                self.assertEqual(answer.refusal, (400, "invalid_request"))
+                self.assertIn('"dt"', answer.json["error"]["message"])
+
 
 class Restarts(Matches):
     def test_repeated_ticks_and_clean_restarts_change_nothing(self):
@@ -202,7 +211,8 @@ class Restarts(Matches):
         self.service.kill()
 
         self.start()
-        self.assertEqual((self.service.get("/waves/m")["players"], self.service.get("/directors/gone").status), (3, 404))
+        self.assertEqual(self.service.get("/waves/m")["players"], 3)
+        self.assertEqual(self.service.get("/directors/gone").status, 404)
         self.assertEqual(self.tick(requestId="first").text, first.text)
         spawns = first["spawns"] + second["spawns"] + self.tick(dt=10)["spawns"]
         self.assertEqual(len({one["orderId"] for one in spawns}), 8)
