@@ -52,6 +52,9 @@ class Motion {
   // In no particular order.
   [[nodiscard]] std::span<const NpcId> on_map(MapId map) const { return rosters_[index(map)]; }
 
+  [[nodiscard]] const Spots& spots() const { return spots_; }
+  [[nodiscard]] const Router& router() const { return router_; }
+
   // Stands an absent NPC at a place.
   void put(NpcId npc, LocationId place, Debut debut);
   // The same for a placement, which keeps to no graph and takes no spot.

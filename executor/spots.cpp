@@ -2,7 +2,11 @@
 
 namespace world_npc::executor {
 
-Spots::Spots(const Town& town) : town_(town), crowds_(town.graph.node_count()) {
+Spots::Spots(const Town& town) : crowds_(town.graph.node_count()) {
+  for (const Location& place : town.locations) {
+    spots_.insert(spots_.end(), place.spots.begin(), place.spots.end());
+    starts_.push_back(static_cast<std::uint32_t>(spots_.size()));
+  }
   for (const Npc& npc : town.npcs) {
     if (npc.spot) crowds_[index(*npc.spot)] = kKept;
   }
@@ -10,7 +14,7 @@ Spots::Spots(const Town& town) : town_(town), crowds_(town.graph.node_count()) {
 
 NodeId Spots::choose(const Npc& npc, LocationId place) const {
   if (npc.spot && place == npc.home) return *npc.spot;
-  const std::vector<NodeId>& spots = town_.location(place).spots;
+  const std::span<const NodeId> spots = of(place);
   // Each NPC looks from its own favourite, so that it tends to stand in the same place.
   std::size_t at = (npc.id_hash >> 32 ^ (npc.id_hash & UINT32_MAX)) % spots.size();
   NodeId best = spots[at];

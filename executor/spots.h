@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "town/town.h"
 
 namespace world_npc::executor {
@@ -18,6 +20,11 @@ class Spots {
   [[nodiscard]] bool could_spread_out(const Npc& npc, LocationId place, NodeId spot) const;
   [[nodiscard]] bool is_kept(NodeId spot) const { return crowds_[index(spot)] >= kKept; }
 
+  [[nodiscard]] std::span<const NodeId> of(LocationId place) const {
+    return {spots_.data() + starts_[index(place)], spots_.data() + starts_[index(place) + 1]};
+  }
+  void prefetch_crowd(NodeId spot) const { prefetch(&crowds_[index(spot)]); }
+
   void take(NodeId spot) { ++crowds_[index(spot)]; }
   void release(NodeId spot) { --crowds_[index(spot)]; }
 
@@ -25,7 +32,9 @@ class Spots {
   // Added to the count of a spot that is kept for one NPC, so that it always looks the most crowded.
   static constexpr std::uint32_t kKept = 1U << 30;
 
-  const Town& town_;
+  // Every place's spots, side by side: reading them from the town would cost a large one two cache misses.
+  std::vector<NodeId> spots_;
+  std::vector<std::uint32_t> starts_{0};
   std::vector<std::uint32_t> crowds_;
 };
 

@@ -21,6 +21,8 @@ class Timers {
     NpcId npc{};
   };
 
+  static constexpr std::size_t kLookahead = 12;
+
   explicit Timers(std::size_t npc_count);
 
   // Replaces the earlier timer of that kind. kNever cancels it.
@@ -31,15 +33,23 @@ class Timers {
   [[nodiscard]] WorldTime next_at();
   // next_at() must have found one.
   Due pop();
+  // Whose timer is likely to fire this many after the next, up to kLookahead - 1. Only a hint: it may yet be replaced.
+  [[nodiscard]] NpcId upcoming(std::size_t turns) const {
+    return turns < soon_.size() ? id_at<NpcId>(soon_[soon_.size() - 1 - turns] & UINT32_MAX) : kNo<NpcId>;
+  }
 
  private:
   // Time, kind and NPC in one integer, which orders them in one comparison.
   using Entry = unsigned __int128;
 
   [[nodiscard]] bool is_live(Entry entry) const;
+  void push_later(Entry entry);
+  Entry pop_later();
+  void drop_replaced();
 
-  // A replaced timer stays in the heap until it surfaces; `due_` tells which are still meant.
-  std::vector<Entry> heap_;
+  // A replaced timer stays until it surfaces; `due_` tells which are still meant.
+  std::vector<Entry> soon_;   // The first few, the earliest last.
+  std::vector<Entry> later_;  // The rest, as a heap with four children to a parent, which misses the cache less.
   std::vector<WorldTime> due_;
   std::size_t npc_count_;
 };

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "executor/lookahead.h"
 #include "executor/parts.h"
 #include "executor/saved_clock.h"
 
@@ -48,6 +49,7 @@ void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, 
 void World::fire() {
   Parts& p = *parts_;
   const Timers::Due timer = p.stage.timers.pop();
+  if (timer.alarm == Alarm::action) lookahead(p);
   ++timers_fired_;
   if (timer.at > now()) p.stage.move_to(timer.at);
   switch (timer.alarm) {

@@ -27,7 +27,14 @@ Entry pop(std::vector<Entry>& queue) {
 }  // namespace
 
 Router::Router(const Graph& graph, std::size_t cache_bytes)
-    : graph_(graph), cache_bytes_(cache_bytes), ways_(graph.node_count()), arrivals_(graph.node_count()) {}
+    : graph_(graph), cache_bytes_(cache_bytes), ways_(graph.node_count()), arrivals_(graph.node_count()) {
+  for (const Map& map : graph.maps()) {
+    has_inner_portal_.push_back(std::ranges::any_of(map.doors, [&](NodeId door) {
+      return std::ranges::any_of(graph.portals(door),
+                                 [&](Portal p) { return graph.node(p.to).map == graph.node(door).map; });
+    }));
+  }
+}
 
 void Router::make_room() {
   while (used_bytes_ > cache_bytes_) {
@@ -72,6 +79,7 @@ void Router::append_walk(NodeId from, NodeId to, Route& route) {
   while (from != to) {
     from = ways.next[index(from) - first];
     route.push_back({from});
+    prefetch(&graph_.node(from));  // Whoever walks the route reads its places next.
   }
 }
 
@@ -114,6 +122,12 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
 
 bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route) {
   route.clear();
+  // Most NPCs keep to one map, where no door can help.
+  if (maps.only.size() == 1 && graph_.node(from).map == maps.only[0] && !has_inner_portal_[index(maps.only[0])]) {
+    if (graph_.node(from).island != graph_.node(to).island) return false;
+    append_walk(from, to, route);
+    return true;
+  }
   if (!search_doors(from, to, maps, speed)) return false;
   corners_.clear();
   for (NodeId at = to; at != from; at = arrivals_[index(at)].from) corners_.push_back(at);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "worldgraph/graph.h"
 
 namespace world_npc {
@@ -33,6 +34,10 @@ class Router {
   // Replaces `route` with the quickest one at `speed` pixels a second. False if there is none on `maps`.
   bool find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route);
 
+  // Hints of a search to come, in this order and some time apart.
+  void prefetch_goal(NodeId to) const { prefetch(&ways_[index(to)]); }
+  void prefetch_ways(NodeId to) const { prefetch_items(ways_[index(to)].next); }
+
  private:
   // Indexed by a node's position on the goal's map.
   struct WaysTo {
@@ -57,6 +62,7 @@ class Router {
   std::size_t used_bytes_ = 0;
   std::size_t next_to_evict_ = 0;
   std::vector<WaysTo> ways_;
+  std::vector<bool> has_inner_portal_;  // For each map.
   std::vector<Arrival> arrivals_;
   std::uint64_t searches_ = 0;
   std::vector<std::pair<double, NodeId>> door_queue_;

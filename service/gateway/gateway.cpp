@@ -1,6 +1,5 @@
 #include "service/gateway/gateway.h"
 
-#include <deque>
 #include <mutex>
 #include <thread>
 
@@ -9,6 +8,8 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -16,6 +17,7 @@
 #include <boost/beast/websocket/stream.hpp>
 
 #include "service/gateway/hub.h"
+#include "service/gateway/outflow.h"
 
 namespace world_npc::gateway {
 namespace {
@@ -32,6 +34,44 @@ using TcpSocket = asio::basic_stream_socket<tcp, Executor>;
 
 class Session;
 
+// What Beast takes for the socket. It reads from the real one, and its handshake and control frames join the queue
+// that our own messages wait in. Beast would spend a system call on each message, which is most of what one costs.
+class Wire {
+ public:
+  using executor_type = Executor;
+
+  Wire(TcpSocket socket, std::function<void(std::string)> queue)
+      : socket_(std::move(socket)), queue_(std::move(queue)) {}
+
+  Executor get_executor() { return socket_.get_executor(); }
+  TcpSocket& next_layer() { return socket_; }
+
+  template <class Buffers, class Handler>
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
+    socket_.async_read_some(buffers, std::forward<Handler>(handler));
+  }
+
+  template <class Buffers, class Handler>
+  void async_write_some(const Buffers& buffers, Handler&& handler) {
+    queue_(beast::buffers_to_string(buffers));
+    asio::post(get_executor(),
+               beast::bind_front_handler(std::forward<Handler>(handler), error_code(), asio::buffer_size(buffers)));
+  }
+
+  // The session closes the socket itself, once its queue is empty.
+  template <class Handler>
+  friend void async_teardown(beast::role_type /*role*/, Wire& wire, Handler&& handler) {
+    wire.is_torn_down = true;
+    asio::post(wire.get_executor(), beast::bind_front_handler(std::forward<Handler>(handler), error_code()));
+  }
+
+  bool is_torn_down = false;
+
+ private:
+  TcpSocket socket_;
+  std::function<void(std::string)> queue_;
+};
+
 // Lets other threads post work for as long as the gateway lasts, and no longer.
 struct Inlet {
   std::mutex mutex;
@@ -44,6 +84,7 @@ struct Gateway::State {
   void accept();
   void tick();
   void wind_down();
+  void flush_soon(std::shared_ptr<Session> session);
 
   std::set<Session*> sessions;  // Before the context, whose handlers own them.
   bool winding_down = false;
@@ -55,6 +96,8 @@ struct Gateway::State {
   asio::basic_socket_acceptor<tcp, Executor> acceptor{context.get_executor()};
   asio::steady_timer timer{context};
   bool accepting = false;
+  std::vector<std::shared_ptr<Session>> unflushed;
+  std::string scratch;
   std::shared_ptr<Inlet> inlet = std::make_shared<Inlet>();
   std::thread thread;
 };
@@ -64,7 +107,9 @@ namespace {
 class Session final : public Socket, public std::enable_shared_from_this<Session> {
  public:
   Session(Gateway::State& gateway, TcpSocket socket)
-      : gateway_(gateway), stream_(std::move(socket)), deadline_(gateway.context) {
+      : gateway_(gateway),
+        stream_(std::move(socket), [this](std::string bytes) { queue_from_beast(std::move(bytes)); }),
+        deadline_(gateway.context) {
     gateway_.sessions.insert(this);
   }
 
@@ -76,41 +121,48 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
   void start() {
     hang_up_after(10s);
     upgrade_ = std::make_unique<beast::http::request_parser<beast::http::empty_body>>();
-    beast::http::async_read(stream_.next_layer(), buffer_, *upgrade_,
-                            [self = shared_from_this()](error_code error, std::size_t) {
-                              if (!error) self->upgrade();
-                            });
+    beast::http::async_read(socket(), buffer_, *upgrade_, [self = shared_from_this()](error_code error, std::size_t) {
+      if (!error) self->upgrade();
+    });
   }
 
   void send(Text message) override {
-    if (farewell_) return;
-    if (backlog_bytes_ > Gateway::kMaxBacklogBytes) {
-      // What is already on its way stays, so that the client sees no gap before the end.
-      queue_.resize(1);
+    if (farewell_ || !stream_.is_open()) return;
+    if (is_too_far_behind())
       return close({refused::kOverloaded, "this client fell too far behind: connect again for a snapshot"});
-    }
-    enqueue(std::move(message));
+    outflow_.add_message(std::move(message));
+    want_flush();
   }
 
   void close(const Refusal& why) override {
-    if (farewell_) return;
-    enqueue(std::make_shared<const std::string>(wire::interaction_error_json(why, "")));
+    if (farewell_ || !stream_.is_open()) return;
+    if (is_too_far_behind()) outflow_.drop_waiting_messages();
+    outflow_.add_message(std::make_shared<const std::string>(wire::interaction_error_json(why, "")));
     end(why.code == refused::kOverloaded ? websocket::close_code::try_again_later : websocket::close_code::policy_error,
         why.code.name);
   }
 
   void end(websocket::close_code code, std::string_view reason) {
-    if (farewell_) return;
-    farewell_.emplace(code, beast::string_view(reason.data(), reason.size()));
+    if (std::exchange(farewell_, true)) return;
     hang_up_after(id_ != 0 ? 60s : 0s);
-    if (queue_.empty() && id_ != 0) write_next();
+    if (id_ == 0 || !stream_.is_open()) return;
+    stream_.async_close({code, beast::string_view(reason.data(), reason.size())},
+                        [self = shared_from_this()](error_code /*error*/) {});
+  }
+
+  void flush_as_asked() {
+    awaits_flush_ = false;
+    flush();
   }
 
  private:
+  TcpSocket& socket() { return stream_.next_layer().next_layer(); }
+  [[nodiscard]] bool is_too_far_behind() const { return outflow_.backlog_bytes() > Gateway::kMaxBacklogBytes; }
+
   void hang_up_after(std::chrono::seconds wait) {
     deadline_.expires_after(wait);
     deadline_.async_wait([weak = weak_from_this()](error_code error) {
-      if (const auto self = weak.lock(); self && !error) beast::close_socket(self->stream_.next_layer());
+      if (const auto self = weak.lock(); self && !error) beast::close_socket(self->socket());
     });
   }
 
@@ -127,7 +179,6 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
       return turn_away({refused::kOverloaded, "too many sockets are open"});
     stream_.set_option(websocket::stream_base::timeout{60s, 120s, true});
     stream_.read_message_max(Gateway::kMaxMessageBytes);
-    stream_.auto_fragment(false);
     stream_.async_accept(request, [self = shared_from_this()](error_code error) {
       if (error || self->farewell_) return;
       self->upgrade_.reset();
@@ -145,14 +196,14 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
         "close\r\n\r\n{}",
         why.code.status, why.code.name, body.size(), body);
     error_code gone;
-    stream_.next_layer().send(asio::buffer(answer), 0, gone);
+    socket().send(asio::buffer(answer), 0, gone);
   }
 
   void read_next() {
     buffer_.clear();
     stream_.async_read(buffer_, [self = shared_from_this()](error_code error, std::size_t size) {
       if (error) {
-        beast::close_socket(self->stream_.next_layer());
+        self->finish();
         return self->gateway_.hub->closed(self->id_);
       }
       if (!self->farewell_)
@@ -161,42 +212,71 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
     });
   }
 
-  void enqueue(Text message) {
-    backlog_bytes_ += counted_size(*queue_.emplace_back(std::move(message)));
-    if (queue_.size() == 1) write_next();
+  void queue_from_beast(std::string bytes) {
+    // Only a client that pings and never reads gets this far.
+    if (outflow_.backlog_bytes() > 2 * Gateway::kMaxBacklogBytes) return beast::close_socket(socket());
+    outflow_.add_bytes(std::move(bytes));
+    // Beast closes the socket right after some of these, so they cannot wait.
+    flush();
   }
 
-  // One crowded map's snapshot must not count as falling behind.
-  static std::size_t counted_size(const std::string& message) {
-    return std::min(message.size(), Gateway::kMaxBacklogBytes / 4);
+  void want_flush() {
+    if (outflow_.backlog_bytes() >= Outflow::kBytesForEachWrite) return flush();
+    if (!awaits_room_ && !std::exchange(awaits_flush_, true)) gateway_.flush_soon(shared_from_this());
   }
 
-  void write_next() {
-    if (queue_.empty()) {
-      if (farewell_) stream_.async_close(*farewell_, [self = shared_from_this()](error_code /*error*/) {});
-      return;
-    }
-    stream_.async_write(asio::buffer(*queue_.front()),
-                        [self = shared_from_this()](error_code error, std::size_t /*size*/) {
-                          if (error) return beast::close_socket(self->stream_.next_layer());
-                          self->backlog_bytes_ -= counted_size(*self->queue_.front());
-                          self->queue_.pop_front();
-                          self->write_next();
-                        });
+  void flush() {
+    if (awaits_room_ || !socket().is_open()) return;
+    const Outflow::State state = outflow_.write_to(socket().native_handle(), gateway_.scratch);
+    if (state == Outflow::State::broken) return beast::close_socket(socket());
+    if (state == Outflow::State::empty) return finished_ ? linger() : void();
+    awaits_room_ = true;
+    socket().async_wait(TcpSocket::wait_write, [self = shared_from_this()](error_code /*error*/) {
+      self->awaits_room_ = false;
+      self->flush();
+    });
+  }
+
+  // Nothing more will be read. What is queued still goes, if the two sides have said goodbye.
+  void finish() {
+    finished_ = farewell_ = true;
+    hang_up_after(stream_.next_layer().is_torn_down ? 10s : 0s);
+    flush();
+  }
+
+  // Closing with bytes unread could destroy the last frame in flight.
+  void linger() {
+    error_code gone;
+    gone = socket().shutdown(TcpSocket::shutdown_send, gone);
+    socket().async_read_some(buffer_.prepare(4096),
+                             [self = shared_from_this()](error_code error, std::size_t /*size*/) {
+                               if (!error) self->linger();
+                             });
   }
 
   Gateway::State& gateway_;
-  websocket::stream<TcpSocket, false> stream_;
+  websocket::stream<Wire, false> stream_;
   asio::steady_timer deadline_;
   beast::flat_buffer buffer_;
   std::unique_ptr<beast::http::request_parser<beast::http::empty_body>> upgrade_;
   Hub::ClientId id_ = 0;
-  std::deque<Text> queue_;  // The first is being written.
-  std::size_t backlog_bytes_ = 0;
-  std::optional<websocket::close_reason> farewell_;
+  Outflow outflow_;
+  bool awaits_flush_ = false;
+  bool awaits_room_ = false;
+  bool finished_ = false;
+  bool farewell_ = false;
 };
 
 }  // namespace
+
+// Whatever else is ready runs first, so the busier the gateway is, the more each system call carries.
+void Gateway::State::flush_soon(std::shared_ptr<Session> session) {
+  unflushed.push_back(std::move(session));
+  if (unflushed.size() > 1) return;
+  asio::post(context, [this] {
+    for (const auto& waiting : std::exchange(unflushed, {})) waiting->flush_as_asked();
+  });
+}
 
 void Gateway::State::accept() {
   accepting = true;

@@ -103,7 +103,7 @@ void Engine::keep_time() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     sleeping_until_ = 0;
-    const bool caught_up = catch_up(kStepsForEachSlice);
+    const bool caught_up = catch_up(kStepsForEachTurn);
     if (!end_turn() && caught_up) {
       sleeping_until_ = world_->next_due();
       changed_.wait_for(lock, std::chrono::milliseconds(pacer_.wait_ms(sleeping_until_, steady_ms(), kLongestSleepMs)));

@@ -1,5 +1,5 @@
-#include "bench/executor/big_town.h"
-
+// Prints a world file of districts in a ring, each a map of 144 nodes with 30 places and 250 NPCs. Half the NPCs have a
+// routine, and one in five may cross into the next districts. Usage: bench_town NPCS
 #include <algorithm>
 #include <array>
 
@@ -99,9 +99,7 @@ void write_npc(JsonWriter& out, int number, int districts, Random& random) {
   out.end_array().end_object();
 }
 
-}  // namespace
-
-std::string big_town_text(int npc_count) {
+std::string town_text(int npc_count) {
   const int districts = (npc_count + kNpcsEach - 1) / kNpcsEach;
   Random random{1};
   JsonWriter out;
@@ -121,4 +119,10 @@ std::string big_town_text(int npc_count) {
   return out.end_array().end_object().take();
 }
 
+}  // namespace
 }  // namespace world_npc
+
+int main(int count, char** words) {
+  if (count != 2) return 2;
+  fmt::print("{}\n", world_npc::town_text(std::stoi(words[1])));
+}

@@ -1,1 +1,0 @@
-world_npc_benchmark(executor SOURCES big_town.cpp LINK world_npc_executor world_npc_config)

@@ -1,0 +1,199 @@
+#!/usr/bin/env python3
+"""Measures the real program, each row beside its baseline. docs/performance.md explains them."""
+import argparse
+import json
+import re
+import resource
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
+
+ROUNDS = 5
+DAY_MS = 86_400_000
+
+
+@dataclass
+class Towns:
+    one_map: Path
+    small: Path
+    large: Path
+
+
+@dataclass
+class Figure:
+    name: str
+    value: float
+    detail: str
+    at_most: float = float("inf")
+    at_least: float = 0
+
+    def is_met(self) -> bool:
+        return self.at_least <= self.value <= self.at_most
+
+    def __str__(self) -> str:
+        target = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
+        return f"{self.name:<38}{self.value:>8.2f}  {target:<7} {'met' if self.is_met() else 'MISSED':<7}{self.detail}"
+
+
+def simulate(world: Path, encounters: bool) -> dict[str, float]:
+    done = subprocess.run([BUILD / "world-npc", "simulate", "--start-time", "2026-03-05T00:00", "--days", "1", "--quiet"],
+                          env=environment(WORLD=world, SOCIAL_ENABLED=encounters), stderr=subprocess.PIPE, check=True)
+    summary: dict[str, float] = json.loads(done.stderr.splitlines()[-1])
+    return summary
+
+
+def day(towns: Towns) -> Iterator[Figure]:
+    npcs = len(json.loads(towns.large.read_bytes())["npcs"])
+    rounds = []
+    for _ in range(ROUNDS):
+        small, large, social = simulate(towns.small, False), simulate(towns.large, False), simulate(towns.large, True)
+        actions = int(large["actions"])
+        rounds.append((small["runMs"] * 1e6 / small["actions"], large["runMs"] * 1e6 / actions,
+                       social["runMs"] * 1e6 / actions, float(output_of("bench_bare_queue", npcs, actions)) * 1e6 / actions,
+                       large["loadMs"], float(output_of("bench_bare_parse", towns.large))))
+    small_ns, large_ns, social_ns, timer_ns, load_ms, parse_ms = map(median, zip(*rounds))
+    yield Figure("A day, to a bare queue", large_ns / timer_ns,
+                 f"{large_ns:,.0f} ns an action, {timer_ns:,.0f} ns a timer, {actions:,} actions", at_most=15)
+    yield Figure("An action, large town to small", large_ns / small_ns, f"{small_ns:,.0f} ns in the small", at_most=1.5)
+    yield Figure("Encounters on, to off", social_ns / large_ns, f"{social_ns:,.0f} ns", at_most=2)
+    yield Figure("Loading, to a bare parse", load_ms / parse_ms, f"{load_ms:,.0f} ms, {parse_ms:,.0f} ms", at_most=2)
+
+
+def messages_to(service: Service) -> Path:
+    """Stands 64 residents, each beside an NPC of their own."""
+    lines = []
+    views = [view for view in service.get("/npcs?limit=200")["npcs"] if view["activeAction"]["kind"] == "perform"]
+    for number, view in enumerate(views[:64]):
+        service.text("PUT", f"/residents/u{number}/presence", {key: view[key] for key in ("mapId", "x", "y")})
+        body = json.dumps({"userId": f"u{number}", "message": "Is there any news today?"})
+        lines.append(f"/world-npcs/npcs/{view['npcId']}/interact\t{body}\n")
+    (service.folder / "messages").write_text("".join(lines))
+    return service.folder / "messages"
+
+
+def memory(towns: Towns) -> Iterator[Figure]:
+    with serving(towns.large, "2026-03-05T03:00", TIME_SCALE=0, STORED_TURNS=5000) as service:
+        npcs = service.get("/status")["npcCount"]
+        resident, stored = [], []
+        for _ in range(30):
+            wrk(service.url, 64, 1, messages_to(service))
+            service.time(advanceMs=DAY_MS)
+            resident.append(service.process.memory_bytes("VmRSS"))
+            stored.append(sum(file.stat().st_size for file in service.folder.glob("state.db*")))
+        peak = service.process.memory_bytes("VmHWM")
+    yield Figure("KB an NPC, running", max(resident) / npcs / 1000, f"{max(resident) / 1e6:.0f} MB", at_most=4)
+    yield Figure("KB an NPC, at the peak", peak / npcs / 1000, f"{peak / 1e6:.0f} MB", at_most=8)
+    for name, sizes in (("Memory", resident), ("State file", stored)):
+        yield Figure(f"{name}, day 30 to day 10", sizes[29] / sizes[9],
+                     ", ".join(f"{sizes[day - 1] / 1e6:.1f}" for day in (1, 10, 20, 30)) + " MB", at_most=1.05)
+
+
+def reads(towns: Towns) -> Iterator[Figure]:
+    with serving(towns.large, "2026-03-05T10:30") as service:
+        path = "/npcs/" + service.get("/npcs?limit=1")["npcs"][0]["npcId"]
+        with running(BUILD / "bench_bare_http", service.text("GET", path)) as bare:
+            urls = (f"{service.url}/world-npcs{path}", f"http://127.0.0.1:{bare.number()}/")
+            ours, theirs = map(median, zip(*([wrk(url, 64, 3).rate for url in urls] for _ in range(ROUNDS))))
+    yield Figure("GET /npcs/{id}, to fixed bytes", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=0.6)
+
+
+def chat(towns: Towns) -> Iterator[Figure]:
+    with serving(towns.one_map, "2026-03-05T10:30") as service:
+        messages = messages_to(service)
+        rounds = [(wrk(service.url, 64, 3, messages).rate,
+                   float(output_of("bench_bare_commits", service.folder / "bare.db", 3))) for _ in range(ROUNDS)]
+    ours, theirs = map(median, zip(*rounds))
+    yield Figure("Stored chat, to a commit each", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=1.5)
+
+
+def gateway(towns: Towns) -> Iterator[Figure]:
+    clients, bursts, sent = 5000, [], 0
+    with serving(towns.one_map, "2026-03-05T07:59:59", TIME_SCALE=0) as service:
+        presence = json.dumps({"type": "presence", "mapId": service.get("/npcs")["npcs"][0]["mapId"], "x": 0, "y": 0})
+        logins = service.folder / "logins"
+        logins.write_text("".join(json.dumps({"type": "login", "token": token(f"u{number}")}) + f"\t{presence}\n"
+                                  for number in range(clients)))
+        with running(BUILD / "bench_audience", service.gateway_port, logins) as audience:
+            audience.tell(2 * clients)  # Each one's login_ok and snapshot.
+            before, cursor, cpu = audience.number(), service.get("/events")["next"], service.process.cpu_seconds()
+            # In steps this short, and with each delivered before the next, no more pile up than in real time.
+            for _ in range(1200):
+                service.time(advanceMs=50)
+                page = service.get(f"/events?after={cursor}")
+                cursor, sent = page["next"], sent + len(page["events"])
+                bursts.append([json.dumps(event, separators=(",", ":"), ensure_ascii=False) for event in page["events"]])
+                audience.tell(before + sent * clients)
+                audience.number()
+            ours = sent * clients / (service.process.cpu_seconds() - cpu)
+        logins.write_text("\n" * clients)
+        with running("node", HERE / "bare_ws.js") as node, running(BUILD / "bench_audience", node.number(), logins) as audience:
+            audience.tell(0)
+            delivered, cpu = audience.number(), node.cpu_seconds()
+            for burst in filter(None, bursts):
+                node.tell("\n".join(burst))
+                audience.tell(delivered + len(burst) * clients)
+                delivered = audience.number()
+            theirs = delivered / (node.cpu_seconds() - cpu)
+    yield Figure("Gateway deliveries, to Node's ws", ours / theirs,
+                 f"{ours:,.0f}, {theirs:,.0f} a CPU second; {sent} events in {sum(map(bool, bursts))} bursts", at_least=1.5)
+
+
+def latency(towns: Towns) -> Iterator[Figure]:
+    with serving(towns.large, "2026-03-05T03:00", TIME_SCALE=60) as service:
+        url = f"{service.url}/world-npcs/npcs/" + service.get("/npcs?limit=1")["npcs"][0]["npcId"]
+        loads = {}
+        for start in ("03:00", "07:59", "23:59"):
+            runs = []
+            for date in range(5, 5 + ROUNDS):
+                service.time(now=f"2026-03-{date:02}T{start}", timeScale=0)
+                service.time(advanceMs=1)
+                service.time(timeScale=60)
+                runs.append(wrk(url, 8, 3))
+            loads[start] = median(run.p99_ms for run in runs), max(run.longest_ms for run in runs)
+    for name, start in (("midnight", "23:59"), ("08:00", "07:59")):
+        (p99, longest), quiet = loads[start], loads["03:00"][0]
+        yield Figure(f"p99 across {name}, to 03:00", p99 / quiet,
+                     f"{p99:.2f} ms, {quiet:.2f} ms; the longest {longest:.0f} ms", at_most=20)
+
+
+def recall(_: Towns) -> Iterator[Figure]:
+    for name, detail, ratio in re.findall(r"(\w+) recall: (.*), ([\d.]+)x", output_of("bench_recall_speed")):
+        yield Figure(f"A {name} recall, crowded to alone", float(ratio), detail, at_most=2)
+
+
+ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
+    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall)}
+
+
+def made_town(npcs: int) -> Path:
+    path = BUILD / f"town-{npcs}.json"
+    path.write_text(output_of("bench_town", npcs))
+    return path
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)} (default: all)")
+    parser.add_argument("--small", type=Path, help="a world file in place of the town of 10,000")
+    parser.add_argument("--large", type=Path, help="a world file in place of the town of 100,000")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - ROWS.keys():
+        parser.error(f"there is no row {unknown.pop()}")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    towns = Towns(made_town(250), arguments.small or made_town(10_000), arguments.large or made_town(100_000))
+    all_met = True
+    for name in arguments.rows or ROWS:
+        for figure in ROWS[name](towns):
+            print(figure, flush=True)
+            all_met &= figure.is_met()
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,75 @@
+#include "executor/lookahead.h"
+
+#include <ranges>
+
+#include "base/prefetch.h"
+#include "executor/parts.h"
+
+// Each step reads only what the steps before it have asked for.
+namespace world_npc::executor {
+namespace {
+
+constexpr std::size_t kFewestNpcs = 2000;  // A smaller town fits in the cache.
+
+void own_records(const Parts& parts, NpcId npc) {
+  prefetch(&parts.motion.body(npc), sizeof(Motion::Body) + 1);
+  prefetch(&parts.stage.town.npc(npc), 65);
+  prefetch(&parts.schedules.plan(npc));
+}
+
+void plan_and_route(const Parts& parts, NpcId npc) {
+  const Motion::Body& body = parts.motion.body(npc);
+  prefetch(parts.schedules.plan(npc).get(), sizeof(Plan) + 1);
+  if (body.en_route() || body.action.as<Perform>() != nullptr) prefetch(body.route.data(), 128);
+  if (const auto* walk = body.action.as<Walk>()) prefetch(walk->path.data());
+  prefetch(&parts.stage.town.range_of(parts.stage.town.npc(npc)));
+}
+
+void activities(const Parts& parts, NpcId npc) {
+  if (const auto& plan = parts.schedules.plan(npc)) prefetch_items(plan->activities);
+  prefetch(parts.stage.town.range_of(parts.stage.town.npc(npc)).maps.only.data());
+}
+
+// Where its plan wants it, if anywhere.
+LocationId aim(const Parts& parts, NpcId npc) {
+  const auto& plan = parts.schedules.plan(npc);
+  if (!plan || parts.motion.body(npc).en_route()) return kNo<LocationId>;
+  return activity_at(plan->activities, parts.stage.minute()).location;
+}
+
+void spots(const Parts& parts, NpcId npc) {
+  const LocationId place = aim(parts, npc);
+  if (place == kNo<LocationId>) return;
+  const Motion& motion = parts.motion;
+  const Motion::Body& body = motion.body(npc);
+  const NodeId first = motion.spots().of(place).front();
+  motion.spots().prefetch_crowd(first);
+  motion.spots().prefetch_crowd(body.spot);
+  if (place == body.destination) return;
+  prefetch(&parts.stage.town.graph.node(body.spot));
+  for (const NodeId spot : motion.spots().of(place) | std::views::take(4)) motion.router().prefetch_goal(spot);
+}
+
+void ways(const Parts& parts, NpcId npc) {
+  const LocationId place = aim(parts, npc);
+  if (place == kNo<LocationId> || place == parts.motion.body(npc).destination) return;
+  const NodeId spot = parts.motion.spots().choose(parts.stage.town.npc(npc), place);
+  prefetch(&parts.stage.town.graph.node(spot));
+  parts.motion.router().prefetch_ways(spot);
+}
+
+}  // namespace
+
+void lookahead(const Parts& parts) {
+  if (parts.stage.town.npcs.size() < kFewestNpcs) return;
+  const auto step = [&](std::size_t turns, const auto& load) {
+    if (const NpcId npc = parts.stage.timers.upcoming(turns); npc != kNo<NpcId>) load(parts, npc);
+  };
+  step(9, own_records);
+  step(7, plan_and_route);
+  step(5, activities);
+  step(3, spots);
+  step(1, ways);
+}
+
+}  // namespace world_npc::executor
