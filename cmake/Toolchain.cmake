@@ -30,6 +30,11 @@ if(WORLD_NPC_SANITIZE)
   add_link_options(-fsanitize=${WORLD_NPC_SANITIZE})
 endif()
 
+option(WORLD_NPC_FUZZ "Instrument for libFuzzer, which needs clang" OFF)
+if(WORLD_NPC_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let every clone share one cache; the sloppiness is what precompiled headers need.

@@ -111,11 +111,9 @@ Answer<wire::Reply> Front::call(const Request& request) {
   if (!caller) return fail(caller.error());
   call.caller = std::move(*caller);
 
-  const bool counts = (*route)->access != api::Access::anyone && (*route)->access != api::Access::monitor;
-  const std::shared_ptr<void> place(nullptr, [this](void* /*none*/) { --calls_; });
-  if (++calls_ > kMaxCallsAtOnce && counts) return refuse(refused::kOverloaded, "too many calls and streams are open");
-
-  const auto body = request.read_body().and_then(parse_body);
+  const auto admitted = admission_.admit(**route, call.caller);
+  if (!admitted) return fail(admitted.error());
+  const auto body = request.read_body(Admission::max_body_bytes(call.caller)).and_then(parse_body);
   if (!body) return fail(body.error());
   call.body = *body;
   call.wants_stream = request.header("Accept").find("text/event-stream") != std::string::npos;
@@ -129,7 +127,8 @@ Answer<wire::Reply> Front::call(const Request& request) {
   wire::Reply reply = streams_deltas ? stream_from(mailbox, mailbox->take(), call.body["requestId"].string())
                                      : std::move(*mailbox->take().reply);
   // A stream keeps its place until it ends.
-  if (reply.stream) reply.stream = [place, stream = std::move(reply.stream)](const wire::Send& send) { stream(send); };
+  if (reply.stream)
+    reply.stream = [place = *admitted, stream = std::move(reply.stream)](const wire::Send& send) { stream(send); };
   return reply;
 }
 

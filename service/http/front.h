@@ -1,10 +1,9 @@
 #pragma once
 
-#include <atomic>
-
 #include "service/api/route.h"
 #include "service/auth/origins.h"
 #include "service/auth/tokens.h"
+#include "service/http/admission.h"
 #include "service/http/listener.h"
 
 namespace world_npc::http {
@@ -13,9 +12,6 @@ namespace world_npc::http {
 // Safe from any thread.
 class Front {
  public:
-  // Below the number of connections, so that status always finds one.
-  static constexpr std::size_t kMaxCallsAtOnce = Listener::kMaxConnections * 3 / 4;
-
   Front(runtime::Runtime& runtime, const auth::TokenChecker& tokens, const auth::Origins& origins, int port)
       : runtime_(runtime), tokens_(tokens), origins_(origins), port_(port) {}
 
@@ -30,7 +26,7 @@ class Front {
   const auth::TokenChecker& tokens_;
   const auth::Origins& origins_;
   int port_;
-  std::atomic<std::size_t> calls_ = 0;
+  Admission admission_;
 };
 
 }  // namespace world_npc::http

@@ -103,16 +103,16 @@ void prepare(httplib::Request& request) {
   this_connection->must_close = has_body(request);
 }
 
-Answer<std::string> read_body(const httplib::Request& request, const httplib::ContentReader* reader) {
+Answer<std::string> read_body(const httplib::Request& request, const httplib::ContentReader* reader,
+                              std::size_t max_bytes) {
   if (reader == nullptr || !has_body(request)) return "";
-  const auto too_large = refuse(refused::kTooLarge, fmt::format("the body is over {} bytes", Listener::kMaxBodyBytes));
-  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > Listener::kMaxBodyBytes)
-    return too_large;
-  this_connection->allow_body(2 * Listener::kMaxBodyBytes);  // Chunks add their own framing.
+  const auto too_large = refuse(refused::kTooLarge, fmt::format("the body is over {} bytes", max_bytes));
+  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > max_bytes) return too_large;
+  this_connection->allow_body(2 * max_bytes);  // Chunks add their own framing.
   std::string body;
-  const bool whole = (*reader)(
-      [&](const char* bytes, std::size_t size) { return body.append(bytes, size).size() <= Listener::kMaxBodyBytes; });
-  if (body.size() > Listener::kMaxBodyBytes) return too_large;
+  const bool whole =
+      (*reader)([&](const char* bytes, std::size_t size) { return body.append(bytes, size).size() <= max_bytes; });
+  if (body.size() > max_bytes) return too_large;
   if (!whole) return refuse(refused::kInvalidRequest, "the body was cut short");
   this_connection->must_close = false;
   return body;
@@ -204,9 +204,10 @@ class Listener::Server final : public httplib::Server {
       return value;
     };
     if (reader == nullptr) busy(0);
-    http::Response answered = handler({request.method, request.target, this_connection->peer_address(),
-                                       [&](const char* name) { return request.get_header_value(name); },
-                                       [&] { return busy(read_body(request, reader)); }});
+    http::Response answered =
+        handler({request.method, request.target, this_connection->peer_address(),
+                 [&](const char* name) { return request.get_header_value(name); },
+                 [&](std::size_t max_bytes) { return busy(read_body(request, reader, max_bytes)); }});
     for (auto& [name, value] : answered.headers) response.headers.emplace(std::move(name), std::move(value));
     write_reply(std::move(answered.reply), response);
   }

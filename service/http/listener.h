@@ -19,7 +19,7 @@ struct Request {
   // Empty if there is no such header.
   std::function<std::string(const char* name)> header;
   // Called at most once, and only after the caller is known, so that a stranger cannot make us buffer anything.
-  std::function<Answer<std::string>()> read_body;
+  std::function<Answer<std::string>(std::size_t max_bytes)> read_body;
 };
 
 struct Response {
@@ -31,7 +31,6 @@ struct Response {
 class Listener {
  public:
   static constexpr std::size_t kMaxConnections = 1024;
-  static constexpr std::size_t kMaxBodyBytes = 1 << 20;
 
   // Runs on the connection's thread, and may wait.
   using Handler = std::function<Response(const Request&)>;

@@ -155,16 +155,19 @@ void Engine::submit(Outbox::Task task, Outbox::Done done, memory::Access access)
     --unanswered_;
     done(ok);
   };
+  if (setup_.to_store) return setup_.to_store(*store_, std::move(task), in_a_turn, access);
   store_->submit(std::move(task), in_a_turn, access);
 }
 
 void Engine::ask_model(model::Request request, model::OnDone done) {
   ++unanswered_;
-  model_->submit(std::move(request), [this, done = std::move(done)](model::Outcome outcome) {
+  const auto in_a_turn = [this, done = std::move(done)](model::Outcome outcome) {
     const Turn turn(*this);
     --unanswered_;
     done(std::move(outcome));
-  });
+  };
+  if (setup_.to_model) return setup_.to_model(std::move(request), in_a_turn);
+  model_->submit(std::move(request), in_a_turn);
 }
 
 void Engine::wait_until_idle() {

@@ -25,6 +25,10 @@ struct Setup {
   bool offline = false;
   // If set, takes each event in place of the feed.
   Outbox::Publish sink;
+  // If set, these take each request to the store and to the model, so that a test decides when and how it is answered.
+  // They are called inside a Turn, and must answer outside one.
+  std::function<void(memory::Store&, Outbox::Task, Outbox::Done, memory::Access)> to_store;
+  std::function<void(model::Request, model::OnDone)> to_model;
 };
 
 // Joins the pure world to time, storage and the model, behind one lock. Whoever holds a Turn is the executor's one

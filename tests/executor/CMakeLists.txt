@@ -1,1 +1,1 @@
-world_npc_test(executor world_npc_executor world_npc_dream support_towns)
+world_npc_test(executor world_npc_executor world_npc_dream support_towns support_event_follower)

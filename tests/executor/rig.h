@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "executor/world.h"
+#include "tests/support/event_follower.h"
 #include "tests/support/towns.h"
 
 namespace world_npc::executor {
@@ -59,23 +60,12 @@ class Rig {
   std::vector<Record> undo;
 
  private:
-  struct Track {
-    std::uint64_t version = 0;
-    std::optional<Action> action;
-    std::string map_id;
-    WorldTime ended_at = 0;
-    Point ended;
-  };
-
   void drain();
-  void follow(const Event& event);
-  void check_against_snapshots();
 
   Options options_;
   std::vector<std::shared_ptr<const Town>> towns_;
   std::map<std::pair<std::string, std::string>, Record> disk_;
-  std::map<std::string, Track> tracks_;
-  std::uint64_t seq_ = 0;
+  EventFollower follower_;
 };
 
 }  // namespace world_npc::executor

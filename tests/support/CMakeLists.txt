@@ -1,3 +1,4 @@
 world_npc_test_support(scratch_folder)
+world_npc_test_support(event_follower world_npc_executor)
 world_npc_test_support(towns world_npc_config support_scratch_folder)
 world_npc_test_support(stand_in_model PkgConfig::httplib)

@@ -1,0 +1,18 @@
+// A model server's response body: server-sent events, or one JSON value.
+#include "model/repair.h"
+#include "model/reply_reader.h"
+#include "tests/fuzz/fuzz.h"
+
+void world_npc::fuzz::try_input(std::string_view bytes) {
+  const auto read_in_pieces_of = [&](std::size_t size) {
+    model::ReplyReader reader;
+    for (std::size_t at = 0; at < bytes.size(); at += size) reader.feed(bytes.substr(at, size));
+    reader.finish();
+    const model::Completion& read = reader.completion();
+    return std::tuple(model::unshelter(read.content), read.finish_reason, read.input_tokens, read.done,
+                      read.error.dump());
+  };
+  const auto whole = read_in_pieces_of(bytes.size() + 1);
+  require(is_valid_utf8(std::get<0>(whole)), "the content is text");
+  require(whole == read_in_pieces_of(1 + bytes.size() % 7), "where the bytes are split does not matter");
+}

@@ -1,0 +1,3 @@
+#include "tests/fuzz/fuzz.h"
+
+void world_npc::fuzz::try_input(std::string_view bytes) { load_and_run(bytes, "world.json", kMsPerDay); }

@@ -1,0 +1,1 @@
+world_npc_test(simulation world_npc_service support_towns support_event_follower)
