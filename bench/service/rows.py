@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Measures the real program, each row beside its baseline. docs/performance.md explains them."""
+
 import argparse
 import json
 import re
@@ -41,8 +42,12 @@ class Figure:
 
 
 def simulate(world: Path, encounters: bool) -> dict[str, float]:
-    done = subprocess.run([BUILD / "world-npc", "simulate", "--start-time", "2026-03-05T00:00", "--days", "1", "--quiet"],
-                          env=environment(WORLD=world, SOCIAL_ENABLED=encounters), stderr=subprocess.PIPE, check=True)
+    done = subprocess.run(
+        [BUILD / "world-npc", "simulate", "--start-time", "2026-03-05T00:00", "--days", "1", "--quiet"],
+        env=environment(WORLD=world, SOCIAL_ENABLED=encounters),
+        stderr=subprocess.PIPE,
+        check=True,
+    )
     summary: dict[str, float] = json.loads(done.stderr.splitlines()[-1])
     return summary
 
@@ -53,12 +58,23 @@ def day(towns: Towns) -> Iterator[Figure]:
     for _ in range(ROUNDS):
         small, large, social = simulate(towns.small, False), simulate(towns.large, False), simulate(towns.large, True)
         actions = int(large["actions"])
-        rounds.append((small["runMs"] * 1e6 / small["actions"], large["runMs"] * 1e6 / actions,
-                       social["runMs"] * 1e6 / actions, float(output_of("bench_bare_queue", npcs, actions)) * 1e6 / actions,
-                       large["loadMs"], float(output_of("bench_bare_parse", towns.large))))
+        rounds.append(
+            (
+                small["runMs"] * 1e6 / small["actions"],
+                large["runMs"] * 1e6 / actions,
+                social["runMs"] * 1e6 / actions,
+                float(output_of("bench_bare_queue", npcs, actions)) * 1e6 / actions,
+                large["loadMs"],
+                float(output_of("bench_bare_parse", towns.large)),
+            )
+        )
     small_ns, large_ns, social_ns, timer_ns, load_ms, parse_ms = map(median, zip(*rounds))
-    yield Figure("A day, to a bare queue", large_ns / timer_ns,
-                 f"{large_ns:,.0f} ns an action, {timer_ns:,.0f} ns a timer, {actions:,} actions", at_most=15)
+    yield Figure(
+        "A day, to a bare queue",
+        large_ns / timer_ns,
+        f"{large_ns:,.0f} ns an action, {timer_ns:,.0f} ns a timer, {actions:,} actions",
+        at_most=15,
+    )
     yield Figure("An action, large town to small", large_ns / small_ns, f"{small_ns:,.0f} ns in the small", at_most=1.5)
     yield Figure("Encounters on, to off", social_ns / large_ns, f"{social_ns:,.0f} ns", at_most=2)
     yield Figure("Loading, to a bare parse", load_ms / parse_ms, f"{load_ms:,.0f} ms, {parse_ms:,.0f} ms", at_most=2)
@@ -89,8 +105,12 @@ def memory(towns: Towns) -> Iterator[Figure]:
     yield Figure("KB an NPC, running", max(resident) / npcs / 1000, f"{max(resident) / 1e6:.0f} MB", at_most=4)
     yield Figure("KB an NPC, at the peak", peak / npcs / 1000, f"{peak / 1e6:.0f} MB", at_most=8)
     for name, sizes in (("Memory", resident), ("State file", stored)):
-        yield Figure(f"{name}, day 30 to day 10", sizes[29] / sizes[9],
-                     ", ".join(f"{sizes[day - 1] / 1e6:.1f}" for day in (1, 10, 20, 30)) + " MB", at_most=1.05)
+        yield Figure(
+            f"{name}, day 30 to day 10",
+            sizes[29] / sizes[9],
+            ", ".join(f"{sizes[day - 1] / 1e6:.1f}" for day in (1, 10, 20, 30)) + " MB",
+            at_most=1.05,
+        )
 
 
 def reads(towns: Towns) -> Iterator[Figure]:
@@ -105,8 +125,13 @@ def reads(towns: Towns) -> Iterator[Figure]:
 def chat(towns: Towns) -> Iterator[Figure]:
     with serving(towns.one_map, "2026-03-05T10:30") as service:
         messages = messages_to(service)
-        rounds = [(wrk(service.url, 64, 3, messages).rate,
-                   float(output_of("bench_bare_commits", service.folder / "bare.db", 3))) for _ in range(ROUNDS)]
+        rounds = [
+            (
+                wrk(service.url, 64, 3, messages).rate,
+                float(output_of("bench_bare_commits", service.folder / "bare.db", 3)),
+            )
+            for _ in range(ROUNDS)
+        ]
     ours, theirs = map(median, zip(*rounds))
     yield Figure("Stored chat, to a commit each", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=1.5)
 
@@ -116,8 +141,12 @@ def gateway(towns: Towns) -> Iterator[Figure]:
     with serving(towns.one_map, "2026-03-05T07:59:59", TIME_SCALE=0) as service:
         presence = json.dumps({"type": "presence", "mapId": service.get("/npcs")["npcs"][0]["mapId"], "x": 0, "y": 0})
         logins = service.folder / "logins"
-        logins.write_text("".join(json.dumps({"type": "login", "token": token(f"u{number}")}) + f"\t{presence}\n"
-                                  for number in range(clients)))
+        logins.write_text(
+            "".join(
+                json.dumps({"type": "login", "token": token(f"u{number}")}) + f"\t{presence}\n"
+                for number in range(clients)
+            )
+        )
         with running(BUILD / "bench_audience", service.gateway_port, logins) as audience:
             audience.tell(2 * clients)  # Each one's login_ok and snapshot.
             before, cursor, cpu = audience.number(), service.get("/events")["next"], service.process.cpu_seconds()
@@ -126,12 +155,17 @@ def gateway(towns: Towns) -> Iterator[Figure]:
                 service.time(advanceMs=50)
                 page = service.get(f"/events?after={cursor}")
                 cursor, sent = page["next"], sent + len(page["events"])
-                bursts.append([json.dumps(event, separators=(",", ":"), ensure_ascii=False) for event in page["events"]])
+                bursts.append(
+                    [json.dumps(event, separators=(",", ":"), ensure_ascii=False) for event in page["events"]]
+                )
                 audience.tell(before + sent * clients)
                 audience.number()
             ours = sent * clients / (service.process.cpu_seconds() - cpu)
         logins.write_text("\n" * clients)
-        with running("node", HERE / "bare_ws.js") as node, running(BUILD / "bench_audience", node.number(), logins) as audience:
+        with (
+            running("node", HERE / "bare_ws.js") as node,
+            running(BUILD / "bench_audience", node.number(), logins) as audience,
+        ):
             audience.tell(0)
             delivered, cpu = audience.number(), node.cpu_seconds()
             for burst in filter(None, bursts):
@@ -139,8 +173,12 @@ def gateway(towns: Towns) -> Iterator[Figure]:
                 audience.tell(delivered + len(burst) * clients)
                 delivered = audience.number()
             theirs = delivered / (node.cpu_seconds() - cpu)
-    yield Figure("Gateway deliveries, to Node's ws", ours / theirs,
-                 f"{ours:,.0f}, {theirs:,.0f} a CPU second; {sent} events in {sum(map(bool, bursts))} bursts", at_least=1.5)
+    yield Figure(
+        "Gateway deliveries, to Node's ws",
+        ours / theirs,
+        f"{ours:,.0f}, {theirs:,.0f} a CPU second; {sent} events in {sum(map(bool, bursts))} bursts",
+        at_least=1.5,
+    )
 
 
 def latency(towns: Towns) -> Iterator[Figure]:
@@ -157,8 +195,12 @@ def latency(towns: Towns) -> Iterator[Figure]:
             loads[start] = median(run.p99_ms for run in runs), max(run.longest_ms for run in runs)
     for name, start in (("midnight", "23:59"), ("08:00", "07:59")):
         (p99, longest), quiet = loads[start], loads["03:00"][0]
-        yield Figure(f"p99 across {name}, to 03:00", p99 / quiet,
-                     f"{p99:.2f} ms, {quiet:.2f} ms; the longest {longest:.0f} ms", at_most=20)
+        yield Figure(
+            f"p99 across {name}, to 03:00",
+            p99 / quiet,
+            f"{p99:.2f} ms, {quiet:.2f} ms; the longest {longest:.0f} ms",
+            at_most=20,
+        )
 
 
 def recall(_: Towns) -> Iterator[Figure]:
@@ -167,7 +209,8 @@ def recall(_: Towns) -> Iterator[Figure]:
 
 
 ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
-    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall)}
+    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall)
+}
 
 
 def made_town(npcs: int) -> Path:

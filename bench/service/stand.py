@@ -1,4 +1,5 @@
 """The programs that the rows run: the real service, the baselines and wrk."""
+
 import base64
 import contextlib
 import hashlib
@@ -62,8 +63,9 @@ class Process:
 
 @contextlib.contextmanager
 def running(*words: object, env: dict[str, str] | None = None) -> Iterator[Process]:
-    with subprocess.Popen(list(map(str, words)), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-                          env=env) as popen:
+    with subprocess.Popen(
+        list(map(str, words)), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=env
+    ) as popen:
         try:
             yield Process(popen)
         finally:
@@ -78,8 +80,12 @@ class Service:
 
     def text(self, method: str, path: str, body: object = None) -> str:
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as link:
-            link.request(method, "/world-npcs" + path, None if body is None else json.dumps(body),
-                         {"Authorization": AUTHORIZATION, "x-world-npc-test-token": "tick"})
+            link.request(
+                method,
+                "/world-npcs" + path,
+                None if body is None else json.dumps(body),
+                {"Authorization": AUTHORIZATION, "x-world-npc-test-token": "tick"},
+            )
             response = link.getresponse()
             text = response.read().decode()
         if response.status >= 300:
@@ -100,10 +106,21 @@ def serving(world: Path, start: str, **settings: object) -> Iterator[Service]:
         folder = Path(name)
         log = folder / "log"
         log.touch()
-        env = environment(**{
-            "WORLD": world, "PORT": 0, "GATEWAY_PORT": 0, "STATE_PATH": folder / "state.db", "ENV": "development",
-            "JWT_SECRET": SECRET, "START_TIME": start, "TEST_CONTROLS": "on", "TEST_CONTROL_TOKEN": "tick",
-            "INTERACT_COOLDOWN_MS": 0} | settings)
+        env = environment(
+            **{
+                "WORLD": world,
+                "PORT": 0,
+                "GATEWAY_PORT": 0,
+                "STATE_PATH": folder / "state.db",
+                "ENV": "development",
+                "JWT_SECRET": SECRET,
+                "START_TIME": start,
+                "TEST_CONTROLS": "on",
+                "TEST_CONTROL_TOKEN": "tick",
+                "INTERACT_COOLDOWN_MS": 0,
+            }
+            | settings
+        )
         with running("sh", "-c", 'exec "$0" serve >"$1" 2>&1', BUILD / "world-npc", log, env=env) as process:
             deadline = time.monotonic() + 120
             while not (ports := re.findall(r"http://\S+:(\d+) and ws://\S+:(\d+)/", log.read_text())):
@@ -122,9 +139,21 @@ class Load:
 
 def wrk(url: str, connections: int, seconds: int, posts: Path | None = None) -> Load:
     script = ["-s", str(HERE / "chat.lua"), url, "--", str(posts)] if posts else [url]
-    text = subprocess.run(["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--latency", "-H",
-                           "Authorization: " + AUTHORIZATION, *script],
-                          stdout=subprocess.PIPE, text=True, check=True).stdout
+    text = subprocess.run(
+        [
+            "wrk",
+            "-t1",
+            f"-c{connections}",
+            f"-d{seconds}s",
+            "--latency",
+            "-H",
+            "Authorization: " + AUTHORIZATION,
+            *script,
+        ],
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    ).stdout
     if "Non-2xx" in text or "Socket errors" in text:
         raise RuntimeError("some requests failed:\n" + text)
 

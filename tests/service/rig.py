@@ -104,9 +104,10 @@ class Service:
             json.dumps(body) if isinstance(body, (dict, list)) else body,
             {"Connection": "close"} | ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {}),
         )
-        response = link.getresponse()
-        link.sock and link.sock.close()  # The response keeps the socket for as long as it is read.
-        return response
+        try:
+            return link.getresponse()
+        finally:
+            link.sock and link.sock.close()  # The response keeps the socket for as long as it is read.
 
     def call(self, method, path, body=None, **options):
         with self.open(method, path, body, **options) as response:

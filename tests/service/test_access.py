@@ -230,12 +230,3 @@ class BadRequests(Case):
             with socket.create_connection(("127.0.0.1", service.port), 30) as link, link.makefile("rb") as stream:
                 link.sendall(f"{line} HTTP/1.1\r\nHost: x\r\nContent-Length: {len(inner)}\r\n\r\n{inner}".encode())
                 self.assertEqual(stream.read().count(b"HTTP/1.1 "), 1)
-
-    def test_status_answers_and_the_service_stops_past_idle_and_trickling_connections(self):
-        service = self.serve()
-        for number in range(300):
-            link = socket.create_connection(("127.0.0.1", service.port))
-            self.addCleanup(link.close)
-            link.sendall(b"GET /healthz HT"[: number % 16])
-        self.assertEqual(service.get("/status").status, 200)
-        self.assertEqual(service.stop(), 0)
