@@ -16,7 +16,7 @@ std::string setup_kind(Kind kind) { return kind == Kind::director ? "director_se
 std::string progress_kind(Kind kind) { return kind == Kind::director ? "director_progress" : "waves_progress"; }
 
 Result<Json> read_value(std::string_view text) {
-  const Json value = Json::parse(text).value_or(Json());
+  Json value = Json::parse(text).value_or(Json());
   if (value["format"].integer() != kFormat) return fail(std::string("this release does not know its format"));
   return value;
 }

@@ -1,5 +1,6 @@
 #include "director/director.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/json.h"

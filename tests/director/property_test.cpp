@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
 #include <gtest/gtest.h>
 
 #include "base/random.h"

@@ -1,5 +1,6 @@
 #include "director/waves.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace world_npc::director {

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "service/runtime/runtime.h"
