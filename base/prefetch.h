@@ -1,24 +1,18 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <vector>
+#include <cstdint>
 
 namespace world_npc {
 
 // Asks the processor to begin loading these bytes. It changes nothing, and any address will do.
 inline void prefetch(const void* start, std::size_t bytes = 1) {
   constexpr std::size_t kCacheLineBytes = 64;
-  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes)
-    __builtin_prefetch(static_cast<const char*>(start) + offset);
+  const auto first = reinterpret_cast<std::uintptr_t>(start);
+  for (std::uintptr_t line = first - first % kCacheLineBytes; line < first + bytes; line += kCacheLineBytes)
+    __builtin_prefetch(reinterpret_cast<const void*>(line));  // NOLINT(performance-no-int-to-ptr)
   // Without this, GCC takes a function that only prefetches for one that does nothing, and drops the call.
   asm volatile("");
-}
-
-// The start of a long one is enough, as the processor follows on by itself.
-template <class Item>
-void prefetch_items(const std::vector<Item>& items) {
-  prefetch(items.data(), std::min<std::size_t>(items.size() * sizeof(Item), 640));
 }
 
 }  // namespace world_npc

@@ -12,29 +12,26 @@ namespace {
 constexpr std::size_t kFewestNpcs = 2000;  // A smaller town fits in the cache.
 
 void own_records(const Parts& parts, NpcId npc) {
-  prefetch(&parts.motion.body(npc), sizeof(Motion::Body) + 1);
-  prefetch(&parts.stage.town.npc(npc), 65);
-  prefetch(&parts.schedules.plan(npc));
+  prefetch(&parts.motion.body(npc), sizeof(Motion::Body));
+  prefetch(&parts.stage.town.npc(npc), 64);
+  parts.schedules.prefetch_days(npc);
 }
 
 void plan_and_route(const Parts& parts, NpcId npc) {
   const Motion::Body& body = parts.motion.body(npc);
-  prefetch(parts.schedules.plan(npc).get(), sizeof(Plan) + 1);
+  parts.schedules.prefetch_activity(npc);
   if (body.en_route() || body.action.as<Perform>() != nullptr) prefetch(body.route.data(), 128);
-  if (const auto* walk = body.action.as<Walk>()) prefetch(walk->path.data());
   prefetch(&parts.stage.town.range_of(parts.stage.town.npc(npc)));
 }
 
-void activities(const Parts& parts, NpcId npc) {
-  if (const auto& plan = parts.schedules.plan(npc)) prefetch_items(plan->activities);
+void maps(const Parts& parts, NpcId npc) {
   prefetch(parts.stage.town.range_of(parts.stage.town.npc(npc)).maps.only.data());
 }
 
 // Where its plan wants it, if anywhere.
 LocationId aim(const Parts& parts, NpcId npc) {
-  const auto& plan = parts.schedules.plan(npc);
-  if (!plan || parts.motion.body(npc).en_route()) return kNo<LocationId>;
-  return activity_at(plan->activities, parts.stage.minute()).location;
+  if (!parts.schedules.plan(npc) || parts.motion.body(npc).en_route()) return kNo<LocationId>;
+  return parts.schedules.activity(npc).location;
 }
 
 void spots(const Parts& parts, NpcId npc) {
@@ -47,7 +44,7 @@ void spots(const Parts& parts, NpcId npc) {
   motion.spots().prefetch_crowd(body.spot);
   if (place == body.destination) return;
   prefetch(&parts.stage.town.graph.node(body.spot));
-  for (const NodeId spot : motion.spots().of(place) | std::views::take(4)) motion.router().prefetch_goal(spot);
+  for (const NodeId spot : motion.spots().of(place) | std::views::take(4)) motion.router().ways().prefetch_start(spot);
 }
 
 void ways(const Parts& parts, NpcId npc) {
@@ -55,7 +52,7 @@ void ways(const Parts& parts, NpcId npc) {
   if (place == kNo<LocationId> || place == parts.motion.body(npc).destination) return;
   const NodeId spot = parts.motion.spots().choose(parts.stage.town.npc(npc), place);
   prefetch(&parts.stage.town.graph.node(spot));
-  parts.motion.router().prefetch_ways(spot);
+  parts.motion.router().ways().prefetch_ways(spot);
 }
 
 }  // namespace
@@ -67,7 +64,7 @@ void lookahead(const Parts& parts) {
   };
   step(9, own_records);
   step(7, plan_and_route);
-  step(5, activities);
+  step(5, maps);
   step(3, spots);
   step(1, ways);
 }

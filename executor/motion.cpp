@@ -6,6 +6,8 @@
 #include <numbers>
 #include <utility>
 
+#include "base/large_table.h"
+
 namespace world_npc::executor {
 namespace {
 
@@ -48,7 +50,7 @@ Motion::Motion(Stage& stage, const Schedules& schedules)
       schedules_(schedules),
       router_(graph_),
       spots_(stage.town),
-      bodies_(stage.town.npcs.size()),
+      bodies_(large_table<Body>(stage.town.npcs.size())),
       rosters_(graph_.maps().size()) {}
 
 View Motion::view(NpcId npc) const {
@@ -147,17 +149,23 @@ bool Motion::travel(NpcId npc, std::uint64_t errand) {
   if (const RouteStep step = b.route[b.leg_end]; step.is_portal()) {
     ++b.leg_end;
     b.footing = footing_at(step.node);
-    b.action.what = Transition{b.map, graph_.node(step.node).map, b.leg_from.at, b.footing.at};
+    replace_action(b, Transition{b.map, graph_.node(step.node).map, b.leg_from.at, b.footing.at});
     begin(npc, stage_.now() + step.portal_ms, errand);
     return true;
   }
-  path_.assign(1, b.footing.at);
+  std::vector<Point> path;
+  if (!spare_paths_.empty()) {
+    path = std::move(spare_paths_.back());
+    spare_paths_.pop_back();
+  }
+  path.assign(1, b.footing.at);
   for (; b.en_route() && !b.route[b.leg_end].is_portal(); ++b.leg_end)
-    extend(path_, graph_.node(b.route[b.leg_end].node).at);
+    extend(path, graph_.node(b.route[b.leg_end].node).at);
   b.footing = footing_at(b.route[b.leg_end - 1].node);
-  if (path_.size() < 2) return travel(npc, errand);  // The nodes lie on one point.
-  b.action.what = Walk{path_};
-  begin(npc, stage_.now() + walking_ms(path_length(path_), stage_.town.npc(npc).speed), errand);
+  if (path.size() < 2) return travel(npc, errand);  // The nodes lie on one point.
+  const WorldTime ends_at = stage_.now() + walking_ms(path_length(path), stage_.town.npc(npc).speed);
+  replace_action(b, Walk{std::move(path)});
+  begin(npc, ends_at, errand);
   return true;
 }
 
@@ -167,7 +175,7 @@ void Motion::perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t e
   b.leg_from = b.footing;
   what.at = b.footing.at;
   if (!what.heading) what.heading = b.facing;
-  b.action.what = std::move(what);
+  replace_action(b, std::move(what));
   begin(npc, ends_at, errand);
 }
 
@@ -188,6 +196,13 @@ void Motion::face(NpcId npc, std::optional<double> heading) {
   finish(npc);
   perform->heading = b.facing;
   begin(npc, b.action.ends_at, b.action.errand);
+}
+
+void Motion::replace_action(Body& body, decltype(Action::what) what) {
+  auto* walk = std::get_if<Walk>(&body.action.what);
+  // A placement's paths are made by its caller, and would only pile up here.
+  if (walk != nullptr && !body.route.empty()) spare_paths_.push_back(std::move(walk->path));
+  body.action.what = std::move(what);
 }
 
 void Motion::begin(NpcId npc, WorldTime ends_at, std::uint64_t errand) {

@@ -85,6 +85,8 @@ class Motion {
 
  private:
   void begin(NpcId npc, WorldTime ends_at, std::uint64_t errand);
+  // Gives its body the next action, which begin() then starts.
+  void replace_action(Body& body, decltype(Action::what) what);
   void stop_on_the_way(Body& body) const;
   void route_from_mid_lane(const Npc& who, Body& body);
   void enter_roster(NpcId npc, MapId map);
@@ -98,7 +100,7 @@ class Motion {
   Spots spots_;
   std::vector<Body> bodies_;
   std::vector<std::vector<NpcId>> rosters_;
-  std::vector<Point> path_;  // Reused, so that building a path seldom allocates.
+  std::vector<std::vector<Point>> spare_paths_;  // From finished walks, so that a new one seldom allocates.
 };
 
 }  // namespace world_npc::executor

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_writer.h"
+#include "base/large_table.h"
 #include "dream/scene.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
@@ -64,7 +65,7 @@ Plan placement_plan(const Town& town, const Npc& npc, Date date) {
 }  // namespace
 
 Schedules::Schedules(Stage& stage, const Notices& notices)
-    : stage_(stage), notices_(notices), days_(stage.town.npcs.size()) {
+    : stage_(stage), notices_(notices), days_(large_table<Days>(stage.town.npcs.size())) {
   const std::string today = key_of(stage.today(), "");
   const std::string yesterday = key_of(stage.today() - 1, "");
   for (const std::string& key : stage.journal.keys(kKind)) {
@@ -72,7 +73,13 @@ Schedules::Schedules(Stage& stage, const Notices& notices)
   }
 }
 
-const Activity& Schedules::activity(NpcId npc) const { return activity_at(plan(npc)->activities, stage_.minute()); }
+const Activity& Schedules::activity(NpcId npc) const {
+  const Days& days = days_[index(npc)];
+  const int minute = stage_.minute();
+  if (minute < days.last_read->time.start) days.last_read = days.in_force->activities.data();
+  while (minute >= days.last_read->time.end) ++days.last_read;
+  return *days.last_read;
+}
 
 Plan Schedules::planned(NpcId npc, Date date) const {
   const Npc& who = stage_.town.npc(npc);
@@ -96,6 +103,7 @@ Plan Schedules::disrupted(NpcId npc, Plan plan) const {
 void Schedules::adopt(NpcId npc, Days days) {
   if (plan(npc)) --counts_[index(plan(npc)->source)];
   if (days.in_force) ++counts_[index(days.in_force->source)];
+  days.last_read = days.in_force ? days.in_force->activities.data() : nullptr;
   days_[index(npc)] = std::move(days);
 }
 

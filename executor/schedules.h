@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/prefetch.h"
 #include "executor/edit.h"
 #include "executor/notices.h"
 #include "executor/stage.h"
@@ -18,6 +19,9 @@ class Schedules {
   // Null until the NPC's first day starts.
   [[nodiscard]] const std::shared_ptr<const Plan>& plan(NpcId npc) const { return days_[index(npc)].in_force; }
   [[nodiscard]] const Activity& activity(NpcId npc) const;
+  // Hints that activity() will be asked, in this order and some time apart.
+  void prefetch_days(NpcId npc) const { prefetch(&days_[index(npc)], sizeof(Days)); }
+  void prefetch_activity(NpcId npc) const { prefetch(days_[index(npc)].last_read, 2 * sizeof(Activity)); }
   [[nodiscard]] bool is_current(NpcId npc) const { return days_[index(npc)].date == stage_.today(); }
   // The model's stored plan for that date, or else the fallback. Notices are left out.
   [[nodiscard]] Plan planned(NpcId npc, Date date) const;
@@ -34,7 +38,8 @@ class Schedules {
   struct Days {
     Date date{INT32_MIN};
     std::shared_ptr<const Plan> in_force;
-    std::shared_ptr<const Plan> planned;  // Without notices. Null if they have changed nothing.
+    std::shared_ptr<const Plan> planned;          // Without notices. Null if they have changed nothing.
+    mutable const Activity* last_read = nullptr;  // Of those in force. It spares each action a search of the day.
   };
   [[nodiscard]] std::optional<Days> carry(NpcId npc, const Edit& edit, const Npc& becomes) const;
   void adopt(NpcId npc, Days days);

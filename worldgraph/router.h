@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/prefetch.h"
-#include "worldgraph/graph.h"
+#include "worldgraph/way_cache.h"
 
 namespace world_npc {
 
@@ -34,17 +33,9 @@ class Router {
   // Replaces `route` with the quickest one at `speed` pixels a second. False if there is none on `maps`.
   bool find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route);
 
-  // Hints of a search to come, in this order and some time apart.
-  void prefetch_goal(NodeId to) const { prefetch(&ways_[index(to)]); }
-  void prefetch_ways(NodeId to) const { prefetch_items(ways_[index(to)].next); }
+  [[nodiscard]] const WayCache& ways() const { return ways_; }
 
  private:
-  // Indexed by a node's position on the goal's map.
-  struct WaysTo {
-    std::vector<NodeId> next;
-    std::vector<float> distance_px;
-  };
-
   struct Arrival {
     double ms = 0;
     NodeId from{};
@@ -52,21 +43,15 @@ class Router {
     std::uint64_t search = 0;  // The search that wrote this, so that none has to clear the table.
   };
 
-  const WaysTo& ways_to(NodeId goal);
-  void make_room();
   void append_walk(NodeId from, NodeId to, Route& route);
   bool search_doors(NodeId from, NodeId to, const MapSet& maps, double speed);
 
   const Graph& graph_;
-  std::size_t cache_bytes_;
-  std::size_t used_bytes_ = 0;
-  std::size_t next_to_evict_ = 0;
-  std::vector<WaysTo> ways_;
+  WayCache ways_;
   std::vector<bool> has_inner_portal_;  // For each map.
   std::vector<Arrival> arrivals_;
   std::uint64_t searches_ = 0;
   std::vector<std::pair<double, NodeId>> door_queue_;
-  std::vector<std::uint64_t> node_queue_;
   std::vector<NodeId> corners_;
 };
 
