@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from matches import begin_matches, check_work
 from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
 
 ROUNDS = 5
@@ -203,13 +204,22 @@ def latency(towns: Towns) -> Iterator[Figure]:
         )
 
 
+def directors(towns: Towns) -> Iterator[Figure]:
+    with serving(towns.one_map, "2026-03-05T10:30") as service, running(BUILD / "bench_bare_http", "{}") as bare:
+        ticks, urls = begin_matches(service), (service.url, f"http://127.0.0.1:{bare.number()}")
+        served, parsed = zip(*([wrk(url, 32, 3, ticks) for url in urls] for _ in range(ROUNDS)))
+        check_work(service, sum(load.requests for load in served))
+    ours, theirs = (median(load.rate for load in loads) for loads in (served, parsed))
+    yield Figure("Director ticks, to a bare parse", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=0.5)
+
+
 def recall(_: Towns) -> Iterator[Figure]:
     for name, detail, ratio in re.findall(r"(\w+) recall: (.*), ([\d.]+)x", output_of("bench_recall_speed")):
         yield Figure(f"A {name} recall, crowded to alone", float(ratio), detail, at_most=2)
 
 
 ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
-    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall)
+    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall, directors)
 }
 
 

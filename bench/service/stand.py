@@ -132,13 +132,14 @@ def serving(world: Path, start: str, **settings: object) -> Iterator[Service]:
 
 @dataclass
 class Load:
+    requests: int
     rate: float
     p99_ms: float
     longest_ms: float
 
 
 def wrk(url: str, connections: int, seconds: int, posts: Path | None = None) -> Load:
-    script = ["-s", str(HERE / "chat.lua"), url, "--", str(posts)] if posts else [url]
+    script = ["-s", str(HERE / "posts.lua"), url, "--", str(posts)] if posts else [url]
     text = subprocess.run(
         [
             "wrk",
@@ -162,4 +163,9 @@ def wrk(url: str, connections: int, seconds: int, posts: Path | None = None) -> 
         return float(number) * {"us": 0.001, "ms": 1, "s": 1000}[unit]
 
     rate = float(re.findall(r"Requests/sec:\s*(\S+)", text)[0])
-    return Load(rate, milliseconds(r"99%\s+"), milliseconds(r"Latency\s+\S+\s+\S+\s+"))
+    return Load(
+        int(re.findall(r"(\d+) requests in", text)[0]),
+        rate,
+        milliseconds(r"99%\s+"),
+        milliseconds(r"Latency\s+\S+\s+\S+\s+"),
+    )
