@@ -110,9 +110,12 @@ class DocumentBuilder {
     } else {
       cause = "a number is too large";
     }
-    if (trim(source_).empty()) cause = "there is nothing in it";
-    return refuse(position == 0 ? 0 : position - 1, fmt::format("not valid JSON: {}", cause),
-                  "look just before this place for a missing comma, bracket or straight double quote");
+    if (trim(source_).empty()) return refuse(0, "not valid JSON: there is nothing in it", "begin it with {");
+    if (trim(source_).starts_with("```"))
+      return refuse(0, "not valid JSON: it is inside a Markdown fence", "remove the lines with ```");
+    return refuse(
+        position == 0 ? 0 : position - 1, fmt::format("not valid JSON: {}", cause),
+        "look just before this place for a missing comma, bracket or straight double quote, or for NaN or Infinity");
   }
 
  private:

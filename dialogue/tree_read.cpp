@@ -119,6 +119,9 @@ class TreeReader {
     if (json.is_string()) {
       word = {.shown_as = Piece{.text = problems_.text(json, json.key(), kMaxShortCharacters).value_or("")},
               .is_text = true};
+      // "6" is shown as written, and can still be counted with.
+      if (const auto number = JsonProblems().integer(json, json.key(), -kMaxAmount, kMaxAmount))
+        word = {Type::number, {Step::Op::constant, *number}, word.shown_as};
     } else if (json.is_object()) {
       JsonFields fields(json, "a computed value", problems_);
       fields.require({"compute"});

@@ -45,7 +45,7 @@ TEST(DialogFile, ReadsValuesInAnyOrderAndNamesInAnyCase) {
   Facts with = facts();
   const Shown shown = enter_start(
       tree_with(R"("line": "{Due} {OR}", "choices": [{"text": "t", "to": "A", "when": "NOT Met And Goods.Rope > 1"}])",
-                R"("due": {"compute": "each * 2"}, "each": {"compute": "Price + 1"}, "price": 6, "OR": 1)"),
+                R"("due": {"compute": "each * 2"}, "each": {"compute": "Price + 1"}, "price": "6", "OR": 1)"),
       with);
   EXPECT_EQ(shown.line, "14 1");
   EXPECT_EQ(shown.choices.size(), 1U);
