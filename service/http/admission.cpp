@@ -23,4 +23,19 @@ Answer<Admission::Place> Admission::admit(const api::Route& route, const auth::C
   });
 }
 
+Answer<Admission::Place> Admission::admit_body(std::size_t bytes, const auth::Caller& caller) {
+  constexpr std::size_t kAlwaysTakenBytes = 16 << 10;
+  constexpr std::size_t kLargestBodiesAtOnce = 16;
+  if (bytes <= kAlwaysTakenBytes) return Place();
+  std::size_t& held = caller.role == auth::Role::backend ? backends_body_bytes_ : others_body_bytes_;
+  const std::scoped_lock lock(mutex_);
+  if (held + bytes > kLargestBodiesAtOnce * max_body_bytes(caller))
+    return refuse(refused::kOverloaded, "too many large bodies are being read");
+  held += bytes;
+  return Place(nullptr, [this, &held, bytes](void* /*none*/) {
+    const std::scoped_lock leaving(mutex_);
+    held -= bytes;
+  });
+}
+
 }  // namespace world_npc::http

@@ -22,6 +22,8 @@ class Admission {
   using Place = std::shared_ptr<void>;
 
   [[nodiscard]] Answer<Place> admit(const api::Route& route, const auth::Caller& caller);
+  // Before it is parsed, which can take 16 times its size. Residents cannot use up the backends' room.
+  [[nodiscard]] Answer<Place> admit_body(std::size_t bytes, const auth::Caller& caller);
   [[nodiscard]] static std::size_t max_body_bytes(const auth::Caller& caller) {
     return caller.role == auth::Role::backend ? 1 << 20 : 128 << 10;
   }
@@ -30,6 +32,8 @@ class Admission {
   std::mutex mutex_;
   std::size_t calls_ = 0;
   StringMap<std::size_t> of_resident_;
+  std::size_t backends_body_bytes_ = 0;
+  std::size_t others_body_bytes_ = 0;
 };
 
 }  // namespace world_npc::http

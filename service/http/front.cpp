@@ -113,7 +113,11 @@ Answer<wire::Reply> Front::call(const Request& request) {
 
   const auto admitted = admission_.admit(**route, call.caller);
   if (!admitted) return fail(admitted.error());
-  const auto body = request.read_body(Admission::max_body_bytes(call.caller)).and_then(parse_body);
+  const auto text = request.read_body(Admission::max_body_bytes(call.caller));
+  const auto room =
+      text.and_then([&](const std::string& read) { return admission_.admit_body(read.size(), call.caller); });
+  if (!room) return fail(room.error());
+  const auto body = parse_body(*text);
   if (!body) return fail(body.error());
   call.body = *body;
   call.wants_stream = request.header("Accept").find("text/event-stream") != std::string::npos;

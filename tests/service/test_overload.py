@@ -81,6 +81,20 @@ class Overload(Case):
         self.assertIsNone(player.receive())
         self.assertEqual(service.get("/status").status, 200)
 
+    def test_large_bodies_at_once_are_bounded_and_residents_cannot_take_the_backends_room(self):
+        model = self.model(lambda call: "Hello." if call.purpose != "dialogue" or model.released.wait() else None)
+        service = self.serve(model, MODEL_CONCURRENCY=20, DIALOGUE_TIMEOUT_MS=600_000)
+        path = "/npcs/npc_cy/interact"
+        body = json.dumps({"message": "Hi", "presence": service.beside("npc_cy")}).ljust(128 << 10)
+        for number in range(16):
+            headers = f"Content-Length: {len(body)}\r\n"
+            self.begin_request(service, "POST /world-npcs" + path, token(number), headers).sendall(body.encode())
+        eventually(lambda: len(model.asked("dialogue")) == 16)
+        self.assertEqual(service.post(path, body, token=token("u")).refusal, (503, "overloaded"))
+        self.assertEqual(service.post("/notices", '{"text": "Rain"}'.ljust(1 << 20)).status, 200)
+        model.released.set()
+        eventually(lambda: service.post(path, body, token=token("u")).status == 200)
+
     def test_a_flood_from_one_resident_is_throttled_while_another_is_answered(self):
         service = self.serve(INTERACT_COOLDOWN_MS=3_600_000)
         here, stop, statuses = service.beside("npc_cy"), threading.Event(), []
