@@ -8,8 +8,6 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/beast/core/bind_handler.hpp>
-#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -18,6 +16,7 @@
 
 #include "service/gateway/hub.h"
 #include "service/gateway/outflow.h"
+#include "service/gateway/wire.h"
 
 namespace world_npc::gateway {
 namespace {
@@ -29,48 +28,7 @@ using asio::ip::tcp;
 using beast::error_code;
 using namespace std::chrono_literals;
 
-using Executor = asio::io_context::executor_type;
-using TcpSocket = asio::basic_stream_socket<tcp, Executor>;
-
 class Session;
-
-// What Beast takes for the socket. It reads from the real one, and its handshake and control frames join the queue
-// that our own messages wait in. Beast would spend a system call on each message, which is most of what one costs.
-class Wire {
- public:
-  using executor_type = Executor;
-
-  Wire(TcpSocket socket, std::function<void(std::string)> queue)
-      : socket_(std::move(socket)), queue_(std::move(queue)) {}
-
-  Executor get_executor() { return socket_.get_executor(); }
-  TcpSocket& next_layer() { return socket_; }
-
-  template <class Buffers, class Handler>
-  void async_read_some(const Buffers& buffers, Handler&& handler) {
-    socket_.async_read_some(buffers, std::forward<Handler>(handler));
-  }
-
-  template <class Buffers, class Handler>
-  void async_write_some(const Buffers& buffers, Handler&& handler) {
-    queue_(beast::buffers_to_string(buffers));
-    asio::post(get_executor(),
-               beast::bind_front_handler(std::forward<Handler>(handler), error_code(), asio::buffer_size(buffers)));
-  }
-
-  // The session closes the socket itself, once its queue is empty.
-  template <class Handler>
-  friend void async_teardown(beast::role_type /*role*/, Wire& wire, Handler&& handler) {
-    wire.is_torn_down = true;
-    asio::post(wire.get_executor(), beast::bind_front_handler(std::forward<Handler>(handler), error_code()));
-  }
-
-  bool is_torn_down = false;
-
- private:
-  TcpSocket socket_;
-  std::function<void(std::string)> queue_;
-};
 
 // Lets other threads post work for as long as the gateway lasts, and no longer.
 struct Inlet {
@@ -122,7 +80,10 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
     hang_up_after(10s);
     upgrade_ = std::make_unique<beast::http::request_parser<beast::http::empty_body>>();
     beast::http::async_read(socket(), buffer_, *upgrade_, [self = shared_from_this()](error_code error, std::size_t) {
-      if (!error) self->upgrade();
+      if (!error) return self->upgrade();
+      if (error != beast::http::error::header_limit) return;
+      self->turn_away({refused::kTooLarge, "the handshake is over 8 KiB, which large cookies can cause"});
+      self->linger();
     });
   }
 
