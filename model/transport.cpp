@@ -88,9 +88,10 @@ Exchange::~Exchange() {
 }
 
 bool Exchange::was_sent() const {
-  long bytes = 0;
-  curl_easy_getinfo(easy_, CURLINFO_REQUEST_SIZE, &bytes);
-  return bytes > 0;
+  // Of the body, since the request's size also counts a CONNECT that a proxy refused.
+  curl_off_t bytes = 0;
+  curl_easy_getinfo(easy_, CURLINFO_SIZE_UPLOAD_T, &bytes);
+  return bytes > 0 || status() != 0;
 }
 
 int Exchange::status() const {
