@@ -19,6 +19,13 @@ namespace {
 constexpr std::size_t kMaxKeyBytes = 65'536;
 constexpr std::size_t kSecretBytes = 32;
 
+// Other curves have 256 bits too, and cpp-jwt would take any of them for ES256.
+bool is_p256(const EVP_PKEY& key) {
+  std::array<char, 64> curve{};
+  return EVP_PKEY_get_group_name(&key, curve.data(), curve.size(), nullptr) == 1 &&
+         std::string_view(curve.data()) == SN_X9_62_prime256v1;
+}
+
 Result<std::string> algorithm_of(const std::string& pem) {
   const std::unique_ptr<BIO, decltype(&BIO_free)> bytes(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())),
                                                         &BIO_free);
@@ -26,7 +33,7 @@ Result<std::string> algorithm_of(const std::string& pem) {
       PEM_read_bio_PUBKEY(bytes.get(), nullptr, nullptr, nullptr), &EVP_PKEY_free);
   if (!key) return fail("it holds no \"BEGIN PUBLIC KEY\" block");
   if (EVP_PKEY_base_id(key.get()) == EVP_PKEY_RSA && EVP_PKEY_bits(key.get()) >= 2048) return "RS256";
-  if (EVP_PKEY_base_id(key.get()) == EVP_PKEY_EC && EVP_PKEY_bits(key.get()) == 256) return "ES256";
+  if (EVP_PKEY_base_id(key.get()) == EVP_PKEY_EC && is_p256(*key)) return "ES256";
   return fail("the key must be RSA of 2048 bits or more, or P-256");
 }
 
