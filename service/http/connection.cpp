@@ -46,6 +46,7 @@ bool Connection::await_request() {
   const auto now = Clock::now();
   waiting_since = now.time_since_epoch().count();
   if (unread_.empty() && fill(now + kIdleTimeout) <= 0) return false;
+  head.begin();
   allowance_ = kMaxHeaderBytes;
   deadline_ = Clock::now() + kRequestTimeout;
   return true;
@@ -60,6 +61,8 @@ std::ptrdiff_t Connection::read(char* into, std::size_t size) {
   const std::size_t count = unread_.copy(into, std::min(size, allowance_));
   unread_.remove_prefix(count);
   allowance_ -= count;
+  for (std::size_t at = 0; at < count && !head.is_parsed(); ++at) head.overhear(into[at]);
+  if (size == 1 && *into == '\n') ++line_ends_read;
   return static_cast<std::ptrdiff_t>(count);
 }
 
@@ -101,11 +104,18 @@ void Connection::linger() {
 std::list<Connection>::iterator Connections::open(int socket) {
   const std::scoped_lock lock(mutex_);
   if (stopped_) shutdown(socket, SHUT_RD);
-  if (open_.size() >= limit_) {
-    const auto idlest = std::ranges::min_element(open_, {}, [](const Connection& c) { return c.waiting_since.load(); });
-    if (idlest->waiting_since.exchange(Connection::kBusy) != Connection::kBusy) shutdown(idlest->socket(), SHUT_RD);
-  }
+  if (open_.size() >= limit_) evict_idlest();
   return open_.emplace(open_.end(), socket);
+}
+
+void Connections::make_room() {
+  const std::scoped_lock lock(mutex_);
+  if (!open_.empty()) evict_idlest();
+}
+
+void Connections::evict_idlest() {
+  const auto idlest = std::ranges::min_element(open_, {}, [](const Connection& c) { return c.waiting_since.load(); });
+  if (idlest->waiting_since.exchange(Connection::kBusy) != Connection::kBusy) shutdown(idlest->socket(), SHUT_RD);
 }
 
 void Connections::close(std::list<Connection>::iterator connection) {

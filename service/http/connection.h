@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "service/http/request_head.h"
+
 namespace world_npc::http {
 
 // One client's socket, with the limits that cpp-httplib lacks: a deadline and a size for each whole request, and a
@@ -39,7 +41,9 @@ class Connection {
   [[nodiscard]] int socket() const { return socket_; }
   [[nodiscard]] const std::string& peer_address() const { return peer_address_; }
 
-  bool must_close = false;  // After this answer, because part of the request was left unread.
+  RequestHead head;
+  std::size_t line_ends_read = 0;  // Of those read a byte at a time, as the framing of chunks is.
+  bool must_close = false;         // After this answer, because part of the request was left unread.
   // When it began to wait for its client, or kBusy while a request is being answered. Read from any thread.
   static constexpr std::int64_t kBusy = INT64_MAX;
   std::atomic<std::int64_t> waiting_since = kBusy;
@@ -67,11 +71,15 @@ class Connections {
   // At the limit, the one that has waited longest for its client is hung up on, so that idlers never lock others out.
   std::list<Connection>::iterator open(int socket);
   void close(std::list<Connection>::iterator connection);
+  // The same, for when the system runs out of descriptors or threads below the limit.
+  void make_room();
   // Stops all reading, now and for later connections. Answers under way are still written.
   void stop_reading();
   void hang_up();
 
  private:
+  void evict_idlest();
+
   std::size_t limit_;
   std::mutex mutex_;
   std::list<Connection> open_;

@@ -1,12 +1,14 @@
 #include "service/http/listener.h"
 
 #include <httplib.h>
+#include <poll.h>
 
 #include <future>
 
 #include <fmt/format.h>
 
 #include "service/http/connection.h"
+#include "service/http/growing_pool.h"
 
 namespace world_npc::http {
 namespace {
@@ -39,60 +41,13 @@ class ConnectionStream final : public httplib::Stream {
   Connection& connection_;
 };
 
-// A connection keeps its thread, so the pool grows with them. The spare threads serve newcomers while idlers are
-// evicted.
-class GrowingPool final : public httplib::TaskQueue {
- public:
-  using Enqueued = decltype(std::declval<TaskQueue&>().enqueue({}));
-
-  Enqueued enqueue(std::function<void()> task) override {
-    const std::scoped_lock lock(mutex_);
-    tasks_.push_back(std::move(task));
-    if (tasks_.size() > idle_ && threads_.size() < Listener::kMaxConnections + 64)
-      threads_.emplace_back([this] { work(); });
-    wake_.notify_one();
-    return static_cast<Enqueued>(true);
-  }
-
-  void shutdown() override {
-    {
-      const std::scoped_lock lock(mutex_);
-      stopping_ = true;
-    }
-    wake_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
-  }
-
- private:
-  void work() {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      ++idle_;
-      wake_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
-      --idle_;
-      if (tasks_.empty()) return;
-      const auto task = std::move(tasks_.front());
-      tasks_.pop_front();
-      lock.unlock();
-      task();
-      lock.lock();
-    }
-  }
-
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  std::deque<std::function<void()>> tasks_;
-  std::vector<std::thread> threads_;
-  std::size_t idle_ = 0;
-  bool stopping_ = false;
-};
-
 bool has_body(const httplib::Request& request) {
   return request.has_header("Transfer-Encoding") || request.get_header_value("Content-Length") != "0";
 }
 
 // Turns off what the library would otherwise do by itself.
 void prepare(httplib::Request& request) {
+  this_connection->head.parse();
   request.path = "/";  // Routing is ours, and its regular expressions recurse on long paths.
   request.ranges.clear();
   request.headers.erase("Accept-Encoding");  // Its Brotli takes seconds on a large snapshot.
@@ -100,7 +55,7 @@ void prepare(httplib::Request& request) {
   // Without a length, it would wait for the client to hang up.
   if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding"))
     request.set_header("Content-Length", "0");
-  this_connection->must_close = has_body(request);
+  this_connection->must_close = has_body(request) || this_connection->head.fault();
 }
 
 Answer<std::string> read_body(const httplib::Request& request, const httplib::ContentReader* reader,
@@ -110,15 +65,23 @@ Answer<std::string> read_body(const httplib::Request& request, const httplib::Co
   if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > max_bytes) return too_large;
   this_connection->allow_body(2 * max_bytes);  // Chunks add their own framing.
   std::string body;
-  const bool whole =
-      (*reader)([&](const char* bytes, std::size_t size) { return body.append(bytes, size).size() <= max_bytes; });
+  const bool whole = (*reader)([&](const char* bytes, std::size_t size) {
+    this_connection->line_ends_read = 0;
+    return body.append(bytes, size).size() <= max_bytes;
+  });
   if (body.size() > max_bytes) return too_large;
-  if (!whole) return refuse(refused::kInvalidRequest, "the body was cut short");
+  // The library takes a chunk that overruns its size for the last, and then stops short of the two closing lines.
+  const bool overran = request.has_header("Transfer-Encoding") && !body.empty() && this_connection->line_ends_read < 2;
+  if (!whole || overran) return refuse(refused::kInvalidRequest, "the body was cut short, or its encoding is broken");
   this_connection->must_close = false;
   return body;
 }
 
-void write_reply(wire::Reply reply, httplib::Response& response) {
+void write_reply(wire::Reply reply, const httplib::Request& request, httplib::Response& response) {
+  // HTTP/1.0, which nginx speaks unless told otherwise, has no chunks: a stream ends with its connection.
+  const bool is_unchunked_stream = reply.stream && request.version == "HTTP/1.0";
+  if (is_unchunked_stream) this_connection->must_close = true;
+  this_connection->allow_body(0);  // Later releases would wait for the rest of a refused body.
   response.status = reply.status;
   if (this_connection->must_close) response.set_header("Connection", "close");
   if (!reply.stream) {
@@ -126,16 +89,17 @@ void write_reply(wire::Reply reply, httplib::Response& response) {
     response.body = std::move(reply.body);
     return;
   }
-  response.set_chunked_content_provider(std::string(reply.content_type),
-                                        [stream = std::move(reply.stream)](std::size_t, httplib::DataSink& sink) {
-                                          if (!this_connection->flush()) return false;
-                                          stream([&](std::string_view bytes) {
-                                            if (bytes.empty()) return !this_connection->peer_has_left();
-                                            return sink.write(bytes.data(), bytes.size()) && this_connection->flush();
-                                          });
-                                          sink.done();
-                                          return true;
-                                        });
+  const auto provide = [stream = std::move(reply.stream)](std::size_t, httplib::DataSink& sink) {
+    if (!this_connection->flush()) return false;
+    stream([&](std::string_view bytes) {
+      if (bytes.empty()) return !this_connection->peer_has_left();
+      return sink.write(bytes.data(), bytes.size()) && this_connection->flush();
+    });
+    sink.done();
+    return true;
+  };
+  if (is_unchunked_stream) return response.set_content_provider(std::string(reply.content_type), provide);
+  response.set_chunked_content_provider(std::string(reply.content_type), provide);
 }
 
 }  // namespace
@@ -143,7 +107,6 @@ void write_reply(wire::Reply reply, httplib::Response& response) {
 class Listener::Server final : public httplib::Server {
  public:
   Server() {
-    new_task_queue = [] { return new GrowingPool; };
     set_tcp_nodelay(true);
     set_keep_alive_max_count(INT32_MAX);
     set_keep_alive_timeout(Connection::kIdleTimeout.count());
@@ -153,6 +116,10 @@ class Listener::Server final : public httplib::Server {
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
+      if (const auto fault = this_connection->head.fault()) {
+        write_reply(wire::Reply::refused(refused::kInvalidRequest, std::string(*fault)), request, response);
+        return HandlerResponse::Handled;
+      }
       if (has_body(request) && (request.method == "POST" || request.method == "PUT")) return HandlerResponse::Unhandled;
       answer(request, response, nullptr);
       return HandlerResponse::Handled;
@@ -162,14 +129,14 @@ class Listener::Server final : public httplib::Server {
       answer(request, response, &reader);
     };
     Post("/", with_body).Put("/", with_body);
-    set_error_handler(HandlerWithResponse([](const httplib::Request& /*request*/, httplib::Response& response) {
+    set_error_handler(HandlerWithResponse([](const httplib::Request& request, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
       this_connection->must_close = true;
       const Refusal::Code code = response.status == 414 ? refused::kTooLarge : refused::kInvalidRequest;
       write_reply(response.status >= 500
                       ? wire::Reply::refused(refused::kOverloaded, "the request could not be carried out")
                       : wire::Reply::refused(code, "this is not an HTTP request within the limits"),
-                  response);
+                  request, response);
       return HandlerResponse::Handled;
     }));
   }
@@ -178,6 +145,25 @@ class Listener::Server final : public httplib::Server {
     port = wanted_port == 0 ? bind_to_any_port(host) : (bind_to_port(host, wanted_port) ? wanted_port : -1);
     // The library listens with a backlog of 5.
     return port > 0 && ::listen(svr_sock_, SOMAXCONN) == 0;
+  }
+
+  // The library's own loop ends for good at most errors, and leaves idlers in place when descriptors run out.
+  void accept_until_closed() {
+    GrowingPool pool(kMaxConnections + 64);  // The spare threads serve newcomers while idlers are evicted.
+    while (!closed) {
+      // Without a free descriptor, accept() fails whether or not anyone is waiting.
+      pollfd port_watched{svr_sock_, POLLIN, 0};
+      if (poll(&port_watched, 1, -1) < 0 && errno == EINTR) continue;
+      const socket_t socket = accept4(svr_sock_, nullptr, nullptr, SOCK_CLOEXEC);
+      if (socket == INVALID_SOCKET) {
+        if (errno != ECONNABORTED && !closed) wait_for_room();
+        continue;
+      }
+      while (!pool.try_to_run([this, socket] { serve(socket); })) {
+        if (closed) return static_cast<void>(::close(socket));
+        wait_for_room();
+      }
+    }
   }
 
   // Unlike stop(), this works whether or not the accepting thread has got going.
@@ -193,10 +179,15 @@ class Listener::Server final : public httplib::Server {
   int port = -1;
   Listener::Handler handler;
   Connections connections{kMaxConnections};
-  std::future<bool> accepting;
-  bool closed = false;
+  std::future<void> accepting;
+  std::atomic<bool> closed = false;
 
  private:
+  void wait_for_room() {
+    connections.make_room();
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+
   void answer(const httplib::Request& request, httplib::Response& response,
               const httplib::ContentReader* reader) const {
     const auto busy = [](auto value) {
@@ -205,11 +196,11 @@ class Listener::Server final : public httplib::Server {
     };
     if (reader == nullptr) busy(0);
     http::Response answered =
-        handler({request.method, request.target, this_connection->peer_address(),
-                 [&](const char* name) { return request.get_header_value(name); },
+        handler({request.method, this_connection->head.target(), this_connection->peer_address(),
+                 [&](const char* name) { return std::string(this_connection->head.header(name)); },
                  [&](std::size_t max_bytes) { return busy(read_body(request, reader, max_bytes)); }});
     for (auto& [name, value] : answered.headers) response.headers.emplace(std::move(name), std::move(value));
-    write_reply(std::move(answered.reply), response);
+    write_reply(std::move(answered.reply), request, response);
   }
 
   // Later releases of the library take the addresses as arguments.
@@ -222,7 +213,7 @@ class Listener::Server final : public httplib::Server {
     }
   }
 
-  bool process_and_close_socket(socket_t socket) override {
+  void serve(socket_t socket) {
     const auto connection = connections.open(socket);
     this_connection = &*connection;
     ConnectionStream stream(*connection);
@@ -234,7 +225,6 @@ class Listener::Server final : public httplib::Server {
       break;
     }
     connections.close(connection);
-    return true;
   }
 };
 
@@ -252,11 +242,11 @@ int Listener::port() const { return server_->port; }
 
 void Listener::start(Handler handler) {
   server_->handler = std::move(handler);
-  server_->accepting = std::async(std::launch::async, [this] { return server_->listen_after_bind(); });
+  server_->accepting = std::async(std::launch::async, [this] { server_->accept_until_closed(); });
 }
 
 void Listener::stop_accepting() {
-  if (!std::exchange(server_->closed, true)) server_->close_port();
+  if (!server_->closed.exchange(true)) server_->close_port();
 }
 
 Listener::~Listener() {
@@ -267,6 +257,7 @@ Listener::~Listener() {
   stop_accepting();
   if (server_->accepting.wait_for(std::chrono::seconds(1)) != std::future_status::ready) server_->connections.hang_up();
   server_->accepting.wait();
+  server_->release_port();
 }
 
 }  // namespace world_npc::http

@@ -1,0 +1,145 @@
+"""The corners of HTTP, WebSocket and the system's limits, where the libraries' own behaviour is not enough."""
+
+import gzip
+import os
+import re
+import resource
+import socket
+import subprocess
+from pathlib import Path
+from unittest import mock
+
+from rig import BACKEND, TIMEOUT, Case, eventually, token
+
+NOTICE = '{"text":"hi"}'
+CHUNKS = f"d\r\n{NOTICE}\r\n0\r\n\r\n"
+LOGIN = f"Host: x\r\nAuthorization: Bearer {BACKEND}\r\n"
+POST = "POST /world-npcs/notices HTTP/1.1\r\n" + LOGIN
+LAST = "GET /healthz HTTP/1.1\r\nConnection: close\r\n\r\n"
+
+
+class RawCase(Case):
+    def begin(self, port, text=""):
+        link = socket.create_connection(("127.0.0.1", port), TIMEOUT)
+        self.addCleanup(link.close)
+        link.sendall(text.encode("latin-1"))
+        stream = link.makefile("rb")
+        self.addCleanup(stream.close)
+        return link, stream
+
+    def statuses(self, service, text):
+        """Of every answer until the service hangs up."""
+        return [int(status) for status in re.findall(rb"HTTP/1.1 (\d+)", self.begin(service.port, text)[1].read())]
+
+
+class Requests(RawCase):
+    def test_a_request_whose_end_is_in_doubt_is_refused_and_is_the_last(self):
+        service = self.serve()
+        for rest in (
+            f"Content-Length: 13\r\nContent-Length: {13 + len(LAST)}\r\n\r\n{NOTICE}",
+            f"Content-Length: 0\r\nContent-Length: {len(LAST)}\r\n\r\n",
+            f"Content-Length: 3\r\nTransfer-Encoding: chunked\r\n\r\n{CHUNKS}",
+            f"Transfer-Encoding: gzip, chunked\r\n\r\n{CHUNKS}",
+            f"Transfer-Encoding: chunked\r\n\r\nd\r\n{NOTICE}more\r\n",
+            *(f"Content-Length: {length}\r\n\r\n{NOTICE}" for length in ("13x", "+13", "%313", "13, 13", "")),
+            f"Content-Length : {len(LAST)}\r\n\r\n",
+            f"Content-Length: {len(LAST)}\n\r\n",
+            f"Content-Length:\r\n {len(LAST)}\r\n\r\n",
+        ):
+            with self.subTest(rest):
+                self.assertEqual(self.statuses(service, POST + rest + LAST), [400])
+        self.assertEqual(service.get("/notices")["notices"], [])
+
+    def test_each_sound_kind_of_body_leaves_the_connection_usable(self):
+        service = self.serve()
+        packed = gzip.compress(NOTICE.encode()).decode("latin-1")
+        for rest in (
+            f"content-length:\t013 \r\nEmpty:\r\n\r\n{NOTICE}",
+            f"Transfer-Encoding: Chunked\r\n\r\n{CHUNKS}",
+            f"Transfer-Encoding: chunked\r\n\r\nc\r\n{NOTICE[:-1]}\r\n1\r\n}}\r\n0\r\n\r\n",
+            f"Content-Encoding: gzip\r\nContent-Length: {len(packed)}\r\n\r\n{packed}",
+        ):
+            self.assertEqual(self.statuses(service, POST + rest + LAST), [200, 200], rest)
+
+    def test_a_compressed_body_is_held_to_the_limit_once_unpacked(self):
+        answer = self.serve().post("/notices", gzip.compress(b" " * 5_000_000), headers={"Content-Encoding": "gzip"})
+        self.assertEqual(answer.refusal, (413, "too_large"))
+
+    def test_a_client_that_waits_to_be_asked_for_its_body(self):
+        link, stream = self.begin(self.serve().port, POST + "Expect: 100-continue\r\nContent-Length: 13\r\n\r\n")
+        self.assertEqual(stream.readline() + stream.readline(), b"HTTP/1.1 100 Continue\r\n\r\n")
+        link.sendall(NOTICE.encode())
+        self.assertEqual(stream.readline(), b"HTTP/1.1 200 OK\r\n")
+
+    def test_headers_are_not_percent_decoded(self):
+        service = self.serve(TEST_CONTROL_TOKEN="100%41")
+        for sent, status in (("100%41", 200), ("100A", 403)):
+            answer = service.post("/test-time", {"advanceMs": 1}, headers={"x-world-npc-test-token": sent})
+            self.assertEqual(answer.status, status)
+        host = f"a%0d%0aPlanted:{service.port}"
+        answer = service.get("/healthz", headers={"Host": host, "Origin": f"http://{host}"})
+        self.assertNotIn("Planted", answer.headers)
+
+    def test_a_query_may_hold_a_question_mark(self):
+        answer = self.serve().get("/events?mapId=where?")
+        self.assertEqual(answer.refusal, (404, "not_found"))
+        self.assertIn("where?", answer.text)
+
+    def test_a_stream_has_no_body_for_head_and_no_chunks_for_http_1_0(self):
+        service = self.serve()
+        headers = LOGIN + "Accept: text/event-stream\r\n\r\n"
+        self.assertEqual(self.statuses(service, "HEAD /world-npcs/events HTTP/1.1\r\n" + headers + LAST), [200, 200])
+        stream = self.begin(service.port, "GET /world-npcs/events HTTP/1.0\r\n" + headers)[1]
+        self.assertNotIn(b"chunked", b"".join(iter(stream.readline, b"\r\n")))
+        self.assertEqual(stream.readline(), b": open\n")
+
+
+class Shortages(RawCase):
+    def assert_idlers_make_way(self, service):
+        for _ in range(40):
+            self.begin(service.port)
+        self.assertEqual(service.get("/healthz").status, 200)
+        self.assertEqual(service.stop(), 0)
+
+    def test_of_descriptors(self):
+        service = self.serve()
+        most = len(os.listdir(f"/proc/{service.process.pid}/fd")) + 10
+        resource.prlimit(service.process.pid, resource.RLIMIT_NOFILE, (most, most))
+        self.assert_idlers_make_way(service)
+
+    def test_of_threads(self):
+        service = self.serve()
+        self.assertEqual(service.get("/healthz").status, 200)
+        used = int(Path(f"/proc/{service.process.pid}/statm").read_text().split()[0]) * resource.getpagesize()
+        if used > 1 << 40:
+            self.skipTest("a sanitizer cannot work within a limit on address space")
+        # Room for a few stacks. The limit on processes would not bind root.
+        resource.prlimit(service.process.pid, resource.RLIMIT_AS, (used + (28 << 20),) * 2)
+        self.assert_idlers_make_way(service)
+
+
+class Sockets(RawCase):
+    def test_a_handshake_that_is_too_large_is_told_so(self):
+        self.assertEqual(self.connect(self.serve(), headers=f"Cookie: {'a' * 9000}\r\n").status, 413)
+
+    def test_a_ping_and_a_close_are_answered_in_order_and_then_the_socket_ends(self):
+        player = self.connect(self.serve(), token("u"))
+        player.socket.sendall(b"\x89\x82" + bytes(4) + b"hi" + b"\x88\x82" + bytes(4) + (1000).to_bytes(2))
+        self.assertEqual(player.stream.read(), b"\x8a\x02hi\x88\x02" + (1000).to_bytes(2))
+
+
+class Peers(Case):
+    def test_a_key_on_another_256_bit_curve_is_refused(self):
+        for words in ("ecparam -genkey -name secp256k1 -out key.pem", "pkey -in key.pem -pubout -out public.pem"):
+            subprocess.run(["openssl", *words.split()], cwd=self.folder, check=True, capture_output=True)
+        result = self.run_program("serve", WORLD=".", PORT=0, GATEWAY_PORT=0, JWT_PUBLIC_KEY="public.pem")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("or P-256", result.stderr)
+
+    def test_a_call_that_a_proxy_never_passed_on_costs_no_tokens(self):
+        proxy = self.model()  # It answers CONNECT with 501.
+        variables = {"https_proxy": f"http://127.0.0.1:{proxy.server_port}", "no_proxy": "", "NO_PROXY": ""}
+        self.enterContext(mock.patch.dict(os.environ, variables))
+        service = self.serve(proxy, PLANNER_URL="https://model.invalid/v1")
+        eventually(lambda: service.get("/status")["fallbacks"])
+        self.assertEqual(service.settled()["model"]["tokensToday"], 0)
