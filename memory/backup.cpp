@@ -50,6 +50,8 @@ Result<std::string> world_of(Database& database) try {
   Rows world = database.query("SELECT id FROM world");
   if (!world.next()) return fail("is damaged");
   return world.text(0);
+} catch (const DatabaseUnavailable& error) {
+  return fail(fmt::format("cannot be read: {}", error.what()));
 } catch (const DatabaseError& error) {
   return fail(fmt::format("is damaged, or is not a world-npc state file ({})", error.what()));
 }

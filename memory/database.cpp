@@ -12,8 +12,22 @@ namespace {
 constexpr int kBusyTimeoutMs = 3000;
 constexpr std::size_t kPageBytes = 4096;
 
+[[noreturn]] void throw_error(int status, const char* message) {
+  switch (status) {
+    case SQLITE_BUSY: throw DatabaseUnavailable("it is locked by another program, such as a backup; try again later");
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+    case SQLITE_PERM:
+    case SQLITE_IOERR:
+    case SQLITE_FULL:
+    case SQLITE_NOMEM:
+    case SQLITE_PROTOCOL: throw DatabaseUnavailable(message);
+    default: throw DatabaseError(message);
+  }
+}
+
 void check(sqlite3* connection, int status) {
-  if (status != SQLITE_OK) throw DatabaseError(sqlite3_errmsg(connection));
+  if (status != SQLITE_OK) throw_error(status, sqlite3_errmsg(connection));
 }
 
 // The layout is that of https://sqlite.org/fileformat.html. Pages that are not part of a b-tree begin with a page
@@ -83,7 +97,7 @@ Database::Database(const std::string& name, Mode mode) {
   const int status = sqlite3_open_v2(name.c_str(), &connection_, access | SQLITE_OPEN_NOMUTEX, nullptr);
   if (status != SQLITE_OK) {
     sqlite3_close(connection_);
-    throw DatabaseError(sqlite3_errstr(status));
+    throw_error(status, sqlite3_errstr(status));
   }
   sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
 }
@@ -119,7 +133,7 @@ void Database::copy_from(Database& source) {
   // In one step, since a copy made in several starts again after each write to the source.
   const int status = sqlite3_backup_step(copying, -1);
   sqlite3_backup_finish(copying);
-  if (status != SQLITE_DONE) throw DatabaseError(sqlite3_errstr(status));
+  if (status != SQLITE_DONE) throw_error(status, sqlite3_errstr(status));
 }
 
 void Database::scrub_pages() {

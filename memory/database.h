@@ -20,6 +20,12 @@ class DatabaseError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The file is locked, or the system would not open or read it, which says nothing of what is in it.
+class DatabaseUnavailable : public DatabaseError {
+ public:
+  using DatabaseError::DatabaseError;
+};
+
 // One run of a prepared statement.
 class Rows {
  public:

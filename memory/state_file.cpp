@@ -86,6 +86,8 @@ Result<void> vet_contents(const fs::path& path, std::string_view world_id, bool 
   }
   if (has_log && database.integer("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") == 0) return fail(kDamaged);
   return {};
+} catch (const DatabaseUnavailable& error) {
+  return fail(fmt::format("cannot be read: {}", error.what()));
 } catch (const DatabaseError& error) {
   return fail(fmt::format("{} ({})", kDamaged, error.what()));
 }

@@ -1,10 +1,11 @@
-"""The corners of HTTP, WebSocket and the system's limits, where the libraries' own behaviour is not enough."""
+"""The corners of HTTP, WebSocket, SQLite and the system's limits, where the libraries' own behaviour is not enough."""
 
 import gzip
 import os
 import re
 import resource
 import socket
+import sqlite3
 import subprocess
 from pathlib import Path
 from unittest import mock
@@ -135,6 +136,17 @@ class Peers(Case):
         result = self.run_program("serve", WORLD=".", PORT=0, GATEWAY_PORT=0, JWT_PUBLIC_KEY="public.pem")
         self.assertEqual(result.returncode, 1)
         self.assertIn("or P-256", result.stderr)
+
+    def test_a_state_file_that_another_program_has_locked_is_not_called_damaged(self):
+        self.serve().kill()
+        holder = sqlite3.connect(self.folder / "state.db")
+        self.addCleanup(holder.close)
+        holder.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        for words in (["serve"], ["backup", "copy.db"]):
+            result = self.run_program(*words, "--state", "state.db", WORLD=".", PORT=0, GATEWAY_PORT=0)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn("locked by another program", result.stderr)
+            self.assertNotIn("damaged", result.stderr)
 
     def test_a_call_that_a_proxy_never_passed_on_costs_no_tokens(self):
         proxy = self.model()  # It answers CONNECT with 501.
