@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 from unittest import mock
 
-from rig import BACKEND, TIMEOUT, Case, eventually, token
+from rig import BACKEND, TIMEOUT, Case, ModelHandler, eventually, token
 
 NOTICE = '{"text":"hi"}'
 CHUNKS = f"d\r\n{NOTICE}\r\n0\r\n\r\n"
@@ -155,3 +155,19 @@ class Peers(Case):
         service = self.serve(proxy, PLANNER_URL="https://model.invalid/v1")
         eventually(lambda: service.get("/status")["fallbacks"])
         self.assertEqual(service.settled()["model"]["tokensToday"], 0)
+
+    def test_a_call_that_is_dropped_unanswered_is_never_sent_again_uncounted(self):
+        class DropsAllButItsFirst(ModelHandler):
+            protocol_version, is_first = "HTTP/1.1", True
+
+            def do_POST(self):
+                self.server.calls.append(self.rfile.read(int(self.headers["Content-Length"])))
+                self.close_connection, self.is_first = not self.is_first, False
+                if not self.close_connection:
+                    self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}")
+
+        model = self.model(started=False)
+        model.RequestHandlerClass = DropsAllButItsFirst
+        model.start()
+        service = self.serve(model)
+        self.assertEqual(service.settled()["model"]["calls"], len(model.calls))
