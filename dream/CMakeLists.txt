@@ -1,1 +1,1 @@
-world_npc_library(dream PUBLIC world_npc_base)
+world_npc_library(dream PUBLIC world_npc_town)

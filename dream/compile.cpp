@@ -155,7 +155,8 @@ class SceneBuilder {
     } catch (const CompileError& error) {
       // A file with no world may be a module whose actors are placed elsewhere: sound, but not complete enough to keep.
       scene_.economy.reset();
-      std::ranges::find(scene_.carried, "economy", &Carried::feature)->reason = error.message;
+      const Position& at = (*std::ranges::find(statements_, "economy", &Node::keyword))->statement->at;
+      scene_.carried.push_back({"economy", 1, at.line, at.source->module, error.message});
     }
   }
 

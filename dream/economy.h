@@ -39,12 +39,16 @@ struct Lot {
   int quantity = 0;
   int limit = 0;
   std::optional<int> price;  // None when it is not traded.
+
+  friend bool operator==(const Lot&, const Lot&) = default;
 };
 
 // Includes `open`, excludes `close`, and may wrap midnight.
 struct Hours {
   double open = 0;
   double close = 0;
+
+  friend bool operator==(Hours, Hours) = default;
 };
 
 struct Market {
@@ -55,6 +59,8 @@ struct Market {
   double radius = 0;
   std::optional<Hours> hours;
   std::vector<Lot> lots;
+
+  friend bool operator==(const Market&, const Market&) = default;
 };
 
 struct Amount {

@@ -84,7 +84,7 @@ std::size_t Program::index(const ProgramState& state) const {
 
 Point Program::position(Tick route_ticks, const Surroundings& around) const {
   if (track_) return track_->position(route_ticks);
-  return placed_ ? placed_->at : around.npc;
+  return placed_ ? around.moved_to.value_or(placed_->at) : around.npc;
 }
 
 double Program::distance_to(Point npc, Point resident) const {

@@ -32,6 +32,7 @@ struct Surroundings {
   std::span<const Point> residents;  // Near means any of them; far means all, and so holds with none.
   std::optional<Point> focus;        // Whom face=player turns to, if not the nearest resident.
   Point npc;                         // Where a planned NPC stands. A placement knows its own position.
+  std::optional<Point> moved_to;     // Where a fixed placement stands while it is away from its own point.
 };
 
 struct Pose {

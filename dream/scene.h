@@ -55,6 +55,8 @@ struct Collider {
   double heading = 0;
   double bottom = 0;
   double top = 0;
+
+  friend bool operator==(const Collider&, const Collider&) = default;
 };
 
 struct Surface {

@@ -2,34 +2,40 @@
 
 #include <algorithm>
 
-#include "base/json_writer.h"
+#include "dream/scene.h"
+#include "town/counts.h"
 
 namespace world_npc::executor {
 namespace {
 
-constexpr std::string_view kAccount = "account";
 constexpr std::string_view kFlags = "flags";
 constexpr std::string_view kFamiliar = "familiar";
 
-JsonWriter& write_counts(JsonWriter& out, const Goods& counts) {
-  out.begin_object();
-  for (const auto& [name, count] : counts) out.field(name, count);
-  return out.end_object();
-}
-
-Goods read_counts(const Json& object) {
-  Goods counts;
-  for (const Json& count : object) counts.emplace(count.key(), count.integer());
-  return counts;
+// By the scene that gives the opening balance.
+double drain_of(const Town& town) {
+  for (const auto& [map, scene] : town.scenes) {
+    if (scene->economy) return std::ranges::find(scene->economy->accounts, "", &dream::Account::actor)->drain_per_s;
+  }
+  return 0;
 }
 
 }  // namespace
+
+Belongings::Belongings(Stage& stage, DreamClock& clock)
+    : stage_(stage), clock_(clock), drain_per_s_(drain_of(stage.town)) {}
 
 Account Belongings::account(const std::string& user_id) const {
   const Account& opening = stage_.town.opening_account;
   const Json json = stage_.journal.read(kAccount, user_id);
   if (!json.exists()) return opening;
-  return {json["credits"].integer(), opening.capacity, json["satiety"].number(), read_counts(json["goods"])};
+  const Json since = json["satietySince"];
+  const dream::Satiety satiety{json["satiety"].number(), since.integer(), since.exists() ? drain_per_s_ : 0};
+  return {json["credits"].integer(), opening.capacity, satiety.at(clock_.now()), read_counts(json["goods"])};
+}
+
+void Belongings::open_account(const std::string& user_id) {
+  if (drain_per_s_ > 0 && !stage_.journal.read(kAccount, user_id)["satietySince"].exists())
+    set_account(user_id, account(user_id));
 }
 
 Holdings Belongings::all(const std::string& user_id) const {
@@ -57,8 +63,12 @@ Answer<Account> Belongings::adjust(const AdjustAccount& command) {
 
 void Belongings::set_account(const std::string& user_id, const Account& account) {
   JsonWriter out;
-  out.begin_object().field("credits", account.credits).field("satiety", account.satiety).key("goods");
-  save(kAccount, user_id, write_counts(out, account.goods).end_object().take());
+  out.begin_object().field("credits", account.credits).field("satiety", account.satiety);
+  if (drain_per_s_ > 0) {
+    out.field("satietySince", clock_.now());
+    clock_.store();
+  }
+  save(kAccount, user_id, write_counts(out.key("goods"), account.goods).end_object().take());
 }
 
 void Belongings::set_flags(const std::string& user_id, const Holdings::Flags& flags) {
@@ -68,14 +78,52 @@ void Belongings::set_flags(const std::string& user_id, const Holdings::Flags& fl
 
 void Belongings::make_familiar(const std::string& user_id, NpcId npc) {
   if (is_familiar(user_id, npc)) return;
+  std::vector<std::string> npc_ids = acquaintances(user_id);
+  npc_ids.push_back(stage_.town.npc(npc).id);
+  set_acquaintances(user_id, npc_ids);
+}
+
+void Belongings::set_acquaintances(const std::string& user_id, const std::vector<std::string>& npc_ids) {
   JsonWriter out;
   out.begin_array();
-  for (const std::string& id : acquaintances(user_id)) out.value(id);
-  save(kFamiliar, user_id, out.value(stage_.town.npc(npc).id).end_array().take());
+  for (const std::string& id : npc_ids) out.value(id);
+  save(kFamiliar, user_id, npc_ids.empty() ? "" : out.end_array().take());
+}
+
+std::map<std::string, dream::Deeds> Belongings::deeds(const std::string& user_id) const {
+  std::map<std::string, dream::Deeds> by_map;
+  for (const Json& json : stage_.journal.read(kDeeds, user_id))
+    by_map[std::string(json.key())] = {read_counts(json["completed"]), read_counts(json["sharedMeals"])};
+  return by_map;
+}
+
+void Belongings::set_deeds(const std::string& user_id, const std::string& map_id, const dream::Deeds& done) {
+  auto by_map = deeds(user_id);
+  done == dream::Deeds{} ? void(by_map.erase(map_id)) : void(by_map[map_id] = done);
+  JsonWriter out;
+  out.begin_object();
+  for (const auto& [id, there] : by_map) {
+    write_counts(out.key(id).begin_object().key("completed"), there.tasks);
+    write_counts(out.key("sharedMeals"), there.shared_meals).end_object();
+  }
+  save(kDeeds, user_id, by_map.empty() ? "" : out.end_object().take());
 }
 
 void Belongings::erase(const std::string& user_id) {
-  for (const std::string_view kind : {kAccount, kFlags, kFamiliar}) stage_.journal.erase(kind, user_id);
+  for (const std::string_view kind : {kAccount, kFlags, kFamiliar, kDeeds}) stage_.journal.erase(kind, user_id);
+}
+
+void Belongings::forget(MapId map) {
+  const Town& town = stage_.town;
+  for (const std::string& user_id : stage_.journal.keys(kDeeds)) set_deeds(user_id, town.graph.map(map).id, {});
+  const auto is_placed_there = [&](const std::string& id) {
+    const auto npc = town.npc_ids.find(id);
+    return npc && town.npc(*npc).is_placed() && town.npc(*npc).script->map == map;
+  };
+  for (const std::string& user_id : stage_.journal.keys(kFamiliar)) {
+    std::vector<std::string> npc_ids = acquaintances(user_id);
+    if (std::erase_if(npc_ids, is_placed_there) > 0) set_acquaintances(user_id, npc_ids);
+  }
 }
 
 void Belongings::save(std::string_view kind, const std::string& user_id, std::string json) {

@@ -1,35 +1,52 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
+#include "dream/commerce/party.h"
+#include "executor/dream_clock.h"
 #include "executor/reports.h"
-#include "executor/stage.h"
 
 namespace world_npc::executor {
 
-// What the world keeps for each resident: an account, flags, and which NPCs know them. It lives in the journal alone,
-// in records that the resident owns.
+// What the world keeps for each resident: an account, flags, which NPCs know them, and what they have done in each
+// economy. It lives in the journal alone, in records that the resident owns.
 class Belongings {
  public:
-  explicit Belongings(Stage& stage) : stage_(stage) {}
+  static constexpr std::string_view kAccount = "account";
+  static constexpr std::string_view kDeeds = "deeds";
 
-  // The opening balance, until something changes it.
+  Belongings(Stage& stage, DreamClock& clock);
+
+  // The opening balance, until something opens or changes it.
   [[nodiscard]] Account account(const std::string& user_id) const;
   [[nodiscard]] Holdings all(const std::string& user_id) const;
   [[nodiscard]] bool is_familiar(const std::string& user_id, NpcId npc) const;
+  [[nodiscard]] std::map<std::string, dream::Deeds> deeds(const std::string& user_id) const;  // By map.
+  [[nodiscard]] dream::Deeds deeds(const std::string& user_id, const std::string& map_id) const {
+    return deeds(user_id)[map_id];
+  }
 
+  // Their satiety drains from now on, if it did not already.
+  void open_account(const std::string& user_id);
   Answer<Account> adjust(const AdjustAccount& command);
   void set_account(const std::string& user_id, const Account& account);
   void set_flags(const std::string& user_id, const Holdings::Flags& flags);
   void make_familiar(const std::string& user_id, NpcId npc);
+  void set_deeds(const std::string& user_id, const std::string& map_id, const dream::Deeds& done);
   void erase(const std::string& user_id);
+  // Erases every resident's deeds on the map, and familiarity with the NPCs that its scene places.
+  void forget(MapId map);
 
  private:
   [[nodiscard]] std::vector<std::string> acquaintances(const std::string& user_id) const;
+  void set_acquaintances(const std::string& user_id, const std::vector<std::string>& npc_ids);
   void save(std::string_view kind, const std::string& user_id, std::string json);
 
   Stage& stage_;
+  DreamClock& clock_;
+  double drain_per_s_;
 };
 
 }  // namespace world_npc::executor

@@ -7,6 +7,7 @@
 
 #include "base/geometry.h"
 #include "base/time_zone.h"
+#include "dream/commerce/order.h"
 #include "executor/event.h"
 #include "town/briefs.h"
 #include "town/notice.h"
@@ -120,9 +121,38 @@ struct AdjustAccount {
   std::int64_t credits = 0;
   Goods goods;
 };
-// Forgets the resident's account, flags and familiarity.
+// Forgets the resident's account, flags, familiarity and record. Their task is refunded.
 struct EraseBelongings {
   std::string user_id;
+};
+
+// Scenes.
+
+// A vehicle's move.
+struct Drive {
+  std::string map_id;
+  Point from;
+  Point to;
+  Point velocity;
+  double radius = 11;
+  double height = 14;
+};
+// An id that is left empty means the nearest that fits.
+struct Trade {
+  std::string user_id;
+  dream::Deal action = dream::Deal::buy;
+  std::string market;
+  std::string good;
+  std::string task;
+  std::string npc_id;
+};
+// Ends the resident's shared meal. The caller then places them at the spawn point.
+struct Respawn {
+  std::string map_id;
+  std::string user_id;
+};
+struct StartOver {
+  std::string map_id;
 };
 
 // The model.
@@ -151,7 +181,7 @@ struct EncounterWritten {
 using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
                              CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
                              EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseBelongings, TakePlanJob,
-                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten>;
+                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten, Drive, Trade, Respawn, StartOver>;
 
 // Jobs, which the model's commands answer.
 

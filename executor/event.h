@@ -137,6 +137,24 @@ struct Raised {
   std::shared_ptr<const Signal> signal;
 };
 
+struct SceneNews;  // In scenes/reports.h.
+
+struct SceneChanged {
+  std::shared_ptr<const SceneNews> news;
+};
+
+struct TaskEnding {
+  std::string user_id;
+  std::string kind;
+  std::string task_id;
+  bool is_done = false;  // Otherwise it was refunded.
+};
+
+// For that resident and backends.
+struct TaskEnded {
+  std::shared_ptr<const TaskEnding> ending;
+};
+
 // Something that has happened. Visit with one overload for each case, so that a new case must be handled.
 struct Event {
   std::uint64_t seq = 0;  // Only rises, so a client can drop what its snapshot already shows.
@@ -144,7 +162,7 @@ struct Event {
   const Town* town = nullptr;  // What its ids refer to.
   MapId map{};
   std::variant<ActionStarted, ActionCompleted, PlanChanged, Left, Entered, Spoke, Conversation, Snapshot, DialogShown,
-               Raised>
+               Raised, SceneChanged, TaskEnded>
       what;
 };
 

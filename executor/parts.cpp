@@ -41,7 +41,10 @@ void Parts::enter_the_rest(Motion::Debut debut) {
 
 void Parts::adopt_residents(const Parts& before, const Edit& edit) {
   residents.adopt(before.residents, edit);
-  for (const std::string& user_id : residents.ids()) programs.resident_moved(user_id);
+  for (const std::string& user_id : residents.ids()) {
+    programs.resident_moved(user_id);
+    scenes.resident_moved(user_id);
+  }
 }
 
 void Parts::adopt_requests(const Parts& before, const Edit& edit) {

@@ -38,11 +38,13 @@ struct Parts {
   Recollections recollections{stage};
   PlanRequests requests{stage, schedules, motion, residents, notices, recollections};
   Encounters encounters{stage, schedules, motion, residents, holds, notices, recollections};
-  Belongings belongings{stage};
-  Programs programs{stage, motion, residents, belongings};
+  DreamClock clock{stage};
+  Belongings belongings{stage, clock};
+  Programs programs{stage, clock, motion, residents, belongings};
+  Scenes scenes{Site::Shared{stage, clock, motion, residents, belongings, programs}};
   Days days{stage, schedules, motion, orders, holds, requests, encounters, programs};
   Dialogs dialogs{stage, motion, residents, holds, notices, belongings, days};
-  Talks talks{stage, motion, residents, holds, notices, recollections, requests, days, programs, dialogs};
+  Talks talks{stage, motion, residents, holds, notices, recollections, requests, days, programs, scenes, dialogs};
   Sweep sweep{stage, motion, notices, requests, days};
 
  private:

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "dream/sight.h"
 #include "planner/titles.h"
 
 namespace world_npc::executor {
@@ -22,7 +21,7 @@ ActivityKind kind_of(const dream::State& state) {
 
 dream::Surroundings Programs::surroundings(const Actor& actor) {
   neighbors_.residents_in(actor.area, nearby_);
-  dream::Surroundings around{.residents = nearby_, .npc = actor.stands_at};
+  dream::Surroundings around{.residents = nearby_, .npc = actor.stands_at, .moved_to = actor.moved_to};
   const Resident* focus = actor.focus.empty() ? nullptr : residents_.find(actor.focus);
   if (focus != nullptr && focus->map == motion_.body(actor.npc).map &&
       distance(focus->at, actor.program.pose(actor.state, around).at) <= kNoticePx) {
@@ -40,7 +39,7 @@ std::optional<double> Programs::gaze(const Actor& actor, const dream::Surroundin
 }
 
 double Programs::heading_in(const Actor& actor, const dream::State& state, const dream::Surroundings& around) {
-  return (state.faces_resident || actor.held_since ? gaze(actor, around) : std::nullopt).value_or(actor.state.heading);
+  return (state.faces_resident || actor.is_held ? gaze(actor, around) : std::nullopt).value_or(actor.state.heading);
 }
 
 void Programs::catch_up(Actor& actor) {
@@ -67,7 +66,7 @@ void Programs::say(Actor& actor, std::string_view line) {
 
 void Programs::put(NpcId npc, Motion::Debut debut) {
   const Actor& actor = actors_.at(npc);
-  motion_.put(npc, stage_.town.npc(npc).script->map, actor.program.pose(actor.state, {}).at, debut);
+  motion_.put(npc, stage_.town.npc(npc).script->map, position(actor), debut);
 }
 
 void Programs::act(NpcId npc) {
@@ -75,13 +74,14 @@ void Programs::act(NpcId npc) {
   catch_up(actor);
   const dream::Surroundings around = surroundings(actor);
   actor.leg.reset();
-  if (actor.held_since) {
+  if (actor.is_held) {
     const auto heading = static_cast<float>(heading_in(actor, actor.program.current(actor.state), around));
     return motion_.perform(
         npc,
         {.kind = ActivityKind::talk, .title = planner::titles_in(stage_.town.language).talking, .heading = heading},
         kNever, 0);
   }
+  if (actor.outing) return show_outing(actor);
   dream::Leg leg = actor.program.leg(actor.state, around);
   sleep(actor, *leg.state, around);
   show(actor, std::move(leg), around);
@@ -134,7 +134,8 @@ void Programs::wake(NpcId npc) {
   catch_up(actor);
   const dream::Surroundings around = surroundings(actor);
   const dream::State& state = actor.program.current(actor.state);
-  if (actor.held_since) return motion_.face(npc, gaze(actor, around));
+  if (actor.is_held) return motion_.face(npc, gaze(actor, around));
+  if (actor.outing) return is_shown(npc, *actor.outing) ? void() : restart_action(npc);
   if (!actor.is_placed) {
     if (!actor.area.empty()) motion_.face(npc, state.faces_resident ? gaze(actor, around) : std::nullopt);
     return sleep(actor, state, around);
@@ -148,14 +149,18 @@ void Programs::wake(NpcId npc) {
 void Programs::hold(NpcId npc, const std::string& user_id) {
   Actor& actor = actors_.at(npc);
   catch_up(actor);
-  actor.held_since = stage_.now();
+  actor.is_held = true;
+  update_pause(actor);
+  setting_->hold(npc, true);
   actor.focus = user_id;
   restart_action(npc);
 }
 
 void Programs::release(NpcId npc) {
   Actor& actor = actors_.at(npc);
-  actor.epoch += stage_.now() - *std::exchange(actor.held_since, std::nullopt);
+  setting_->hold(npc, false);
+  actor.is_held = false;
+  update_pause(actor);
   restart_action(npc);
 }
 
@@ -163,8 +168,7 @@ bool Programs::carry(NpcId npc, const Programs& before, NpcId was, const Edit& e
   Actor& actor = actors_.at(npc);
   Motion::Body body = before.motion_.body(was);
   const MapId map = stage_.town.npc(npc).script->map;
-  if (edit.map(body.map) != map ||
-      distance(body.action.position_at(stage_.now()), actor.program.pose(actor.state, {}).at) > kDriftPx)
+  if (edit.map(body.map) != map || distance(body.action.position_at(stage_.now()), position(actor)) > kDriftPx)
     return false;
   body.map = map;
   motion_.adopt(npc, std::move(body));
@@ -172,7 +176,9 @@ bool Programs::carry(NpcId npc, const Programs& before, NpcId was, const Edit& e
   actor.leg = old.leg;
   actor.focus = old.focus;
   actor.reply = old.reply;
-  if (old.held_since) actor.held_since = stage_.now();
+  actor.is_held = old.is_held;
+  update_pause(actor);
+  if (actor.is_held) setting_->hold(npc, true);
   stage_.timers.set(Alarm::program, npc, stage_.now());
   return true;
 }
@@ -196,37 +202,41 @@ void Programs::follow(NpcId npc) {
 void Programs::disturb(Actor& actor) {
   catch_up(actor);
   unsaved_.insert(actor.npc);
-  stage_.timers.set(Alarm::program, actor.npc, actor.held_since ? stage_.now() : next_tick_at(actor));
+  stage_.timers.set(Alarm::program, actor.npc, actor.paused_since ? stage_.now() : next_tick_at(actor));
 }
 
 void Programs::resident_moved(const std::string& user_id) {
-  if (!anyone_observes_) return;
+  if (!tracks_residents_) return;
   const Resident* resident = residents_.find(user_id);
   const auto to = resident != nullptr ? std::optional(Neighbors::sighting(resident->map, resident->at)) : std::nullopt;
   for (const auto& seen : {neighbors_.find(user_id), to}) {
     if (!seen) continue;
     for (const NpcId npc : neighbors_.watchers(seen->square)) {
       Actor& actor = actors_.at(npc);
-      const bool may_face = actor.held_since || !actor.is_placed || actor.program.current(actor.state).faces_resident;
-      if (may_face || actor.program.can_notice(seen->at, {})) disturb(actor);
+      const bool may_face = actor.is_held || !actor.is_placed || actor.program.current(actor.state).faces_resident;
+      if (may_face || actor.program.can_notice(seen->at, {.moved_to = actor.moved_to})) disturb(actor);
     }
   }
   neighbors_.move(user_id, to);
 }
 
+std::span<const Point> Programs::residents_around(MapId map, Point at, double reach) {
+  neighbors_.residents_in(Neighbors::around(map, {&at, 1}, reach), nearby_);
+  return nearby_;
+}
+
 std::optional<Event> Programs::press(NpcId npc, const Press& command) {
   Actor& actor = actors_.at(npc);
   const Motion::Body& body = motion_.body(npc);
-  if (!actor.is_placed && body.action.as<Perform>() == nullptr) return std::nullopt;
+  if (actor.outing || (!actor.is_placed && body.action.as<Perform>() == nullptr)) return std::nullopt;
   const Point from = residents_.find(command.user_id)->at;
-  const auto scene = stage_.town.scenes.find(body.map);
-  if (scene != stage_.town.scenes.end() &&
-      !has_clear_sight(*scene->second, from, body.action.position_at(stage_.now())))
-    return std::nullopt;
+  if (!setting_->sees(body.map, from, body.action.position_at(stage_.now()))) return std::nullopt;
 
   catch_up(actor);
-  const dream::Press pressed =
-      actor.program.press(actor.state, {from, belongings_.is_familiar(command.user_id, npc)}, surroundings(actor));
+  const Setting::Standing standing = setting_->standing(command.user_id, npc);
+  const dream::Presser presser{from, belongings_.is_familiar(command.user_id, npc), standing.milestones,
+                               standing.shared_meals};
+  const dream::Press pressed = actor.program.press(actor.state, presser, surroundings(actor));
   if (pressed.outcome == dream::Press::Outcome::ignored) return std::nullopt;
   // Each press runs a tick. If they come faster than ticks do, the program's time is moved on, so it never leads by
   // more.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "dream/program.h"
@@ -15,8 +16,36 @@ namespace world_npc::executor {
 // until its next wake, or until a resident whom it can notice moves.
 class Programs {
  public:
-  // Takes up the stored states and Dream's clock, which stood still since they were saved.
-  Programs(Stage& stage, Motion& motion, const Residents& residents, Belongings& belongings);
+  // What programs ask of the scenes around them, and tell them.
+  class Setting {
+   public:
+    struct Standing {
+      std::vector<std::string> milestones;
+      std::int64_t shared_meals = 0;
+    };
+
+    virtual ~Setting() = default;
+    [[nodiscard]] virtual bool sees(MapId map, Point from, Point to) const = 0;
+    [[nodiscard]] virtual Standing standing(const std::string& user_id, NpcId npc) const = 0;
+    // A talk has stopped the placement, or lets it go.
+    virtual void hold(NpcId npc, bool is_held) = 0;
+  };
+
+  // A placement's errand for its economy: a walk, and then a stand until it is told otherwise.
+  struct Outing {
+    std::vector<Point> path;
+    WorldTime sets_out = 0;
+    WorldTime arrives = 0;
+    ActivityKind kind = ActivityKind::rest;
+    std::string title;  // If empty, its state's id.
+    std::optional<double> heading;
+
+    friend bool operator==(const Outing&, const Outing&) = default;
+  };
+
+  // Takes up the stored states. set_in() comes before any other call.
+  Programs(Stage& stage, DreamClock& clock, Motion& motion, const Residents& residents, Belongings& belongings);
+  void set_in(Setting& setting) { setting_ = &setting; }
 
   // For placements.
   void put(NpcId npc, Motion::Debut debut);
@@ -25,6 +54,8 @@ class Programs {
   // A held placement stands, and its program's time with it.
   void hold(NpcId npc, const std::string& user_id);
   void release(NpcId npc);
+  // Its program's time stops for an outing, and it takes no press. Without one, it runs at `moved_to` if that is given.
+  void direct(NpcId npc, std::optional<Outing> outing, std::optional<Point> moved_to);
   // Takes over a placement from before an edit, if its program still has it where clients do.
   bool carry(NpcId npc, const Programs& before, NpcId was, const Edit& edit);
 
@@ -34,12 +65,18 @@ class Programs {
   void wake(NpcId npc);
   // The resident has been placed or removed.
   void resident_moved(const std::string& user_id);
+  // Makes residents_around() work even if no program looks out for anyone. For before any resident is placed.
+  void track_residents() { tracks_residents_ = true; }
+  // At least all within `reach`. Valid until the next call of any kind.
+  [[nodiscard]] std::span<const Point> residents_around(MapId map, Point at, double reach);
   // The press has passed the gate. Gives a copy of its npc_spoke, if it draws a line.
   std::optional<Event> press(NpcId npc, const Press& command);
 
   // Stores the clock, and the states that need it.
   void save();
-  [[nodiscard]] bool empty() const { return actors_.empty(); }
+  // Erases the stored states of the map's placements.
+  void forget(MapId map);
+  [[nodiscard]] bool empty() const { return actors_.empty() && stage_.town.scenes.empty(); }
 
  private:
   static constexpr double kNoticePx = 240;  // The largest radius that Dream allows.
@@ -48,8 +85,11 @@ class Programs {
     NpcId npc{};
     dream::Program program;
     dream::ProgramState state;
-    WorldTime epoch = 0;  // When its tick 0 was. Holds push it later.
-    std::optional<WorldTime> held_since;
+    WorldTime epoch = 0;  // When its tick 0 was. Pauses push it later.
+    std::optional<WorldTime> paused_since;
+    bool is_held = false;
+    std::optional<Outing> outing;
+    std::optional<Point> moved_to;
     bool is_placed = false;
     bool is_observant = false;  // Residents can change its state or turn its head.
     Neighbors::Area area;
@@ -61,10 +101,9 @@ class Programs {
 
   void add_actor(NpcId npc, const Authored& script);
   void store(const Actor& actor);
-  void store_clock();
 
   [[nodiscard]] std::int64_t own_ms(const Actor& actor) const {
-    return actor.held_since.value_or(stage_.now()) - actor.epoch;
+    return actor.paused_since.value_or(stage_.now()) - actor.epoch;
   }
   [[nodiscard]] WorldTime next_tick_at(const Actor& actor) const {
     return actor.epoch + dream::ms_at(dream::tick_at(own_ms(actor)) + 1);
@@ -76,7 +115,12 @@ class Programs {
   [[nodiscard]] static double heading_in(const Actor& actor, const dream::State& state,
                                          const dream::Surroundings& around);
   [[nodiscard]] bool is_shown(const Actor& actor, const dream::Leg& leg) const;
+  [[nodiscard]] bool is_shown(NpcId npc, const Outing& outing) const;
+  [[nodiscard]] Perform stand_of(const Actor& actor) const;
+  [[nodiscard]] Point position(const Actor& actor) const;
 
+  void update_pause(Actor& actor);
+  void show_outing(Actor& actor);
   void catch_up(Actor& actor);
   void disturb(Actor& actor);
   void restart_action(NpcId npc);
@@ -85,13 +129,14 @@ class Programs {
   void say(Actor& actor, std::string_view line);
 
   Stage& stage_;
+  DreamClock& clock_;
   Motion& motion_;
   const Residents& residents_;
   Belongings& belongings_;
-  WorldTime epoch_;  // When Dream's clock read 0.
+  Setting* setting_ = nullptr;
   std::map<NpcId, Actor> actors_;
   std::set<NpcId> unsaved_;
-  bool anyone_observes_ = false;
+  bool tracks_residents_ = false;
   Neighbors neighbors_;
   std::vector<Point> nearby_;
 };

@@ -10,8 +10,6 @@ namespace world_npc::executor {
 namespace {
 
 constexpr std::string_view kProgram = "program";
-constexpr std::string_view kClock = "dream_clock";
-constexpr std::string_view kClockKey = "world";
 
 bool is_observant(const dream::Behavior& behavior) {
   const auto looks = [](const dream::Edge& edge) {
@@ -28,7 +26,14 @@ const dream::Behavior* behavior_of(const Authored& script) {
 }
 
 std::vector<Point> haunts(const dream::Scene& scene, const dream::Placement& placement) {
-  if (!placement.route) return {placement.at};
+  if (!placement.route) {
+    std::vector<Point> posts{placement.at};
+    if (!scene.economy) return posts;
+    for (const dream::Account& account : scene.economy->accounts) {
+      if (account.actor == placement.id && account.shift) posts.push_back(scene.economy->shifts[*account.shift].rest);
+    }
+    return posts;
+  }
   std::vector<Point> points(scene.routes[*placement.route].points.size());
   std::ranges::transform(scene.routes[*placement.route].points, points.begin(), &dream::RoutePoint::at);
   return points;
@@ -43,12 +48,8 @@ dream::ProgramState decode(const Json& json) {
 
 }  // namespace
 
-Programs::Programs(Stage& stage, Motion& motion, const Residents& residents, Belongings& belongings)
-    : stage_(stage),
-      motion_(motion),
-      residents_(residents),
-      belongings_(belongings),
-      epoch_(stage.now() - stage.journal.read(kClock, kClockKey).integer()) {
+Programs::Programs(Stage& stage, DreamClock& clock, Motion& motion, const Residents& residents, Belongings& belongings)
+    : stage_(stage), clock_(clock), motion_(motion), residents_(residents), belongings_(belongings) {
   for (std::size_t position = 0; const Npc& npc : stage.town.npcs) {
     if (npc.script && npc.script->scene) add_actor(id_at<NpcId>(position), *npc.script);
     ++position;
@@ -58,10 +59,13 @@ Programs::Programs(Stage& stage, Motion& motion, const Residents& residents, Bel
 void Programs::add_actor(NpcId npc, const Authored& script) {
   const bool is_placed = script.placement != nullptr;
   const auto program = is_placed ? dream::Program(*script.scene, *script.placement) : dream::Program(*script.behavior);
-  Actor& actor = actors_.emplace(npc, Actor{.npc = npc, .program = program, .epoch = epoch_, .is_placed = is_placed})
-                     .first->second;
+  Actor& actor =
+      actors_.emplace(npc, Actor{.npc = npc, .program = program, .epoch = clock_.epoch(), .is_placed = is_placed})
+          .first->second;
   if (const Json saved = stage_.journal.read(kProgram, stage_.town.npc(npc).id); saved.exists()) {
     actor.epoch += saved["lagMs"].integer();
+    // The clock is stored more often than an NPC that is out, whose time has stood still all the while.
+    if (saved["pausedAtMs"].exists()) actor.epoch = stage_.now() - saved["pausedAtMs"].integer();
     actor.state = program.restore(decode(saved));
     if (is_placed || actor.state != decode(saved)) unsaved_.insert(npc);
     catch_up(actor);
@@ -71,7 +75,7 @@ void Programs::add_actor(NpcId npc, const Authored& script) {
   }
   const dream::Behavior* behavior = behavior_of(script);
   actor.is_observant = behavior != nullptr && is_observant(*behavior);
-  anyone_observes_ |= actor.is_observant;
+  tracks_residents_ |= actor.is_observant;
   if (!is_placed || !actor.is_observant) return;
   actor.area = Neighbors::around(script.map, haunts(*script.scene, *script.placement), kNoticePx);
   neighbors_.watch(npc, actor.area);
@@ -83,19 +87,23 @@ void Programs::store(const Actor& actor) {
   JsonWriter out;
   out.begin_object().field("state", state.state).field("tick", state.tick).field("entered", state.entered);
   out.field("routeTicks", state.route_ticks).field("heading", state.heading);
-  out.field("lagMs", stage_.now() - epoch_ - own_ms(actor));
+  out.field("lagMs", clock_.now() - own_ms(actor));
+  if (actor.outing) out.field("pausedAtMs", own_ms(actor));
   if (state.replied) out.field("replied", *state.replied);
   stage_.journal.save({std::string(kProgram), stage_.town.npc(actor.npc).id, out.end_object().take()}, false);
-  store_clock();
+  clock_.store();
 }
 
-void Programs::store_clock() {
-  stage_.journal.save({std::string(kClock), std::string(kClockKey), std::to_string(stage_.now() - epoch_)}, false);
+void Programs::forget(MapId map) {
+  for (const auto& [npc, actor] : actors_) {
+    const Npc& who = stage_.town.npc(npc);
+    if (actor.is_placed && who.script->map == map) stage_.journal.erase(kProgram, who.id);
+  }
 }
 
 void Programs::save() {
-  if (actors_.empty()) return;
-  store_clock();
+  if (empty()) return;
+  clock_.store();
   for (const NpcId npc : std::exchange(unsaved_, {})) {
     Actor& actor = actors_.at(npc);
     catch_up(actor);

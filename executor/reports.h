@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,34 @@ struct Resident {
   std::string name;
 };
 
+// A resident's or an NPC's task in an economy, with what it holds in escrow.
+struct TaskView {
+  struct Target {
+    std::string placement_id;
+    std::string zone;
+    Point at;
+    double radius = 0;
+  };
+
+  std::string map_id;
+  std::string kind;
+  std::string id;
+  std::string market_id;  // The one that pays.
+  std::int64_t credits = 0;
+  Goods goods;
+  std::optional<WorldTime> ends_at;  // Once the work itself has begun.
+  std::optional<Target> target;      // A repair's.
+  std::string npc_id;                // A shared meal's guest.
+};
+
+// What a resident has done in one map's economy.
+struct Achievements {
+  std::string map_id;
+  Goods completed;     // By task.
+  Goods shared_meals;  // By NPC.
+  std::vector<std::string> milestones;
+};
+
 // All that the world keeps for one resident.
 struct Holdings {
   using Flags = std::map<std::string, std::int64_t, std::less<>>;
@@ -25,6 +54,8 @@ struct Holdings {
   Account account;
   Flags flags;
   std::vector<std::string> familiar_npc_ids;
+  std::optional<TaskView> task;
+  std::vector<Achievements> record;
 };
 
 struct ErrandSent {

@@ -7,7 +7,8 @@
 namespace world_npc::executor {
 
 Talks::Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
-             Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Dialogs& dialogs)
+             Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Scenes& scenes,
+             Dialogs& dialogs)
     : stage_(stage),
       motion_(motion),
       residents_(residents),
@@ -17,6 +18,7 @@ Talks::Talks(Stage& stage, const Motion& motion, Residents& residents, const Hol
       requests_(requests),
       days_(days),
       programs_(programs),
+      scenes_(scenes),
       dialogs_(dialogs) {}
 
 double Talks::distance_to(NpcId npc, const Resident& resident) const {
@@ -78,6 +80,7 @@ Answer<> Talks::place(const PlaceResident& command) {
   if (!map) return fail(map.error());
   if (*map != map_before && residents_.count_on(*map) == 1) requests_.hurry(*map);
   programs_.resident_moved(command.user_id);
+  scenes_.resident_moved(command.user_id, *map != map_before);
   const Resident& resident = *residents_.find(command.user_id);
   for (const Holds::Hold& hold : holds_.of(command.user_id)) {
     const Motion::Body& body = motion_.body(hold.npc);
@@ -90,6 +93,7 @@ Answer<> Talks::place(const PlaceResident& command) {
 void Talks::remove(const std::string& user_id) {
   residents_.remove(user_id);
   programs_.resident_moved(user_id);
+  scenes_.resident_moved(user_id);
   for (const Holds::Hold& hold : holds_.of(user_id)) let_go(hold);
 }
 

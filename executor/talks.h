@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/dialogs.h"
+#include "executor/scenes/scenes.h"
 
 namespace world_npc::executor {
 
@@ -8,7 +9,8 @@ namespace world_npc::executor {
 class Talks {
  public:
   Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
-        Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Dialogs& dialogs);
+        Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Scenes& scenes,
+        Dialogs& dialogs);
 
   // Whether the resident may address the NPC now: by map, then reach, then transition.
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
@@ -31,6 +33,7 @@ class Talks {
   PlanRequests& requests_;
   Days& days_;
   Programs& programs_;
+  Scenes& scenes_;
   Dialogs& dialogs_;
 };
 

@@ -37,10 +37,13 @@ World::World(Start& start, const SavedClock& saved)
 
 World::~World() = default;
 
-void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump) {
+void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump,
+                    std::optional<MapId> starts_over) {
   if (parts_) parts_->programs.save();
+  if (starts_over) parts_->scenes.forget(*starts_over);
   auto next = std::make_unique<Parts>(std::move(town), options_, journal_, calendar, now);
   as_jump ? next->populate(parts_.get(), time_scale_) : next->succeed(*parts_);
+  if (parts_) next->scenes.announce_changes(parts_->scenes, Edit(*this->town(), next->stage.town), starts_over);
   if (parts_) journal_.output.retired_towns.push_back(parts_->stage.shared_town);
   parts_ = std::move(next);
   apply(SaveClock{});
@@ -55,6 +58,7 @@ void World::fire() {
   switch (timer.alarm) {
     case Alarm::notices: return p.notices.expire();
     case Alarm::sweep: return p.sweep.step();
+    case Alarm::scenes: return p.scenes.wake();
     case Alarm::action: return p.days.action_ended(timer.npc);
     case Alarm::revision: return p.requests.want_revision(timer.npc);
     case Alarm::encounter: return p.encounters.offer(timer.npc);
@@ -122,6 +126,7 @@ Answer<> World::apply(const SetPaused& command) {
   p.stage.set_calendar(calendar_of(*town(), now(), p.stage.time(), command.paused));
   p.notices.expire();
   p.sweep.set_timer();
+  p.scenes.review();
   p.for_each_present([&](NpcId npc) {
     p.days.keep_up_to_date(npc);
     p.days.review(npc);
@@ -219,7 +224,18 @@ Answer<Account> World::apply(const AdjustAccount& command) { return parts_->belo
 
 void World::apply(const EraseBelongings& command) {
   parts_->dialogs.close(command.user_id, Closing::interrupted);
+  parts_->scenes.forget_resident(command.user_id);
   parts_->belongings.erase(command.user_id);
+}
+
+Answer<dream::Driven> World::apply(const Drive& command) { return parts_->scenes.drive(command); }
+Answer<> World::apply(const Trade& command) { return parts_->scenes.trade(command); }
+Answer<std::optional<Point>> World::apply(const Respawn& command) { return parts_->scenes.respawn(command); }
+
+Answer<> World::apply(const StartOver& command) {
+  return parts_->scenes.find(command.map_id).map([&](MapId map) {
+    rebuild(town(), Calendar(calendar()), now(), false, map);
+  });
 }
 
 std::optional<PlanJob> World::apply(const TakePlanJob& /*command*/) {
@@ -251,7 +267,14 @@ const Resident* World::resident(std::string_view user_id) const { return parts_-
 Answer<NpcId> World::gate(std::string_view npc_id, std::string_view user_id) const {
   return parts_->talks.gate(npc_id, user_id);
 }
-Holdings World::holdings(const std::string& user_id) const { return parts_->belongings.all(user_id); }
+Holdings World::holdings(const std::string& user_id) const {
+  Holdings held = parts_->belongings.all(user_id);
+  parts_->scenes.report(user_id, held);
+  return held;
+}
+SceneView World::scene(MapId map) const { return parts_->scenes.view(map); }
+EconomyView World::economy(MapId map) const { return parts_->scenes.economy(map); }
+bool World::falls_with_earlier_writes(const Record& record) { return SceneRecords::is_in_the_ledger(record); }
 bool World::runs_programs() const { return !parts_->programs.empty(); }
 std::vector<Notice> World::notices() const { return parts_->notices.all(); }
 

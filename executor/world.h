@@ -11,10 +11,16 @@
 #include "executor/options.h"
 #include "executor/reports.h"
 
+namespace world_npc::dream {
+struct Driven;
+}
+
 namespace world_npc::executor {
 
+struct EconomyView;
 struct Parts;
 struct SavedClock;
+struct SceneView;
 
 struct Start {
   std::shared_ptr<const Town> town;
@@ -70,6 +76,12 @@ class World {
   Answer<Account> apply(const AdjustAccount& command);
   void apply(const EraseBelongings& command);
 
+  // Their answers' types are in scenes/reports.h.
+  Answer<dream::Driven> apply(const Drive& command);
+  Answer<> apply(const Trade& command);
+  Answer<std::optional<Point>> apply(const Respawn& command);  // Gives the spawn point, if the scene has one.
+  Answer<> apply(const StartOver& command);
+
   std::optional<PlanJob> apply(const TakePlanJob& command);
   void apply(const PlanAnswered& command);
   void apply(const PlanFailed& command);
@@ -93,6 +105,10 @@ class World {
   [[nodiscard]] const Resident* resident(std::string_view user_id) const;
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
   [[nodiscard]] Holdings holdings(const std::string& user_id) const;
+  [[nodiscard]] SceneView scene(MapId map) const;
+  [[nodiscard]] EconomyView economy(MapId map) const;
+  // Whether a write that a timer made must be taken back with an earlier one that failed: it may spend what that gave.
+  [[nodiscard]] static bool falls_with_earlier_writes(const Record& record);
   // Whether Dream has a clock and states for SaveClock to write.
   [[nodiscard]] bool runs_programs() const;
   [[nodiscard]] std::vector<Notice> notices() const;
@@ -104,7 +120,8 @@ class World {
 
   void fire();
   void save_clock(bool as_undo);
-  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump);
+  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump,
+               std::optional<MapId> starts_over = {});
 
   Options options_;
   double time_scale_;

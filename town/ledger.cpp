@@ -25,9 +25,9 @@ Answer<Account> after(const Posting& posting) {
   account.credits += bounded(posting.credits);
   if (account.credits < 0)
     return refuse(refused::kFunds, fmt::format("the account has only {} credits", posting.account->credits));
-  if (account.credits > kMaxAmount)
+  if (account.credits > std::max(kMaxAmount, posting.account->credits))
     return refuse(refused::kFull, fmt::format("an account holds {} credits at most", kMaxAmount));
-  if (account.goods.size() > kMaxKindsOfGoods)
+  if (account.goods.size() > std::max(kMaxKindsOfGoods, posting.account->goods.size()))
     return refuse(refused::kFull, fmt::format("an account holds {} kinds of goods at most", kMaxKindsOfGoods));
   if (account.space() < std::min<std::int64_t>(0, posting.account->space()))
     return refuse(refused::kFull, fmt::format("the bag holds {} goods at most", account.capacity));
@@ -56,6 +56,11 @@ Answer<> transfer(std::span<const Posting> postings) {
   }
   for (std::size_t i = 0; i < postings.size(); ++i) *postings[i].account = std::move(results[i]);
   return {};
+}
+
+void give_back(Account& account, std::int64_t credits, const Goods& goods) {
+  account.credits += credits;
+  for (const auto& [good, count] : goods) account.goods[good] += count;
 }
 
 }  // namespace world_npc

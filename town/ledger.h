@@ -48,4 +48,7 @@ inline constexpr Refusal::Code kFull{"full", 409};
 // backend stand outside the ledger.
 Answer<> transfer(std::span<const Posting> postings);
 
+// Returns what was taken from an account into escrow. It cannot fail: the account may be left over its limits.
+void give_back(Account& account, std::int64_t credits, const Goods& goods);
+
 }  // namespace world_npc

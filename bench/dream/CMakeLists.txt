@@ -1,1 +1,2 @@
 world_npc_benchmark(dream LINK world_npc_dream)
+world_npc_benchmark(scenes LINK world_npc_config world_npc_executor)

@@ -221,9 +221,9 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {.name = "joint", .in = kShapes, .fields = kJoint, .opens = kVisual, .carried_fields = "motion"},
     {.name = "mount", .in = kObject, .fields = kMount, .opens = kVisual, .carried_fields = "motion"},
     {"fragment", kShapes, {}, kVisual},
-    {"impact", kObject, kImpact, kNoBlock, Naming::once, Use::checked},
-    {"zone", kObject, kZone, kVisual, Naming::named, Use::checked},
-    {"rule", kTop, kRule, kNoBlock, Naming::named, Use::checked},
+    {"impact", kObject, kImpact, kNoBlock, Naming::once},
+    {"zone", kObject, kZone, kVisual},
+    {"rule", kTop, kRule, kNoBlock},
 
     {.name = "route", .fields = kRouteFields, .opens = kRoute, .carried_fields = "width surface gauge"},
     {"point", kRoute, kPoint, kNoBlock, Naming::repeated},
@@ -233,7 +233,7 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"state", kBehavior, kStateFields, kState},
     {"on", kState, kOn},
 
-    {"economy", kTop, {}, kEconomy, Naming::once, Use::checked},
+    {"economy", kTop, {}, kEconomy, Naming::once},
     {"good", kEconomy, kGood},
     {.name = "account",
      .in = kEconomy,

@@ -61,7 +61,6 @@ enum class Naming { named, once, repeated };
 
 enum class Use {
   run,
-  checked,  // Compiled to typed data that nothing runs.
   carried,  // Takes any fields.
 };
 

@@ -64,6 +64,14 @@ Answer<> get_schedule(Runtime& runtime, Call& call);
 Answer<> delete_schedule(Runtime& runtime, Call& call);
 Answer<> post_schedule_tick(Runtime& runtime, Call& call);
 
+// scenes.cpp
+Answer<> post_drive(Runtime& runtime, Call& call);
+Answer<> get_scene(Runtime& runtime, Call& call);
+Answer<> post_reset(Runtime& runtime, Call& call);
+Answer<> post_start_over(Runtime& runtime, Call& call);
+Answer<> post_commerce(Runtime& runtime, Call& call);
+Answer<> get_economy(Runtime& runtime, Call& call);
+
 // memory.cpp
 Answer<> get_memory(Runtime& runtime, Call& call);
 Answer<> delete_memory(Runtime& runtime, Call& call);

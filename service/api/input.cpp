@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "executor/world.h"
+
 namespace world_npc::api {
 
 Input::Input(const Json& object, std::string_view what)
@@ -55,6 +57,14 @@ Answer<std::string> acting_resident(const Call& call, std::string_view named) {
   }
   if (auth::is_user_id(named)) return std::string(named);
   return refuse(refused::kInvalidRequest, "a backend must give \"userId\": one line of 1 to 200 characters");
+}
+
+Answer<MapId> visible_map(const executor::World& world, const Call& call) {
+  auto map = world.find_map(call.params[0]);
+  const executor::Resident* resident = world.resident(call.caller.subject);
+  if (map && call.caller.role == auth::Role::resident && (resident == nullptr || resident->map != *map))
+    return refuse(refused::kForbidden, "a resident sees only the map that they are on");
+  return map;
 }
 
 }  // namespace world_npc::api

@@ -7,6 +7,10 @@
 #include "base/time_zone.h"
 #include "service/api/route.h"
 
+namespace world_npc::executor {
+class World;
+}
+
 // Reading a call's body and query. Private to api/.
 namespace world_npc::api {
 
@@ -43,6 +47,8 @@ class Input : private JsonProblems, public JsonFields {
 
 // The resident that a call is for: the one named, whom only they or a backend may name, or else the caller.
 [[nodiscard]] Answer<std::string> acting_resident(const Call& call, std::string_view named);
+// The map in the path, which a resident must be on. Needs a Turn.
+[[nodiscard]] Answer<MapId> visible_map(const executor::World& world, const Call& call);
 
 }  // namespace world_npc::api
 

@@ -65,6 +65,13 @@ constexpr std::array kRoutes = std::to_array<Route>({
     {"POST", "/world-npcs/npcs/{id}/choose", Access::resident, post_choose},
     {"GET", "/world-npcs/residents/{userId}/account", Access::resident, get_account},
     {"POST", "/world-npcs/residents/{userId}/account", Access::backend, post_account},
+
+    {"POST", "/world-npcs/maps/{mapId}/drive", Access::backend, post_drive},
+    {"GET", "/world-npcs/maps/{mapId}/scene", Access::resident, get_scene},
+    {"POST", "/world-npcs/maps/{mapId}/reset", Access::backend, post_reset},
+    {"POST", "/world-npcs/maps/{mapId}/start-over", Access::backend, post_start_over},
+    {"POST", "/world-npcs/residents/{userId}/commerce", Access::resident, post_commerce},
+    {"GET", "/world-npcs/maps/{mapId}/economy", Access::backend, get_economy},
 });
 
 // Takes the text before `separator` off the front of `rest`.

@@ -56,7 +56,7 @@ Answer<> get_account(Runtime& runtime, Call& call) {
   return acting_resident(call, call.params[0]).map([&](const std::string& user_id) {
     Engine& engine = runtime.engine;
     const Engine::Turn turn(engine);
-    const auto read = [&engine, user_id] { return wire::to_json(engine.world().holdings(user_id).account); };
+    const auto read = [&engine, user_id] { return wire::account_json(engine.world().holdings(user_id)); };
     // It may show a change that is still being stored, so it waits for that, and looks again if that failed.
     engine.outbox().after_events([&engine, read, body = read(), respond = call.respond] {
       respond(Reply::json(engine.outbox().failing() ? read() : body));
@@ -78,8 +78,9 @@ Answer<> post_account(Runtime& runtime, Call& call) {
   const Engine::Turn turn(runtime.engine);
   runtime.receipts.once(key, call.respond, [&runtime, key, command](const wire::Respond& respond) {
     const auto account = runtime.engine.may_write().and_then([&] { return runtime.engine.apply(command); });
-    account ? runtime.receipts.commit(key, Reply::json(wire::to_json(*account)), respond)
-            : respond(Reply::refused(account.error()));
+    if (!account) return respond(Reply::refused(account.error()));
+    runtime.receipts.commit(key, Reply::json(wire::account_json(runtime.engine.world().holdings(command.user_id))),
+                            respond);
   });
   return {};
 }

@@ -26,12 +26,8 @@ Answer<OneNpc> look_at(Engine& engine, std::string_view npc_id) {
 
 Answer<std::unique_ptr<runtime::Published>> take_snapshot(Engine& engine, const Call& call) {
   const Engine::Turn turn(engine);
-  const auto map = engine.world().find_map(call.params[0]);
+  const auto map = visible_map(engine.world(), call);
   WORLD_NPC_TRY(map);
-  const executor::Resident* resident = engine.world().resident(call.caller.subject);
-  if (call.caller.role == auth::Role::resident && (resident == nullptr || resident->map != *map)) {
-    return refuse(refused::kForbidden, "a resident sees only the map that they are on");
-  }
   return std::make_unique<runtime::Published>(engine.world().snapshot(*map));
 }
 

@@ -266,7 +266,12 @@ void Hub::deliver_to_owner(const std::string& user_id, const std::shared_ptr<con
 void Hub::deliver(const std::shared_ptr<const Published>& event) {
   if (const auto* shown = std::get_if<executor::DialogShown>(&event->event().what))
     return deliver_to_owner(shown->record->user_id, event);
-  const bool is_for_backends = std::holds_alternative<executor::Raised>(event->event().what);
+  const auto* ended = std::get_if<executor::TaskEnded>(&event->event().what);
+  if (const auto sockets = ended != nullptr ? by_resident_.find(ended->ending->user_id) : by_resident_.end();
+      sockets != by_resident_.end()) {
+    for (Client* client : sockets->second) client->socket->send(text_of(event));
+  }
+  const bool is_for_backends = ended != nullptr || std::holds_alternative<executor::Raised>(event->event().what);
   const auto followers = by_map_.find(event->map_id());
   if (followers == by_map_.end()) return;
   const Text text = text_of(event);

@@ -85,6 +85,16 @@ inline auto shape_of(executor::AdjustAccount& v) {
   return shape("adjust_account", "userId", v.user_id, "credits", v.credits, "goods", v.goods);
 }
 inline auto shape_of(executor::EraseBelongings& v) { return shape("erase_belongings", "userId", v.user_id); }
+inline auto shape_of(executor::Drive& v) {
+  return shape("drive", "mapId", v.map_id, "from", v.from, "to", v.to, "velocity", v.velocity, "radius", v.radius,
+               "height", v.height);
+}
+inline auto shape_of(executor::Trade& v) {
+  return shape("trade", "userId", v.user_id, "action", v.action, "market", v.market, "good", v.good, "task", v.task,
+               "npcId", v.npc_id);
+}
+inline auto shape_of(executor::Respawn& v) { return shape("respawn", "mapId", v.map_id, "userId", v.user_id); }
+inline auto shape_of(executor::StartOver& v) { return shape("start_over", "mapId", v.map_id); }
 inline auto shape_of(executor::TakePlanJob& /*v*/) { return shape("take_plan_job"); }
 inline auto shape_of(executor::PlanAnswered& v) {
   return shape("plan_answered", "npcId", v.npc_id, "ticket", v.ticket, "draft", v.draft);

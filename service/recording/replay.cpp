@@ -1,4 +1,5 @@
 #include "service/recording/replay.h"
+#include "executor/scenes/reports.h"
 
 #include <deque>
 #include <fstream>

@@ -64,6 +64,8 @@ void Feed::erase(std::string_view user_id, bool raised) {
   weight_ -= std::erase_if(events_, [&](const auto& kept) {
     if (const auto* event = std::get_if<executor::Raised>(&kept->event().what))
       return raised && event->signal->user_id == user_id;
+    if (const auto* event = std::get_if<executor::TaskEnded>(&kept->event().what))
+      return raised && event->ending->user_id == user_id;
     const auto* spoke = std::get_if<executor::Spoke>(&kept->event().what);
     return spoke != nullptr && spoke->speech->user_id == user_id;
   });

@@ -7,7 +7,9 @@ namespace {
 
 bool is_said(const executor::Event& event) {
   if (const auto* shown = std::get_if<executor::DialogShown>(&event.what)) return !shown->record->closing;
-  return std::holds_alternative<executor::Spoke>(event.what) || std::holds_alternative<executor::Raised>(event.what);
+  return std::holds_alternative<executor::Spoke>(event.what) ||
+         std::holds_alternative<executor::TaskEnded>(event.what) ||
+         std::holds_alternative<executor::Raised>(event.what);
 }
 
 }  // namespace
@@ -22,8 +24,16 @@ Outbox::Batch& Outbox::hold() {
   return held_.emplace_back(Batch{std::move(output_.events), std::move(output_.retired_towns)});
 }
 
+// If a write that is still waiting fails, what has been done with its credits and goods since is taken back with it.
+void Outbox::tie_to_waiting_writes() {
+  const auto waiting = std::ranges::find(held_.rbegin(), held_.rend(), State::waiting, &Batch::state);
+  if (waiting == held_.rend()) return;
+  std::ranges::copy_if(output_.undo, std::back_inserter(waiting->undo), executor::World::falls_with_earlier_writes);
+}
+
 void Outbox::flush() {
   collect();
+  if (!output_.undo.empty()) tie_to_waiting_writes();
   if (!output_.writes.empty()) store(std::move(output_.writes), {}, {}, memory::Access::write);
   if (output_.events.empty()) return;
   if (held_.empty()) {

@@ -58,6 +58,7 @@ class Outbox {
 
   void collect();
   Batch& hold();
+  void tie_to_waiting_writes();
   void store(std::vector<Record> records, Task also, Done done, memory::Access access);
   void take_back_waiting();
   void release();

@@ -32,7 +32,7 @@ class Runtime {
   // Takes its own Turn.
   [[nodiscard]] std::shared_ptr<const Town> town();
 
-  // Forgets a resident's talk everywhere. With `belongings`, their account, flags and familiarity go too.
+  // Forgets a resident's talk everywhere. With `belongings`, their account, flags, familiarity and record go too.
   void erase(const std::string& user_id, bool belongings, wire::Respond respond);
 
  private:

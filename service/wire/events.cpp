@@ -5,6 +5,7 @@
 
 #include "base/overloaded.h"
 #include "dialogue/small_talk.h"
+#include "service/wire/scenes.h"
 
 namespace world_npc::wire {
 namespace {
@@ -130,6 +131,18 @@ class EventWriter {
         .field("name", signal.name)
         .field("userId", signal.user_id)
         .field("node", signal.node);
+  }
+
+  void operator()(const SceneChanged& change) {
+    begin(event_type(*change.news));
+    // A reload that takes the scene away is told of too.
+    if (town_.scenes.contains(event_.map)) write_news_fields(out_, *town_.scenes.at(event_.map), *change.news);
+  }
+
+  void operator()(const TaskEnded& ended) {
+    const TaskEnding& ending = *ended.ending;
+    begin("task_ended").field("userId", ending.user_id).field("kind", ending.kind).field("taskId", ending.task_id);
+    out_.field("outcome", ending.is_done ? "done" : "refunded");
   }
 
  private:

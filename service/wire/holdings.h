@@ -7,7 +7,11 @@
 
 namespace world_npc::wire {
 
-[[nodiscard]] std::string to_json(const Account& account);
+void write_account_fields(JsonWriter& out, const Account& account);
+JsonWriter& write_task_fields(JsonWriter& out, const executor::TaskView& task);
+
+// With the resident's task and record, if they have them.
+[[nodiscard]] std::string account_json(const executor::Holdings& holdings);
 // "account", "flags" and "familiarWith", for an export.
 void write_holdings_fields(JsonWriter& out, const executor::Holdings& holdings);
 

@@ -109,8 +109,7 @@ TEST(WorldScripts, ADreamFileIsAWorldWithAClockAndAnOpeningBalance) {
 
   const Checked checked = check_path(file);
   EXPECT_EQ(checked.counts, R"({"behaviors":2,"states":2,"routes":0,"npcs":1,"pieces":{}})");
-  EXPECT_THAT(checked.carried, testing::ElementsAre(testing::Field(&NotRun::feature, "material"),
-                                                    testing::Field(&NotRun::feature, "economy")));
+  EXPECT_THAT(checked.carried, testing::ElementsAre(testing::Field(&NotRun::feature, "material")));
 }
 
 TEST(Check, TellsWorldsDialogsAndDreamApart) {

@@ -241,7 +241,7 @@ TEST(Compile, ListsWhatIsCarriedButNotRun) {
   std::vector<std::string> listed;
   for (const Carried& carried : scene->carried)
     listed.push_back(fmt::format("{} {} {}", carried.feature, carried.count, carried.line));
-  EXPECT_THAT(listed, ElementsAre("material 1 2", "part.taper 1 5", "impact 1 9", "road 2 24"));
+  EXPECT_THAT(listed, ElementsAre("material 1 2", "part.taper 1 5", "road 2 24"));
 }
 
 TEST(Compile, PlacesCollidersByHeadingScaleAndMeasure) {

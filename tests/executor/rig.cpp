@@ -20,6 +20,10 @@ void Rig::run_for(WorldTime ms) {
 
 void Rig::restart(const std::shared_ptr<const Town>& town, WorldTime down_ms) {
   apply(SaveClock{});
+  crash(town, down_ms);
+}
+
+void Rig::crash(const std::shared_ptr<const Town>& town, WorldTime down_ms) {
   Start start{town ? town : world->town(), options_, {}, world->now() + down_ms};
   for (const auto& entry : disk_) start.stored.push_back(entry.second);
   world = std::make_unique<World>(std::move(start));

@@ -24,6 +24,8 @@ class Rig {
   void run_to(std::string_view time) { run_for(world->calendar().when(moment(time).reading) - world->now()); }
   void run_for(WorldTime ms);
   void restart(const std::shared_ptr<const Town>& town = nullptr, WorldTime down_ms = 0);
+  // The same, without the writes that a stop makes.
+  void crash(const std::shared_ptr<const Town>& town = nullptr, WorldTime down_ms = 0);
 
   template <class Command>
   auto apply(const Command& command) {

@@ -24,6 +24,8 @@ BACKEND_ROUTES = [
     "POST /reload",
     "POST /presence",
     "POST /residents/u/account",
+    "GET /maps/map_green/economy",
+    *(f"POST /maps/map_green/{verb}" for verb in ("drive", "reset", "start-over")),
     *(f"{method} /{kind}/m" for kind in ("directors", "waves") for method in ("PUT", "GET", "DELETE")),
     *(route.format(kind) for kind in ("directors", "waves") for route in ("GET /{}", "POST /{}/m/tick")),
     "GET /directors/m/history",
@@ -37,6 +39,8 @@ RESIDENT_ROUTES = [
     "GET /residents/u/memory",
     "DELETE /residents/u/memory",
     "GET /residents/u/account",
+    "GET /maps/map_green/scene",
+    "POST /residents/u/commerce",
     "POST /npcs/npc_ada/choose",
 ]
 MONITOR_ROUTES = ["GET /status", "GET /chat/world-npcs/status", "GET /metrics"]

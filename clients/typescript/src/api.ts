@@ -4,7 +4,8 @@ import type * as authored from "./wire/authored.js";
 import type * as calls from "./wire/calls.js";
 import type { NpcInteractionError, NpcSnapshot, NpcSpeaking, NpcSpoke, TownEvent } from "./wire/events.js";
 import type * as matches from "./wire/matches.js";
-import type { AbsentNpc, Instant, NpcView, World } from "./wire/town.js";
+import type * as scenes from "./wire/scenes.js";
+import type { AbsentNpc, Instant, NpcView, Point, World } from "./wire/town.js";
 
 const KEEP_ALIVE_MS = 15_000;
 const LONGEST_ADVANCE_MS = 600_000;
@@ -151,6 +152,31 @@ export class Api {
   }
   changeAccount(userId: string, change: authored.AccountChange): Promise<authored.Account> {
     return this.post(route`/residents/${userId}/account`, change);
+  }
+
+  /** Gives what the vehicle hit, and the velocity that it is left with. */
+  drive(mapId: string, move: scenes.VehicleMove): Promise<{ hits: scenes.Hit[]; velocity: Point }> {
+    return this.post(route`/maps/${mapId}/drive`, move);
+  }
+  scene(mapId: string): Promise<scenes.Scene> {
+    return this.get(route`/maps/${mapId}/scene`);
+  }
+  sceneWithLayout(mapId: string): Promise<scenes.Scene & scenes.SceneLayout> {
+    return this.get(route`/maps/${mapId}/scene`, { layout: "true" });
+  }
+  /** Ends the resident's shared meal, and puts them at the scene's spawn point. */
+  reset(mapId: string, userId: string): Promise<{ spawn: Point | null }> {
+    return this.post(route`/maps/${mapId}/reset`, { userId });
+  }
+  startOver(mapId: string, options: { requestId?: string } = {}): Promise<{ ok: true }> {
+    return this.post(route`/maps/${mapId}/start-over`, options);
+  }
+  /** A refusal's `code` is its reason, such as `stock` or `range`. */
+  commerce(userId: string, order: scenes.CommerceOrder): Promise<authored.Account> {
+    return this.post(route`/residents/${userId}/commerce`, order);
+  }
+  economy(mapId: string): Promise<scenes.Economy> {
+    return this.get(route`/maps/${mapId}/economy`);
   }
 
   directors(page: matches.MatchPage = {}): Promise<{ directors: matches.DirectorSummary[]; next: string | null }> {

@@ -11,4 +11,5 @@ export type * from "./wire/authored.js";
 export type * from "./wire/calls.js";
 export type * from "./wire/events.js";
 export type * from "./wire/matches.js";
+export type * from "./wire/scenes.js";
 export type * from "./wire/town.js";

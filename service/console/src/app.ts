@@ -5,6 +5,7 @@ import { MapView } from "./map.js";
 import { Matches } from "./matches.js";
 import { People } from "./people.js";
 import { Person } from "./person.js";
+import { SceneView } from "./scene.js";
 import { Talk, VISITOR } from "./talk.js";
 import { TimeControls } from "./time.js";
 import { showUsage } from "./usage.js";
@@ -21,7 +22,9 @@ export class App {
   private readonly talk: Talk;
   private readonly time: TimeControls;
   private readonly matches: Matches;
-  private readonly showTab = tabs(["people", "usage", "matches"], (id) => {
+  private readonly scene: SceneView;
+  private readonly showTab = tabs(["people", "scene", "usage", "matches"], (id) => {
+    if (id === "scene") this.scene.markStale();
     if (id === "usage") void this.poll();
     if (id === "matches") void this.matches.poll();
   });
@@ -49,6 +52,8 @@ export class App {
       failed: (error) => setText(byId("link"), `Time did not change: ${WorldNpcError.from(error).message}`),
     });
     this.matches = new Matches(api);
+    const nameOf = (npcId: string) => town.npc(npcId)?.name ?? npcId;
+    this.scene = new SceneView(api, this.map, nameOf, () => town.clock.timeScale > 0);
     this.nameTown();
     this.listenToTown();
     byId("back").addEventListener("click", () => this.choose(undefined));
@@ -62,6 +67,9 @@ export class App {
   private listenToTown(): void {
     const { feed, map } = this;
     feed.on("event", () => (this.townHasChanged = true));
+    feed.on("event", ({ type, mapId }) => {
+      if (mapId === map.mapId && /^(scene_|market_|task_|npc_snapshot)/.test(type)) this.scene.markStale();
+    });
     feed.on("npc_snapshot", () => (this.worldMayHaveChanged = true));
     feed.on("npc_plan_changed", ({ npcId }) => npcId === this.person.npcId && void this.person.loadPlan());
     feed.on("npc_conversation", (conversation) => map.speech.converse(conversation));
@@ -104,11 +112,12 @@ export class App {
     this.map.refreshSwitches();
   }
 
-  /** For what no event tells of: tokens, why a plan is still a fallback, and edits to the world. */
+  /** For what no event tells of: tokens, satiety, why a plan is still a fallback, and edits to the world. */
   private async poll(): Promise<void> {
     try {
       const status = await this.feed.sync();
       this.time.takeStatus(status);
+      this.scene.markStale();
       const usage = JSON.stringify([status.model, status.plans, status.pendingPlans, status.fallbacks, status.storage]);
       if (usage !== this.usageShown) showUsage(byId("usage"), status);
       this.usageShown = usage;

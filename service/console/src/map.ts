@@ -1,10 +1,11 @@
-import type { Point, Position, TownLocation, TownPicture } from "world-npc-client";
+import type { Point, Position, Scene, SceneLayout, TownLocation, TownPicture } from "world-npc-client";
 import { KINDS, type Atlas } from "./atlas.js";
 import { boxAround, Camera } from "./camera.js";
 import { readPalette } from "./canvas.js";
 import { button, byId, fill, h, KeyedChildren, setPressed, setText } from "./dom.js";
 import { Figures, type Figure } from "./figures.js";
 import { Ground } from "./ground.js";
+import { drawProps } from "./props.js";
 import { Speech } from "./speech.js";
 
 const TAP_PX = 20;
@@ -24,6 +25,9 @@ export class MapView {
   private chosenId: string | undefined;
   private following = false;
   private lastDrawn = "";
+  private scene: (Scene & SceneLayout) | undefined;
+  /** The camera's version when the scene was last drawn. */
+  private sceneDrawn = -1;
 
   constructor(
     private atlas: Atlas,
@@ -50,6 +54,15 @@ export class MapView {
       this.draw(nowMs);
     };
     requestAnimationFrame(frame);
+  }
+
+  get mapId(): string | undefined {
+    return this.ground?.map.id;
+  }
+
+  showScene(scene: Scene & SceneLayout): void {
+    this.scene = scene;
+    this.sceneDrawn = -1;
   }
 
   setAtlas(atlas: Atlas): void {
@@ -101,6 +114,7 @@ export class MapView {
     this.camera.bounds = boxAround([...this.ground.points, ...poses.map(({ x, y }): Point => [x, y])]);
     if (isAnother) this.camera.fit();
     this.lastDrawn = "";
+    this.sceneDrawn = -1;
     this.refreshSwitches();
   }
 
@@ -124,6 +138,9 @@ export class MapView {
     const { camera, ground, town } = this;
     if (!ground || camera.width === 0) return;
     ground.update(camera, nowMs);
+    if (this.sceneDrawn !== camera.version)
+      drawProps(byId("prop-layer"), this.scene?.mapId === ground.map.id ? this.scene : undefined, camera, this.colour);
+    this.sceneDrawn = camera.version;
     const [time, said] = [town.clock.now(), this.speech.current()];
     this.figures = town.npcs(ground.map.id).flatMap((npc) => {
       const pose = town.pose(npc.npcId, time);

@@ -1,4 +1,5 @@
 import type { Stamped } from "./events.js";
+import type { Instant } from "./town.js";
 
 /** One step of a dialog tree, sent to its owner only. */
 export interface NpcDialog extends Stamped<"npc_dialog"> {
@@ -36,12 +37,31 @@ export interface Choice {
 
 export type Goods = Record<string, number>;
 
+/** Work, a delivery, a repair or a shared meal that is under way. */
+export interface Task {
+  mapId: string;
+  kind: "work" | "delivery" | "repair" | "shared_meal";
+  taskId: string;
+  /** The one that pays. */
+  market: string | null;
+  /** Null until the work itself has begun. */
+  endsAt: Instant | null;
+  escrow: { credits: number; goods: Goods };
+  /** What a repair has claimed. */
+  target?: { placementId: string; zone: string | null; x: number; y: number; radius: number };
+  /** A shared meal's guest. */
+  npcId?: string;
+}
+
 export interface Account {
   credits: number;
   satiety: number;
   /** How many goods the bag holds. */
   capacity: number;
   goods: Goods;
+  task?: Task;
+  /** By map. */
+  record?: Record<string, { completed: Goods; sharedMeals: Goods; milestones: string[] }>;
 }
 
 /** Amounts to add, which may be negative. All or nothing. */

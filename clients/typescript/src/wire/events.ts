@@ -1,5 +1,6 @@
 import type { ErrorCode } from "../error.js";
 import type { NpcDialog, NpcDialogEvent } from "./authored.js";
+import type { SceneEvent } from "./scenes.js";
 import type { Action, ClockFields, Instant, NpcView, Plan, Source } from "./town.js";
 
 export interface Stamped<Type extends string> {
@@ -88,7 +89,8 @@ export type TownEvent =
   | NpcSpoke
   | NpcConversation
   | NpcDialog
-  | NpcDialogEvent;
+  | NpcDialogEvent
+  | SceneEvent;
 
 export type GatewayMessage =
   | TownEvent

@@ -1,0 +1,127 @@
+#include <algorithm>
+
+#include "dream/commerce/commerce.h"
+
+namespace world_npc::dream {
+
+void Commerce::decide(Agent& agent, Millis now) {
+  if (agent.trip && agent.trip->is_waiting && carry(agent, now)) travel(agent, now);
+  if (agent.trip || agent.party.task) return;
+  const Account& policy = *agent.policy;
+  const auto any = [&](const std::vector<std::size_t>& jobs, auto attempt) {
+    return std::ranges::any_of(jobs, [&](std::size_t job) { return (this->*attempt)(agent, job, now); });
+  };
+  if (feed(agent, now) || any(policy.repairs, &Commerce::go_to_repair) ||
+      any(policy.deliveries, &Commerce::go_to_collect) || any(policy.works, &Commerce::work)) {
+    changed();
+    travel(agent, now);
+  }
+}
+
+bool Commerce::feed(Agent& agent, Millis now) {
+  if (agent.party.satiety.at(now) > kHungry) return false;
+  for (std::size_t good = 0; good < economy_.goods.size(); ++good) {
+    if (books_.may_eat(agent.party, good, now)) continue;
+    books_.eat(agent.party, good, now);
+    return true;
+  }
+  return agent.policy->meal ? go_for_a_meal(agent, now) : agent.policy->shops && shop(agent, now);
+}
+
+bool Commerce::shop(Agent& agent, Millis now) {
+  for (std::size_t market = 0; market < vendors_.size(); ++market) {
+    for (const Lot& lot : economy_.markets[market].lots) {
+      if (economy_.goods[lot.good].food <= 0 || books_.may_buy(agent.party, market, lot.good) ||
+          is_served(market, agent.placement))
+        continue;
+      if (is_in_range(position(agent, now), market)) {
+        books_.buy(agent.party, market, lot.good);
+        return true;
+      }
+      is_restless_ |= scene_.placements[agent.placement].route.has_value();  // Its route may bring it nearer.
+    }
+  }
+  return false;
+}
+
+bool Commerce::go_for_a_meal(Agent& agent, Millis now) {
+  if (agent.is_held) return false;
+  const Meal& meal = economy_.meals[*agent.policy->meal];
+  for (const std::size_t market : meal.markets) {
+    if (!is_open(market) || books_.may_buy(agent.party, market, meal.good)) continue;
+    auto path = way_to_market(agent, meal.grounds, position(agent, now), market);
+    // One who is already there would only set out and be turned away, once a second.
+    if (!path || (path->size() == 1 && is_served(market, agent.placement))) continue;
+    set_out(agent, Purpose::buy, *agent.policy->meal, std::move(*path), now);
+    agent.trip->market = market;
+    return true;
+  }
+  return false;
+}
+
+int Commerce::count_bound_for(Purpose purpose, std::size_t job) const {
+  return static_cast<int>(std::ranges::count_if(agents_, [&](const Agent& other) {
+    return other.trip && other.trip->purpose == purpose && other.trip->job == job;
+  }));
+}
+
+bool Commerce::go_to_repair(Agent& agent, std::size_t repair, Millis now) {
+  const Repair& job = economy_.repairs[repair];
+  if (agent.is_held || wreckage_.damage().empty() || books_.may_begin(agent.party, TaskKind::repair, repair, now))
+    return false;
+  const Point from = position(agent, now);
+  if (std::ssize(targets(repair, from, now - to_millis(job.dispatch_s))) <= count_bound_for(Purpose::fetch, repair))
+    return false;
+  auto path = way_to_market(agent, job.grounds, from, job.market);
+  if (!path || !way_to_damage(agent, repair, path->back(), now)) return false;
+  set_out(agent, Purpose::fetch, repair, std::move(*path), now);
+  return true;
+}
+
+// Hours do not count: two markets may never be open together, so a courier waits at each.
+bool Commerce::go_to_collect(Agent& agent, std::size_t delivery, Millis now) {
+  const Delivery& run = economy_.deliveries[delivery];
+  if (agent.is_held || books_.may_begin(agent.party, TaskKind::delivery, delivery, now) ||
+      books_.crew(TaskKind::delivery, delivery) + count_bound_for(Purpose::collect, delivery) >= run.capacity)
+    return false;
+  auto path = way_to_market(agent, run.grounds, position(agent, now), run.from_market);
+  if (!path || !way_to_market(agent, run.grounds, path->back(), run.to_market)) return false;
+  set_out(agent, Purpose::collect, delivery, std::move(*path), now);
+  return true;
+}
+
+bool Commerce::work(Agent& agent, std::size_t job, Millis now) {
+  const Work& work = economy_.works[job];
+  if (agent.is_off_duty || (work.output && books_.stock_and_reserved(work.market, work.output->good) >= work.target) ||
+      books_.may_begin(agent.party, TaskKind::work, job, now) ||
+      at_counter(agent.party, position(agent, now), work.market, agent.placement))
+    return false;
+  books_.begin(agent.party, {.kind = TaskKind::work, .job = job, .due = now + to_millis(work.seconds)});
+  return true;
+}
+
+bool Commerce::is_on_duty(const Agent& agent, Millis now) const {
+  if (!agent.policy->shift) return false;
+  const Shift& shift = economy_.shifts[*agent.policy->shift];
+  return is_open(shift.market) || host_.next_time_of_day(time_of_day(economy_.markets[shift.market].hours->open)) <=
+                                      now + to_millis(shift.lead_s);
+}
+
+// It finishes its batch, its talk or its shared meal first.
+bool Commerce::wants_to_change_duty(const Agent& agent, Millis now) const {
+  return agent.policy->shift && !agent.party.task && !agent.is_held &&
+         (!agent.trip || agent.trip->purpose == Purpose::go_home) && agent.is_off_duty == is_on_duty(agent, now);
+}
+
+void Commerce::keep_shift(Agent& agent, Millis now) {
+  if (!wants_to_change_duty(agent, now)) return;
+  const Shift& shift = economy_.shifts[*agent.policy->shift];
+  const Point from = position(agent, now);
+  agent.is_off_duty = !agent.is_off_duty;
+  const Point home = agent.is_off_duty ? shift.rest : scene_.placements[agent.placement].at;
+  set_out(agent, Purpose::go_home, 0, way_home(agent, shift.grounds, from, home), now);
+  agent.trip->home = home;
+  travel(agent, now);
+}
+
+}  // namespace world_npc::dream

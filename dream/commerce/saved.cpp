@@ -1,0 +1,211 @@
+#include <algorithm>
+
+#include "dream/collider.h"
+#include "dream/commerce/commerce.h"
+#include "town/counts.h"
+
+// An economy's stored form. These keys are in state files: add to them, and change none.
+namespace world_npc::dream {
+namespace {
+
+Point read_point(const Json& json) { return {json.at(0).number(), json.at(1).number()}; }
+
+template <class Enum, std::size_t kCount>
+std::optional<Enum> read_word(const Json& json, const std::array<std::string_view, kCount>& words) {
+  const auto found = std::ranges::find(words, json.text());
+  return found == words.end() ? std::nullopt : std::optional(static_cast<Enum>(found - words.begin()));
+}
+
+void write_seat(JsonWriter& out, const Scene& scene, SeatRef seat) {
+  const Placement& placement = scene.placements[seat.placement];
+  out.begin_array().value(placement.id).value(scene.objects[placement.object].seats[seat.seat].id).end_array();
+}
+
+std::optional<SeatRef> read_seat(const Scene& scene, const Json& json) {
+  const auto placement = index_of(scene.placements, json.at(0).text());
+  if (!placement) return std::nullopt;
+  const auto seat = index_of(scene.objects[scene.placements[*placement].object].seats, json.at(1).text());
+  return seat ? std::optional(SeatRef{*placement, *seat}) : std::nullopt;
+}
+
+TaskKind task_kind_of(Trip::Purpose purpose) {
+  if (purpose <= Trip::Purpose::deliver) return TaskKind::delivery;
+  return purpose <= Trip::Purpose::mend ? TaskKind::repair : TaskKind::shared_meal;
+}
+
+// Whether the task is the one, if any, that an NPC has on this trip.
+bool goes_with(const std::optional<Task>& task, const std::optional<Trip>& trip) {
+  if (!trip) return !task || task->kind == TaskKind::work;
+  if (trip->purpose != Trip::Purpose::deliver && trip->purpose != Trip::Purpose::mend) return !task;
+  return task && task->kind == task_kind_of(trip->purpose) && task->job == trip->job;
+}
+
+}  // namespace
+
+Escrow read_escrow(const Json& saved_task) {
+  return {saved_task["credits"].integer(), read_counts(saved_task["goods"]), saved_task["payer"].string(),
+          saved_task["supplier"].string()};
+}
+
+std::string Commerce::save(const Task& task) const {
+  JsonWriter out;
+  out.begin_object().field("kind", name_of(task.kind));
+  out.field("id", id_of(economy_, task.kind, task.job)).field("due", task.due).field("credits", task.escrow.credits);
+  write_counts(out.key("goods"), task.escrow.goods);
+  out.field("payer", task.escrow.payer).field("supplier", task.escrow.supplier);
+  if (task.kind == TaskKind::repair) {
+    const Collider& target = scene_.colliders[task.target];
+    out.field("placement", scene_.placements[target.placement].id).field("zone", zone_id(scene_, target));
+  } else if (task.kind == TaskKind::shared_meal) {
+    out.field("expires", task.expires).field("guest", agents_[task.target].policy->id);
+    write_seat(out.key("hostSeat"), scene_, task.host_seat);
+    write_seat(out.key("guestSeat"), scene_, task.guest_seat);
+  }
+  return out.end_object().take();
+}
+
+std::optional<Task> Commerce::read_task(const Json& saved) const {
+  const auto kind = read_word<TaskKind>(saved["kind"], kTaskKindNames);
+  const auto job = kind ? find_job(economy_, *kind, saved["id"].text()) : std::nullopt;
+  if (!job || read_escrow(saved) != terms_of(economy_, *kind, *job)) return std::nullopt;
+  Task task{*kind, *job, read_escrow(saved), saved["due"].integer()};
+  if (task.kind == TaskKind::repair) {
+    const auto target = find_collider(scene_, saved["placement"].text(), saved["zone"].text());
+    if (!target || !wreckage_.damage().contains(*target) || books_.is_claimed(*target)) return std::nullopt;
+    task.target = *target;
+  } else if (task.kind == TaskKind::shared_meal) {
+    const auto guest = std::ranges::find_if(agents_, [&](const Agent& agent) {
+      return agent.policy->id == saved["guest"].text() && agent.trip && agent.trip->purpose == Purpose::share;
+    });
+    const auto host_seat = read_seat(scene_, saved["hostSeat"]);
+    const auto guest_seat = read_seat(scene_, saved["guestSeat"]);
+    if (guest == agents_.end() || !host_seat || !guest_seat) return std::nullopt;
+    task.expires = saved["expires"].integer();
+    task.target = static_cast<std::size_t>(guest - agents_.begin());
+    task.host_seat = *host_seat;
+    task.guest_seat = *guest_seat;
+  }
+  return task;
+}
+
+void Commerce::write(JsonWriter& out, const Trip& trip) const {
+  out.begin_object().field("purpose", Trip::kNames[static_cast<std::size_t>(trip.purpose)]);
+  if (trip.purpose <= Purpose::eat) {
+    out.field("job", economy_.meals[trip.job].id).field("market", economy_.markets[trip.market].id);
+  } else if (trip.purpose != Purpose::go_home) {
+    out.field("job", id_of(economy_, task_kind_of(trip.purpose), trip.job));
+  }
+  out.field("home", trip.home).array_field("path", trip.path).field("setsOut", trip.sets_out);
+  out.field("arrives", trip.arrives).field("ends", trip.ends).field("hasArrived", trip.has_arrived);
+  out.field("isWaiting", trip.is_waiting).end_object();
+}
+
+std::optional<Trip> Commerce::read_trip(const Json& saved) const {
+  const auto purpose = read_word<Purpose>(saved["purpose"], Trip::kNames);
+  if (!purpose || saved["path"].size() == 0) return std::nullopt;
+  std::optional<std::size_t> job = 0;
+  std::optional<std::size_t> market = 0;
+  if (*purpose <= Purpose::eat) job = index_of(economy_.meals, saved["job"].text());
+  if (*purpose == Purpose::buy) market = index_of(economy_.markets, saved["market"].text());
+  if (*purpose > Purpose::eat && *purpose != Purpose::go_home)
+    job = find_job(economy_, task_kind_of(*purpose), saved["job"].text());
+  if (!job || !market) return std::nullopt;
+  Trip trip{.purpose = *purpose,
+            .job = *job,
+            .market = *market,
+            .home = read_point(saved["home"]),
+            .sets_out = saved["setsOut"].integer(),
+            .arrives = saved["arrives"].integer(),
+            .ends = saved["ends"].integer(),
+            .has_arrived = saved["hasArrived"].boolean(),
+            .is_waiting = saved["isWaiting"].boolean()};
+  for (const Json& point : saved["path"]) trip.path.push_back(read_point(point));
+  return trip;
+}
+
+void Commerce::write(JsonWriter& out, const Agent& agent) const {
+  const Party& party = agent.party;
+  out.begin_object().field("actor", agent.policy->actor).field("credits", party.purse.credits);
+  write_counts(out.key("goods"), party.purse.goods);
+  write_counts(out.key("completed"), party.deeds.tasks);
+  out.field("satiety", party.satiety.value).field("satietySince", party.satiety.since);
+  out.field("isOffDuty", agent.is_off_duty).field("mayShareFrom", agent.may_share_from);
+  if (party.task) out.key("task").raw(save(*party.task));
+  if (agent.trip) write(out.key("trip"), *agent.trip);
+  out.end_object();
+}
+
+void Commerce::restore(Agent& agent, const Json& saved, Millis now) {
+  Party& party = agent.party;
+  party.purse.credits = saved["credits"].integer();
+  party.purse.goods = read_counts(saved["goods"]);
+  party.deeds.tasks = read_counts(saved["completed"]);
+  party.satiety = {saved["satiety"].number(), saved["satietySince"].integer(), agent.policy->drain_per_s};
+  agent.may_share_from = saved["mayShareFrom"].integer();
+  const bool is_same_npc = saved["actor"].text() == agent.policy->actor;
+  agent.is_off_duty = is_same_npc && agent.policy->shift && saved["isOffDuty"].boolean();
+
+  std::optional<Trip> trip = is_same_npc ? read_trip(saved["trip"]) : std::nullopt;
+  if (trip && !scene_.placements[agent.placement].route && distance(trip->home, position(agent, now)) > 1e-6)
+    trip.reset();
+  std::optional<Task> task = is_same_npc ? read_task(saved["task"]) : std::nullopt;
+  if (!goes_with(task, trip)) task.reset();
+  if (task) books_.resume(party, *task);
+  if (!task) books_.refund(read_escrow(saved["task"]), party.purse);
+  agent.trip = std::move(trip);
+  if (!goes_with(party.task, agent.trip)) go_home(agent, now);
+  if (agent.trip && agent.trip->arrives == kNever) start_walking(agent, now);
+}
+
+std::string Commerce::save() const {
+  JsonWriter out;
+  out.begin_object().key("markets").begin_object();
+  for (std::size_t i = 0; const Market& market : economy_.markets) {
+    const Purse& purse = books_.purse(i++);
+    // An empty lot is listed, to tell it from one that an edit adds.
+    Goods goods = purse.goods;
+    for (const Lot& lot : market.lots) goods.try_emplace(economy_.goods[lot.good].id);
+    write_counts(out.key(market.id).begin_object().field("credits", purse.credits).key("goods"), goods).end_object();
+  }
+  out.end_object().key("accounts").begin_object();
+  for (const Agent& agent : agents_) write(out.key(agent.policy->id), agent);
+  return out.end_object().end_object().take();
+}
+
+void Commerce::restore(const Json& saved, const std::map<std::string, Json>& resident_tasks, Millis now) {
+  for (const Json& json : saved["markets"]) {
+    const auto market = index_of(economy_.markets, json.key());
+    if (!market) continue;
+    Purse& purse = books_.purse(*market);
+    purse.credits = json["credits"].integer();
+    for (const auto& [good, count] : read_counts(json["goods"])) purse.goods[good] = count;
+    std::erase_if(purse.goods, [](const auto& entry) { return entry.second == 0; });
+  }
+  for (const Json& json : saved["accounts"]) {
+    const auto agent =
+        std::ranges::find(agents_, json.key(), [](const Agent& a) -> std::string_view { return a.policy->id; });
+    Purse gone;
+    agent != agents_.end() ? restore(*agent, json, now) : books_.refund(read_escrow(json["task"]), gone);
+  }
+  std::set<std::size_t> guests;
+  for (const auto& [user_id, json] : resident_tasks) {
+    Party party = host_.party(user_id);
+    if (auto task = read_task(json)) {
+      task->absent_since = now;
+      if (task->kind == TaskKind::shared_meal) guests.insert(task->target);
+      books_.resume(party, tasks_[user_id] = *task);
+    } else {
+      books_.refund(read_escrow(json), party.purse);
+      host_.keep(user_id, party);
+      news_.residents.insert(user_id);
+      news_.endings.push_back({user_id, json["kind"].string(), json["id"].string(), false});
+    }
+  }
+  for (std::size_t i = 0; i < agents_.size(); ++i) {
+    const auto& trip = agents_[i].trip;
+    if (trip && trip->purpose == Purpose::share && !guests.contains(i)) go_home(agents_[i], now);
+  }
+  changed();
+}
+
+}  // namespace world_npc::dream

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "executor/scenes/site.h"
+
+namespace world_npc::executor {
+
+// Every map's scene: what is broken there, and who trades. They share one timer, which is set only while a ball moves
+// or an economy has something ahead of it.
+class Scenes final : private Programs::Setting {
+ public:
+  explicit Scenes(const Site::Shared& shared);
+
+  void wake();
+  // The calendar has changed its pace.
+  void review();
+  // The resident has been placed or removed. `arrives` if they were not on that map before.
+  void resident_moved(const std::string& user_id, bool arrives = false);
+  // Tells clients of each scene that is not as they last saw it.
+  void announce_changes(const Scenes& before, const Edit& edit, std::optional<MapId> regardless);
+
+  Answer<dream::Driven> drive(const Drive& command);
+  Answer<> trade(const Trade& command);
+  // Gives the scene's spawn point, if it has one.
+  Answer<std::optional<Point>> respawn(const Respawn& command);
+  // Refunds the resident's task.
+  void forget_resident(const std::string& user_id);
+  // Erases all that is stored of the map's scene. The town is then to be built again.
+  void forget(MapId map);
+
+  // Refuses a map that has no scene.
+  [[nodiscard]] Answer<MapId> find(std::string_view map_id) const;
+  [[nodiscard]] SceneView view(MapId map) const;
+  [[nodiscard]] EconomyView economy(MapId map) const;
+  // Adds the resident's task and record.
+  void report(const std::string& user_id, Holdings& holdings) const;
+
+ private:
+  [[nodiscard]] bool sees(MapId map, Point from, Point to) const override;
+  [[nodiscard]] Standing standing(const std::string& user_id, NpcId npc) const override;
+  void hold(NpcId npc, bool is_held) override;
+
+  [[nodiscard]] Answer<Site*> site_for(const Trade& command, const dream::Order& order);
+  void set_timer();
+
+  Site::Shared shared_;
+  std::map<MapId, Site> sites_;
+};
+
+}  // namespace world_npc::executor

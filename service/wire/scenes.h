@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/json_writer.h"
+#include "executor/scenes/reports.h"
+
+// Impacts, as docs/impacts.md describes them. Debris poses are worked out here, so call these outside a Turn if you
+// can.
+namespace world_npc::wire {
+
+[[nodiscard]] std::string_view event_type(const executor::SceneNews& news);
+void write_news_fields(JsonWriter& out, const dream::Scene& scene, const executor::SceneNews& news);
+
+// `scene` may be null if there are no hits.
+[[nodiscard]] std::string to_json(const dream::Scene* scene, const dream::Driven& driven);
+// "damage", "debris", "balls" and "markets".
+void write_scene_fields(JsonWriter& out, const executor::SceneView& view);
+// What does not change: "props", "goods" and "tasks".
+void write_layout_fields(JsonWriter& out, const dream::Scene* scene);
+
+}  // namespace world_npc::wire

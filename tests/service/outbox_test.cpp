@@ -1,0 +1,41 @@
+#include "service/runtime/outbox.h"
+
+#include "tests/executor/bazaar_rig.h"
+
+namespace world_npc::runtime {
+namespace {
+
+using namespace executor;
+
+// Taking back only the purchase would put u's job back in escrow, and leave them its pay as well.
+TEST(Outbox, AFailedWriteTakesBackWhatTimersHaveSinceDoneToTheLedger) {
+  World world(Start{bazaar_town()});
+  std::deque<Outbox::Done> unanswered;
+  Outbox outbox(world,
+                {[&](const Outbox::Task&, Outbox::Done done, memory::Access) { unanswered.push_back(std::move(done)); },
+                 [&](const Undo& undo) { world.apply(undo); }, [](std::vector<Event>&) {}});
+  const auto answer_all = [&](bool stored) {
+    for (const Outbox::Done& done : std::exchange(unanswered, {})) done(stored);
+  };
+  const auto run_to = [&](WorldTime until) {
+    while (!world.advance(until, 100)) outbox.flush();
+    outbox.flush();
+  };
+  for (const char* user : {"u", "v"}) ASSERT_TRUE(world.apply(PlaceResident{user, "main", Bazaar::kBakery}));
+  ASSERT_TRUE(world.apply(Trade{.user_id = "u", .action = Deal::work, .task = "bake"}));
+  outbox.commit({}, {});
+  answer_all(true);
+
+  ASSERT_TRUE(world.apply(Trade{.user_id = "v", .action = Deal::buy, .good = "bread"}));
+  outbox.commit({}, {});
+  run_to(4000);
+  EXPECT_EQ(world.holdings("u").account.credits, 23);
+  answer_all(false);
+  run_to(5000);
+  EXPECT_EQ(std::tuple(world.holdings("u").account.credits, world.holdings("v").account.credits), std::tuple(23, 20));
+  EXPECT_EQ(std::tuple(world.economy(MapId{}).treasuries[0], world.economy(MapId{}).stalls[0].goods.at("bread")),
+            std::tuple(297, 8));
+}
+
+}  // namespace
+}  // namespace world_npc::runtime
