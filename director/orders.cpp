@@ -34,7 +34,8 @@ void Orders::confirm(std::span<const Enemy> enemies) {
 std::int64_t Orders::refuse(std::span<const OrderId> ids) { return settle(pending, {ids.begin(), ids.end()}); }
 
 std::int64_t Orders::expire(double now) {
-  const auto is_overdue = [&](const Pending& order) { return now - order.ordered_at >= kPatienceSeconds; };
+  // A hundred ticks of 0.1 add up to a little under 10.
+  const auto is_overdue = [&](const Pending& order) { return now - order.ordered_at >= kPatienceSeconds - 1e-9; };
   return static_cast<std::int64_t>(std::erase_if(pending, is_overdue));
 }
 

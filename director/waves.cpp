@@ -39,7 +39,8 @@ bool WaveSchedule::tick(double dt, std::int64_t alive, std::int64_t players) {
 }
 
 bool WaveSchedule::round_ends_after(double dt) {
-  const double rate = rules_.release_base * (1 + rules_.release_growth * static_cast<double>(state_.index - 1));
+  const double rate =
+      rules_.release_base * std::max(0.0, 1 + rules_.release_growth * static_cast<double>(state_.index - 1));
   state_.owed = std::min(state_.owed + rate * dt, static_cast<double>(state_.budget - state_.sent));
   if (state_.sent < state_.budget) return false;
   state_.idle_seconds += dt;

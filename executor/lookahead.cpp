@@ -30,7 +30,8 @@ void maps(const Parts& parts, NpcId npc) {
 
 // Where its plan wants it, if anywhere.
 LocationId aim(const Parts& parts, NpcId npc) {
-  if (!parts.schedules.plan(npc) || parts.motion.body(npc).en_route()) return kNo<LocationId>;
+  const Motion::Body& body = parts.motion.body(npc);
+  if (body.spot == kNo<NodeId> || body.en_route()) return kNo<LocationId>;
   return parts.schedules.activity(npc).location;
 }
 

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -63,6 +64,14 @@ void write_draft(Database& source, const Draft& draft) {
   target.copy_from(source);
 }
 
+// Serving a file puts it in WAL mode for good, and a copy is taken out of it. That tells the two apart.
+void mark_as_copy(const Draft& draft) { Database(draft.path()).script("PRAGMA journal_mode = DELETE"); }
+
+bool has_been_served(const fs::path& file) {
+  constexpr int kWriteVersionOffset = 18;
+  return std::ifstream(file, std::ios::binary).seekg(kWriteVersionOffset).get() == 2;
+}
+
 bool is_sound(const Draft& draft) {
   Database written(file_uri(draft.path()) + "?immutable=1", Database::Mode::read_only_uri);
   return written.integer("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") != 0;
@@ -84,12 +93,15 @@ Result<void> back_up(const fs::path& state, const fs::path& copy) try {
   if (!world_id) return refuse(state, world_id.error());
   const auto claimed = replaces ? StateFile::claim(target, *world_id) : nullptr;
   if (!claimed) return refuse(copy, "is left as it was, because it " + claimed.error());
+  if (has_been_served(target))
+    return refuse(copy, "is left as it was, because it has been served, and is no mere copy");
   // SQLite would lay that log over the copy.
   if (has_log(target)) return refuse(copy, "has a -wal file beside it, from being served; name another copy");
 
   const Draft draft(target);
   write_draft(source, draft);
   if (!is_sound(draft)) return refuse(state, "is damaged, and was not copied");
+  mark_as_copy(draft);
   sync_to_disk(draft.path());
   fs::rename(draft.path(), target);
   sync_to_disk(target.parent_path());

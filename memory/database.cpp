@@ -148,8 +148,11 @@ void Database::scrub_pages() {
   file->pMethods = &scrubber_->methods;
 }
 
-void Database::empty_log() {
-  check(connection_, sqlite3_wal_checkpoint_v2(connection_, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr));
+void Database::empty_log(bool waits_for_readers) {
+  if (!waits_for_readers) sqlite3_busy_timeout(connection_, 0);
+  const int status = sqlite3_wal_checkpoint_v2(connection_, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
+  check(connection_, status);
   // Cached pages still have their unscrubbed gaps, and a later write would put those back in the log.
   sqlite3_db_release_memory(connection_);
 }

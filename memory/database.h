@@ -91,8 +91,8 @@ class Database {
 
   // From now on, pages reach the main file with their unused bytes zeroed.
   void scrub_pages();
-  // Moves the log into the main file and cuts it to nothing.
-  void empty_log();
+  // Moves the log into the main file and cuts it to nothing. A reader in another process can prevent that.
+  void empty_log(bool waits_for_readers = true);
 
  private:
   struct Scrubber;

@@ -52,6 +52,7 @@ class Store::Worker {
 
   std::atomic<std::size_t> queued = 0;
   std::atomic<bool> failing = false;
+  std::atomic<bool> erase_is_unfinished = false;
 
  private:
   void work() {
@@ -66,8 +67,8 @@ class Store::Worker {
     }
   }
 
-  // Empty once the store is closing and nothing is left. An erase or a probe ends a group, as it decides whether the
-  // writes after it may run.
+  // Empty once the store is closing and nothing is left. A probe ends a group, as it decides whether the writes after
+  // it may run, and so does an erase, so that the log is emptied at once.
   std::vector<Job> next_group() {
     std::unique_lock lock(mutex_);
     wake_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
@@ -99,13 +100,10 @@ class Store::Worker {
     }
     if (!committed) return;
 
-    Job& last = group.back();
-    if (last.access == Access::erase) log_holds_erased_words_ = true;
-    if (log_holds_erased_words_) {
-      last.ok = attempt([&] { database_.empty_log(); });
-      log_holds_erased_words_ = !last.ok;
-    }
-    failing = log_holds_erased_words_;
+    failing = false;
+    // Only the first erase waits for a reader, or each would hold up every write for as long again.
+    const bool is_first_try = group.back().access == Access::erase && !erase_is_unfinished.exchange(true);
+    if (erase_is_unfinished) erase_is_unfinished = !attempt([&] { database_.empty_log(is_first_try); });
   }
 
   bool may_write(const Job& job) const {
@@ -150,7 +148,6 @@ class Store::Worker {
   std::unique_ptr<StateFile> file_;
   Database& database_;
   Tables tables_;
-  bool log_holds_erased_words_ = false;
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
@@ -184,6 +181,7 @@ Result<void> Store::run(Task task, Access access) {
 
 std::size_t Store::queued() const { return worker_->queued; }
 bool Store::failing() const { return worker_->failing; }
+bool Store::erase_is_unfinished() const { return worker_->erase_is_unfinished; }
 std::string Store::last_error() const { return worker_->last_error(); }
 
 }  // namespace world_npc::memory

@@ -15,7 +15,7 @@ namespace world_npc::memory {
 enum class Access {
   read,   // Works even while writes fail.
   write,  // Fails without running, from a failed write until a probe succeeds.
-  erase,  // A write, after which the log is emptied. If only that fails, the rows are gone all the same.
+  erase,  // A write, after which the log is emptied: see Store::erase_is_unfinished.
   probe,  // A write that is tried even after a failure, along with one of the store's own.
 };
 
@@ -42,6 +42,8 @@ class Store {
   [[nodiscard]] std::size_t queued() const;
   // Whether writes are being refused.
   [[nodiscard]] bool failing() const;
+  // Whether erased rows are still in the log, which could not be emptied. Each later write tries again.
+  [[nodiscard]] bool erase_is_unfinished() const;
   // The latest failure, even if it has passed. Empty if there was none.
   [[nodiscard]] std::string last_error() const;
 

@@ -32,8 +32,10 @@ void Tables::put_record(const Record& record) {
       record.kind, record.key, record.value, record.owner);
 }
 
-std::vector<Record> Tables::all_records() {
-  return read_records(database_.query("SELECT kind, key, value, owner FROM records ORDER BY kind, key"));
+std::vector<Record> Tables::all_records(std::optional<std::string_view> except_of) {
+  return read_records(
+      database_.query("SELECT kind, key, value, owner FROM records WHERE NOT (? AND owner = ?) ORDER BY kind, key",
+                      except_of.has_value(), except_of.value_or("")));
 }
 
 std::vector<Record> Tables::records_of(std::string_view owner) {

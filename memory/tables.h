@@ -60,7 +60,7 @@ class Tables {
   // An empty value removes the record.
   void put_record(const Record& record);
   // Both are in order of kind and key.
-  [[nodiscard]] std::vector<Record> all_records();
+  [[nodiscard]] std::vector<Record> all_records(std::optional<std::string_view> except_of = {});
   [[nodiscard]] std::vector<Record> records_of(std::string_view owner);
 
   // Replaces the row with this day and key, and drops those kSpendingDays or more before it.

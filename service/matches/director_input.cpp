@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/json_fields.h"
 #include "base/random.h"
 
 namespace world_npc::matches {
@@ -42,7 +43,7 @@ director::PlayerReport read_player(Body& body, const Json& item, const Place& at
 // Either a switch, or whom it is after.
 bool read_targeting(Body& body, const Json& value, const Place& place) {
   if (value.is_array() || value.is_object()) body.reject(place, "must be true, false or a player's id");
-  return value.boolean() || value.is_number() || !value.text().empty();
+  return value.exists() && !value.is_null() && parse_switch(value.as_written()).value_or(!value.as_written().empty());
 }
 
 director::Enemy read_enemy(Body& body, const Json& item, const Place& at) {

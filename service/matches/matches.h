@@ -21,8 +21,6 @@ struct Options {
   std::int64_t idle_ms = 3'600'000;
   std::int64_t save_every_ms = 500;
   std::function<std::int64_t()> utc_ms;
-  // Called from the saving thread while the store refuses writes, for whoever can make it try again.
-  std::function<void()> on_failing_store;
 };
 
 // Every director and wave schedule. Safe from any thread. Each match has its own lock, and none is the engine's.

@@ -7,6 +7,8 @@
 namespace world_npc::matches {
 namespace {
 
+constexpr std::size_t kMatchesForEachCommit = 100;
+
 memory::Store::Task putting(std::vector<Record> records) {
   return [records = std::move(records)](memory::Tables& tables) {
     for (const Record& record : records) tables.put_record(record);
@@ -50,11 +52,13 @@ Matches::~Matches() {
   saver_.join();
   if (store_ == nullptr || slots_.empty()) return;
   std::vector<Record> records;
-  records.reserve(slots_.size());
-  for (const auto& [name, slot] : slots_) {
+  bool stored = true;
+  for (std::size_t left = slots_.size(); const auto& [name, slot] : slots_) {
     records.push_back(progress_record(name, *slot->match, slot->used_utc_ms, Saving::closing));
+    // Each holds its match's latest answers, so all at once could be hundreds of megabytes.
+    if (--left % kMatchesForEachCommit == 0) stored &= write_and_wait(std::exchange(records, {})).has_value();
   }
-  if (!write_and_wait(std::move(records))) log::error("the matches' last ticks are lost: " + store_->last_error());
+  if (!stored) log::error("the matches' last ticks are lost: " + store_->last_error());
 }
 
 Answer<> Matches::write_and_wait(std::vector<Record> records) {
@@ -94,7 +98,6 @@ void Matches::save() {
   }
   // On a slow disk, saves come less often instead of piling up in front of the town's.
   if (wrote) (void)store_->run({}, memory::Access::read);
-  if (store_ != nullptr && store_->failing() && options_.on_failing_store) options_.on_failing_store();
 }
 
 void Matches::keep_saving() {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "service/recording/lines.h"
+#include "service/runtime/outbox.h"
 #include "service/wire/events.h"
 
 namespace world_npc::recording {
@@ -38,12 +39,20 @@ class Rerun {
       if (world_.next_due() > std::min(head["at"].integer(), kLatestTime)) return false;
       fire();
     }
-    // Those that the recording skips were never let out, as their writes failed.
-    while (!made_.empty() && made_.front().first < seq) made_.pop_front();
-    return !made_.empty() && made_.front().second == event;
+    // What was said is never let out if it could not be stored. Every other event is.
+    while (!made_.empty() && made_.front().seq < seq && made_.front().may_be_withheld) made_.pop_front();
+    if (made_.empty() || made_.front().text != event) return false;
+    made_.pop_front();
+    return true;
   }
 
  private:
+  struct Made {
+    std::uint64_t seq = 0;
+    std::string text;
+    bool may_be_withheld = false;
+  };
+
   void fire() {
     world_.advance(std::max(world_.now(), world_.next_due()), 1);
     collect();
@@ -51,12 +60,13 @@ class Rerun {
 
   void collect() {
     world_.take_output(output_);
-    for (const executor::Event& event : output_.events) made_.emplace_back(event.seq, wire::to_json(event));
+    for (const executor::Event& event : output_.events)
+      made_.push_back({event.seq, wire::to_json(event), runtime::is_said(event)});
   }
 
   executor::World world_;
   executor::Output output_;
-  std::deque<std::pair<std::uint64_t, std::string>> made_;
+  std::deque<Made> made_;
 };
 
 class Replay {
@@ -108,7 +118,9 @@ class Replay {
       });
     }
     if (!line.starts_with(kEventMark)) return fail("the line is not a start, a command or an event");
-    if (rerun_ && !rerun_->makes(line)) part_ways();
+    const bool is_made_again = rerun_ && rerun_->makes(line);
+    if (!is_made_again && !Json::parse(line)) return fail("the line is damaged");
+    if (!is_made_again && rerun_) part_ways();
     is_wanted_ = print_(line);
     return {};
   }

@@ -84,7 +84,10 @@ void Engine::do_chores() {
     next_heartbeat_ms_ = steady + kHeartbeatEveryMs;
     if (!outbox_.failing()) apply(executor::SaveClock{});
   }
-  if (!stopping_) outbox_.probe();
+  if (stopping_) return;
+  outbox_.probe();
+  // A quiet town may make no write, which is what finishes an erase, and how the outbox learns that a match's failed.
+  if ((erase_is_unfinished() || store_->failing()) && !outbox_.failing()) outbox_.write({}, {});
 }
 
 bool Engine::end_turn() {

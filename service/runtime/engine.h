@@ -87,6 +87,7 @@ class Engine {
   // Refuses while storage is failing or far behind. Ask before a command whose answer must be stored.
   [[nodiscard]] Answer<> may_write() const;
   [[nodiscard]] Refusal storage_failed() const;
+  [[nodiscard]] bool erase_is_unfinished() const { return store_->erase_is_unfinished(); }
   [[nodiscard]] std::string storage_error() const { return store_->last_error(); }
   void read(Outbox::Task task, Outbox::Done done) { submit(std::move(task), std::move(done), memory::Access::read); }
 

@@ -90,8 +90,7 @@ Result<std::unique_ptr<Engine>> Engine::open(Setup setup, Outbox::Publish publis
   std::vector<Record> records;
   std::vector<memory::Spending> spent;
   const auto load = [&](memory::Tables& tables) {
-    records = tables.all_records();
-    std::erase_if(records, [](const Record& record) { return record.owner == matches::kRecordOwner; });
+    records = tables.all_records(matches::kRecordOwner);
     spent = tables.all_spending();
   };
   if (const auto loaded = (*store)->run(load, memory::Access::read); !loaded) {

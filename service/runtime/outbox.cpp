@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace world_npc::runtime {
-namespace {
 
 bool is_said(const executor::Event& event) {
   if (const auto* shown = std::get_if<executor::DialogShown>(&event.what)) return !shown->record->closing;
@@ -11,8 +10,6 @@ bool is_said(const executor::Event& event) {
          std::holds_alternative<executor::TaskEnded>(event.what) ||
          std::holds_alternative<executor::Raised>(event.what);
 }
-
-}  // namespace
 
 void Outbox::collect() {
   world_.take_output(output_);

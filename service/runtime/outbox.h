@@ -11,6 +11,9 @@
 
 namespace world_npc::runtime {
 
+// Whether the event is taken back with a write that fails.
+[[nodiscard]] bool is_said(const executor::Event& event);
+
 // Stands between the world and everything outside it. Events and answers leave in the order that they were made, and
 // an answer waits until its writes are durable. If they fail, the world is put back as the disk has it.
 // Every call, and every callback given to it, runs under the engine's lock.

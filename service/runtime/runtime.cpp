@@ -7,17 +7,11 @@ namespace {
 
 Result<std::unique_ptr<matches::Matches>> open_matches(Engine& engine) {
   const config::Settings& settings = engine.settings();
-  // The outbox probes the disk only once a write of its own has failed, and a quiet town may make none.
-  const auto tell_outbox = [&engine] {
-    const Engine::Turn turn(engine);
-    if (!engine.outbox().failing()) engine.outbox().write({}, {});
-  };
   return matches::Matches::open({.director = settings.director,
                                  .waves = settings.waves,
                                  .max_matches = static_cast<std::size_t>(settings.max_matches),
                                  .idle_ms = settings.match_idle_ms,
-                                 .utc_ms = [&engine] { return engine.utc_ms(); },
-                                 .on_failing_store = tell_outbox},
+                                 .utc_ms = [&engine] { return engine.utc_ms(); }},
                                 engine.is_persistent() ? &engine.store() : nullptr);
 }
 
@@ -96,8 +90,9 @@ void Runtime::erase(const std::string& user_id, bool belongings, wire::Respond r
   if (engine.model() != nullptr) engine.model()->forget_resident(budget_key(user_id));
   const auto erased = [this, user_id, belongings, respond = std::move(respond)](bool stored) {
     feed.erase(user_id, belongings);
-    respond(stored ? wire::Reply::empty()
-                   : wire::Reply::refused(refused::kStorageFailed, "the erase may be incomplete: send it again"));
+    respond(stored && !engine.erase_is_unfinished()
+                ? wire::Reply::empty()
+                : wire::Reply::refused(refused::kStorageFailed, "the erase may be incomplete: send it again"));
   };
   const auto erase_rows = [user_id, belongings](memory::Tables& tables) {
     tables.erase_talk(user_id);

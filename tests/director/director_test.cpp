@@ -273,6 +273,7 @@ TEST(SpawnOrders, AnUnansweredOneLapsesAfterTenSeconds) {
   EXPECT_EQ(kinds(director, alone(0)), "a");
   EXPECT_EQ(kinds(director, alone(0, 1, 9.5)), "");
   EXPECT_EQ(kinds(director, alone(0, 1, 0.5)), "a");
+  for (int tick = 1; tick <= 100; ++tick) EXPECT_EQ(kinds(director, alone(0, 1, 0.1)), tick == 100 ? "a" : "");
 }
 
 TEST(SpawnOrders, AConfirmedOneCountsOnceAndNotAfterItsEnemyDies) {

@@ -227,9 +227,12 @@ TEST(Store, DoesNotCallAnEraseDoneWhileAReaderPinsTheLog) {
   rig.write([](Tables& t) { t.add_turns({"ada", "kim"}, exchange("quince", "yes")); });
   Database reader(rig.path.string());
   reader.script("BEGIN; SELECT count(*) FROM turns");
-  EXPECT_FALSE(rig.store->run([](Tables& t) { t.erase_talk("kim"); }, Access::erase));
+  rig.write([](Tables& t) { t.erase_talk("kim"); }, Access::erase);
+  rig.write([](Tables& t) { t.add_turns({"ada", "lee"}, exchange("Others go on", "yes")); });
+  EXPECT_TRUE(rig.store->erase_is_unfinished());
   reader.script("COMMIT");
-  rig.write({}, Access::probe);
+  rig.write({});
+  EXPECT_FALSE(rig.store->erase_is_unfinished());
   for (const auto& [name, bytes] : files_in(rig.path.parent_path())) {
     EXPECT_EQ(bytes.find("quince"), std::string::npos) << name;
   }

@@ -68,18 +68,20 @@ class Recording(Case):
         self.assertEqual(self.replay(), event_lines(text))
 
     def test_a_run_that_goes_another_way_is_named_and_still_printed_whole(self):
-        lines = RECORDING.read_text().splitlines()
-        del lines[next(at for at, line in enumerate(lines) if line.startswith('{"command":"send_on_errand"'))]
-        (self.folder / "run.jsonl").write_text("\n".join(lines))
-        done = self.run_program("replay", "run.jsonl")
-        self.assertRegex(done.stderr, r"run.jsonl:\d+.*does not do what was recorded")
-        self.assertEqual((done.returncode, done.stdout.splitlines()), (0, event_lines("\n".join(lines))))
+        for lost in ('{"command":"send_on_errand"', '{"type":"npc_action_completed"'):
+            lines = RECORDING.read_text().splitlines()
+            del lines[next(at for at, line in enumerate(lines) if line.startswith(lost))]
+            (self.folder / "run.jsonl").write_text("\n".join(lines))
+            done = self.run_program("replay", "run.jsonl")
+            self.assertRegex(done.stderr, r"run.jsonl:\d+.*does not do what was recorded")
+            self.assertEqual((done.returncode, done.stdout.splitlines()), (0, event_lines("\n".join(lines))))
 
     def test_edited_foreign_and_newer_files_are_refused(self):
         text = RECORDING.read_text()
         for changed, cause in [
             (text.replace('"command":"send_on_errand"', '"command":"cancel_errand"'), "damaged, or was edited"),
             (text.replace('"format":1,"start"', '"format":2,"start"'), "format 2 recording"),
+            (text.replace('"outcome":', "", 1), "the line is damaged"),
             ("", "not a recording"),
         ]:
             (self.folder / "run.jsonl").write_text(changed)
@@ -128,6 +130,16 @@ class Backup(Case):
         for user, message in before:
             self.assertEqual(held[user].count(f'"{message}"'), 1)
 
+    def test_an_erase_that_a_long_copy_holds_up_says_so_stops_no_other_write_and_finishes_by_itself(self):
+        service = self.serve()
+        service.say("u", "npc_cy", "Remember the heron")
+        with closing(sqlite3.connect(self.folder / "state.db")) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT count(*) FROM turns")
+            self.assertEqual(service.call("DELETE", "/residents/u/memory").refusal, (503, "storage_failed"))
+            self.assertEqual(service.say("v", "npc_cy", "Hello").status, 200)
+        eventually(lambda: all(b"heron" not in file.read_bytes() for file in self.folder.glob("state.db*")))
+
     def test_a_copy_after_a_crash_has_what_was_still_in_the_log(self):
         service = self.serve()
         service.say("u", "npc_cy", "Remember the heron")
@@ -138,12 +150,14 @@ class Backup(Case):
     def test_it_replaces_nothing_but_an_idle_copy_of_the_same_world(self):
         self.serve()
         self.serve(STATE_PATH="served.db")
+        self.serve(STATE_PATH="stopped.db").stop()
         self.serve(STATE_PATH="harbor.db", WORLD="harbor").stop()
         with closing(sqlite3.connect(self.folder / "other.db")) as other:
             other.execute("CREATE TABLE scores(name)")
         for copy, state, cause in [
             ("state.db", "state.db", "the state file itself"),
             ("served.db", "state.db", "in use"),
+            ("stopped.db", "state.db", "has been served"),
             ("harbor.db", "state.db", 'belongs to the world "harbor"'),
             ("world.json", "state.db", "not a world-npc state file"),
             ("new.db", "other.db", "not a world-npc state file"),

@@ -16,6 +16,12 @@ PRICE = 3
 SHOP = """{"format": 1, "start": "offer", "goods": ["bun"], "nodes": {
   "offer": {"line": "A bun?", "choices": [{"text": "Yes", "to": "sold", "when": "credits >= 3"}]},
   "sold": {"do": ["credits -= 3", "goods.bun += 1"], "line": "Here.", "end": true}}}"""
+STALL = """dream 2; material m(style=toon,colors=[#889099,#556066]);
+object person(label="P"){body(interaction=decor,radius=4,height=18);part p(shape=box,material=m,at=[0,9,0],size=[4,18,4]);}
+behavior still(start=s){state s(action=idle){}}
+place vendor(object=person,at=[920,990],role=npc,behavior=still);
+economy(){good pie(label="Pie"); account purse(actor=player,credits=0,capacity=9,satiety=90,drain_s=0);
+  market stall(label="Stall",actor=vendor,credits=100,radius=80){lot pies(good=pie,quantity=2,limit=9,price=3);}}"""
 AT_THE_GATE = {"mapId": "map_green", "x": 900, "y": 990}
 
 
@@ -69,14 +75,34 @@ class Shopper(Player):
         return (account["credits"], account["goods"].get("bun", 0)), (self.granted - PRICE * self.bought, self.bought)
 
 
+class Trader(Player):
+    """Three of them compete for the stall's two pies."""
+
+    def play(self):
+        self.pies = 0
+        yield "POST", f"/residents/{self.user}/account", {"credits": PRICE, "requestId": "opening"}
+        for number in itertools.count():
+            yield "PUT", f"/residents/{self.user}/presence", AT_THE_GATE
+            order = {"action": "sell" if self.pies else "buy", "good": "pie", "requestId": number}
+            answer = yield "POST", f"/residents/{self.user}/commerce", order
+            self.pies ^= answer.status == 200
+
+    def stored(self, service):
+        account = service.get(f"/residents/{self.user}/account")
+        return (account["credits"], account["goods"].get("pie", 0)), (PRICE - PRICE * self.pies, self.pies)
+
+
 class Crashes(Case):
     def test_every_answered_write_is_there_once_and_no_number_repeats(self):
         (self.folder / "shop.json").write_text(SHOP)
+        (self.folder / "stall.dream").write_text(STALL)
         self.edit_world(
+            ('"name": "The Green",', '"name": "The Green", "scene": "stall.dream",'),
             ('"name": "Cy",', '"name": "Cy", "dialog": "shop.json",'),
             ('"speech"', '"account": {"capacity": 1000000}, "speech"'),
         )
-        players = [*map(Talker, ("ann", "ben", "forgetful")), *(Shopper(f"shopper{n}") for n in range(4))]
+        traders = [Trader(f"trader{number}") for number in range(3)]
+        players = [*traders, *map(Talker, ("ann", "ben", "forgetful")), *(Shopper(f"shopper{n}") for n in range(4))]
         chance, events, faults = random.Random(1), [], []
 
         def until_gone(step):
@@ -93,6 +119,9 @@ class Crashes(Case):
             for player in players:
                 player.send(service)
                 self.assertEqual(*player.stored(service), f"{player.user}, after {number} crashes")
+            stall = service.get("/maps/map_green/economy")["markets"]["stall"]
+            sold = sum(trader.pies for trader in traders)
+            self.assertEqual((stall["credits"], stall["goods"].get("pie", 0)), (100 + PRICE * sold, 2 - sold))
             if number == ROUNDS:
                 break
             with closing(WebSocket(service, BACKEND)) as watcher:
@@ -113,6 +142,7 @@ class Crashes(Case):
         versions = [event["version"] for event in events if event["type"] == "npc_action_started"]
         for numbers in ([event["seq"] for event in events], versions):
             self.assertTrue(numbers and numbers == sorted(set(numbers)))
+        self.assertIn("market_changed", {event["type"] for event in events})
         self.assertTrue(all(player.bought for player in players if isinstance(player, Shopper)))
         with closing(sqlite3.connect(self.folder / "state.db")) as state:
             self.assertEqual(state.execute("PRAGMA integrity_check").fetchall(), [("ok",)])

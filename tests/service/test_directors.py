@@ -1,6 +1,7 @@
 """Directors and wave schedules, as a game's backend meets them."""
 
 import random
+import resource
 import sqlite3
 from contextlib import closing
 
@@ -58,6 +59,18 @@ class Directors(Matches):
         self.tick(forget=[1])
         self.assertEqual(self.service.get("/directors/m")["players"], [])
 
+    def test_an_enemy_whose_targeting_is_off_in_any_spelling_is_reclaimed(self):
+        service = self.serve()
+        field = {"population": ["a"], "spawnPoints": [[40, 0, 0]], "route": [[0, 0, 0], [300, 0, 0]]}
+        service.call("PUT", "/directors/d", field | {"rules": {"spawnBurst": 0}})
+        orders = service.post("/directors/d/tick", {"dt": 1, "players": [player()]})["spawns"]
+        enemies = [
+            {"id": f"e{number}", "position": [40, 0, 0], "orderId": order["orderId"], "targeting": targeting}
+            for number, (order, targeting) in enumerate(zip(orders, (0, "false", None, 7, "kit")))
+        ]
+        ticked = service.post("/directors/d/tick", {"dt": 2, "players": [player(200)], "enemies": enemies})
+        self.assertEqual(ticked["reclaim"], ["e0", "e1", "e2"])
+
     def test_a_put_starts_again_unless_it_keeps_the_state(self):
         self.start()
         self.put("/directors/m", FIELD | {"rules": {"spawnBurst": 1}})
@@ -95,6 +108,10 @@ class Directors(Matches):
 
 
 class Waves(Matches):
+    def test_only_the_sum_of_the_sizes_must_be_above_zero(self):
+        rules = {"firstQuietSeconds": 0, "waveBase": -2, "wavePerPlayer": 6, "releaseGrowth": -0.05}
+        self.assertEqual(self.serve().call("PUT", "/waves/w", {"rules": rules, "players": 2})["budget"], 4)
+
     def test_a_tick_gives_back_then_advances_then_takes(self):
         self.start()
         made = self.put("/waves/m", {"rules": {"count": 1, "waveBase": 3}, "players": 1})
@@ -198,6 +215,13 @@ class Restarts(Matches):
             answer = self.tick("/waves/m", **body)
             taken = answer["taken"]
             yield "/waves/m", body, answer.text
+
+    def test_a_disk_that_only_a_match_saw_fail_is_tried_again(self):
+        service = self.serve(ENV="production", TIME_SCALE="", at="")
+        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+        self.assertEqual(service.call("PUT", "/waves/w", {}).refusal, (503, "storage_failed"))
+        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        eventually(lambda: service.call("PUT", "/waves/w", {}).status == 200)
 
     def test_a_kill_keeps_puts_deletes_and_saved_ticks(self):
         self.start()

@@ -21,7 +21,15 @@ using runtime::Engine;
 using wire::Reply;
 
 constexpr std::array kUsers{"user_a", "user_b", "user_c"};
+constexpr std::array kTraders{"trader_a", "trader_b"};
 constexpr int kSteps = 400;
+
+// In accounts, markets and escrow.
+std::int64_t credits_in(const Json& json) {
+  std::int64_t sum = json.key() == "credits" ? json.integer() : 0;
+  for (const Json& part : json) sum += credits_in(part);
+  return sum;
+}
 
 class Simulation {
  public:
@@ -33,6 +41,7 @@ class Simulation {
     write_world();
     stand_.on_model_call = [&](const model::Request& request) { secrets_.check_prompt(request); };
     stand_.start();
+    if (is_harbor_) check_credits();
     for (int step = 0; step < kSteps && !testing::Test::HasFailure(); ++step) do_something();
     restart();
     stand_.stop();
@@ -110,7 +119,7 @@ class Simulation {
   }
 
   void use_script(const std::string& user) {
-    const std::string npc = is_harbor_ ? random_.pick(std::array{"simao", "gaspar"}) : any_npc();
+    const std::string npc = is_harbor_ ? random_.pick(std::array{"simao", "gaspar", "graca"}) : any_npc();
     stand_.call("POST", "/npcs/" + npc + "/interact",
                 fmt::format(R"({{"userId": "{}", "presence": {}}})", user, beside(npc)));
     for (int entered = 1; random_.chance(0.7); ++entered) {
@@ -118,6 +127,31 @@ class Simulation {
           "POST", "/npcs/" + npc + "/choose",
           fmt::format(R"({{"userId": "{}", "choice": {}, "entered": {}}})", user, random_.between(0, 2), entered));
     }
+  }
+
+  // Traders use no dialog shop and get no grant, so they and the port's economy keep their credits between them.
+  void trade() {
+    const std::string trader = std::string("/residents/") + random_.pick(kTraders);
+    const int x = random_.pick(std::array{950, 950, 950, 1115, 1200});
+    if (random_.chance(0.6))
+      stand_.call("PUT", trader + "/presence", fmt::format(R"({{"mapId": "port", "x": {}, "y": 405}})", x));
+    if (random_.chance(0.2))
+      return stand_.call("POST", "/maps/port/drive",
+                         R"({"from": [1040, 420], "to": [1300, 400], "velocity": [200, 0]})");
+    const char* action = random_.pick(std::array{"buy", "buy", "sell", "eat", "work", "work", "repair", "cancel"});
+    stand_.call("POST", trader + "/commerce",
+                fmt::format(R"({{"action": "{}", "good": "{}"}})", action, random_.pick(std::array{"pie", "plank"})));
+  }
+
+  void check_credits() {
+    std::int64_t credits = 0;
+    stand_.call("GET", "/maps/port/economy", "",
+                [&](const Reply& reply) { credits += credits_in(*Json::parse(reply.body)); });
+    for (const std::string trader : kTraders)
+      stand_.call("GET", "/residents/" + trader + "/account", "",
+                  [&](const Reply& reply) { credits += (*Json::parse(reply.body))["credits"].integer(); });
+    stand_.settle();
+    EXPECT_EQ(credits, std::exchange(credits_, credits).value_or(credits));
   }
 
   void steer() {
@@ -196,11 +230,13 @@ class Simulation {
       stand_.call("GET", "/residents/" + user + "/memory", "",
                   [this, user](const Reply& reply) { secrets_.check_export(user, reply.body); });
     check_the_town();
+    if (is_harbor_) check_credits();
     EXPECT_EQ(stand_.unanswered_calls(), 0U);
   }
 
   void do_something() {
     const std::string user = kUsers[random_.chance(0.6) ? 0 : random_.below(kUsers.size())];
+    if (is_harbor_ && random_.chance(0.25)) return trade();
     const std::uint64_t roll = random_.below(200);
     if (roll < 40) return chat(user, any_npc());
     if (roll < 46) return use_script(user);
@@ -236,6 +272,7 @@ class Simulation {
   executor::EventFollower follower_;
   Secrets secrets_;
   std::vector<std::string> events_;
+  std::optional<std::int64_t> credits_;
   std::int64_t grants_ = 0;
   std::set<std::int64_t> unanswered_grants_;
   Stand stand_{settings_, (folder_.path() / "state.db").string(), [this](const auto& events) { take(events); }};
