@@ -210,10 +210,10 @@ TEST(MatchesInATown, AFailedWriteOfTheirsMakesAQuietTownProbeTheDisk) {
     was_stored = town->matches->put(kFight, {}).has_value();
   }
   EXPECT_FALSE(was_stored);
-  town->matches->save();
-  settle();
-  now_ms += 1000;
-  settle();
+  for (int second = 0; second < 2; ++second) {
+    now_ms += 1000;
+    settle();
+  }
   EXPECT_EQ(code_of(town->matches->put(kFight, {})), "ok");
 }
 

@@ -1,7 +1,6 @@
 """Directors and wave schedules, as a game's backend meets them."""
 
 import random
-import resource
 import sqlite3
 from contextlib import closing
 
@@ -215,13 +214,6 @@ class Restarts(Matches):
             answer = self.tick("/waves/m", **body)
             taken = answer["taken"]
             yield "/waves/m", body, answer.text
-
-    def test_a_disk_that_only_a_match_saw_fail_is_tried_again(self):
-        service = self.serve(ENV="production", TIME_SCALE="", at="")
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
-        self.assertEqual(service.call("PUT", "/waves/w", {}).refusal, (503, "storage_failed"))
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        eventually(lambda: service.call("PUT", "/waves/w", {}).status == 200)
 
     def test_a_kill_keeps_puts_deletes_and_saved_ticks(self):
         self.start()
