@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "dream/collider.h"
 
@@ -14,6 +15,10 @@ constexpr double kSeam = 0.05;
 // Walkers keep this far in from a corner that they turn at, where there is room.
 constexpr double kCornerRoom = 6;
 constexpr double kEverywhere = 4e6;
+// Streets are carried, so no budget bounds them, and joining patches costs the square of their number.
+constexpr std::size_t kMaxStreetPatches = 3072;  // Three to a stretch.
+constexpr std::size_t kMaxCrossings = 1024;
+constexpr std::size_t kMaxJoints = 4096;
 
 // Beside the line from `from` to `to`, between two distances from it.
 std::array<Point, 4> strip(Point from, Point to, double near, double far) {
@@ -57,12 +62,13 @@ bool Ground::Patch::contains(Point point, double margin) const {
 Ground::Ground(const Scene& scene, const Grounds& names) {
   if (!names.empty() && std::ranges::all_of(names, [&](const std::string& name) { return add_named(scene, name); })) {
     for (const Street& street : scene.streets) add_street(street);
-    for (const Crossing& crossing : scene.crossings) add_crossing(crossing, scene.streets[crossing.street]);
+    for (const Crossing& crossing : scene.crossings | std::views::take(kMaxCrossings))
+      add_crossing(crossing, scene.streets[crossing.street]);
   } else {
     patches_ = {{Patch::Kind::own, strip({-kEverywhere, 0}, {kEverywhere, 0}, -kEverywhere, kEverywhere)}};
   }
-  for (std::size_t i = 0; i < patches_.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) add_gates(patches_[i], patches_[j]);
+  for (std::size_t i = 0, joints = 0; i < patches_.size(); ++i) {
+    for (std::size_t j = 0; j < i && joints < kMaxJoints; ++j) joints += add_gates(patches_[i], patches_[j]) ? 1 : 0;
   }
   for (const Collider& solid : scene.colliders) solids_.push_back(&solid);
 }
@@ -91,7 +97,7 @@ void Ground::add_street(const Street& street) {
   const double kerb = street.width / 2;
   const double edge = kerb + street.sidewalk;
   const std::vector<Point>& points = street.points;
-  for (std::size_t i = 1; i < points.size(); ++i) {
+  for (std::size_t i = 1; i < points.size() && patches_.size() < kMaxStreetPatches; ++i) {
     if (distance(points[i - 1], points[i]) < 1) continue;
     patches_.emplace_back(Patch::Kind::roadway, strip(points[i - 1], points[i], -kerb, kerb));
     if (street.sidewalk <= 0) continue;
@@ -118,10 +124,10 @@ void Ground::add_crossing(const Crossing& crossing, const Street& street) {
   patches_.emplace_back(Patch::Kind::crossing, strip(middle - half, middle + half, -edge, edge));
 }
 
-void Ground::add_gates(const Patch& a, const Patch& b) {
+bool Ground::add_gates(const Patch& a, const Patch& b) {
   if (a.kind == Patch::Kind::roadway || b.kind == Patch::Kind::roadway ||
       distance(a.middle, b.middle) > a.reach + b.reach)
-    return;
+    return false;
   std::vector<Point> overlap = a.corners;
   for (const Patch::Side& side : b.sides) {
     std::vector<Point> kept;
@@ -134,11 +140,12 @@ void Ground::add_gates(const Patch& a, const Patch& b) {
     }
     overlap = std::move(kept);
   }
-  if (overlap.empty()) return;
+  if (overlap.empty()) return false;
   const Point middle = middle_of(overlap);
   for (Point& corner : overlap) corner = towards(corner, middle, kCornerRoom);
   overlap.push_back(middle);
   std::ranges::copy_if(overlap, std::back_inserter(gates_), [this](Point gate) { return contains(gate); });
+  return true;
 }
 
 // A sidewalk ends where another street's roadway runs over it.

@@ -53,7 +53,8 @@ class Ground {
   bool add_named(const Scene& scene, const std::string& name);
   void add_street(const Street& street);
   void add_crossing(const Crossing& crossing, const Street& street);
-  void add_gates(const Patch& a, const Patch& b);
+  // False if they do not meet.
+  bool add_gates(const Patch& a, const Patch& b);
   [[nodiscard]] Point nearest_to(Point point) const;
 
   std::vector<Patch> patches_;

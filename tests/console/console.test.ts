@@ -188,3 +188,24 @@ test("a director's match is plotted as it runs", PATIENT, async (t) => {
   await press(page, "People");
   assert.deepEqual([await page.locator("#plot").isVisible(), await page.locator("#map").isVisible()], [false, true]);
 });
+
+test("the Scene tab shows the harbor's stall, and a crate that is hit and then mended", PATIENT, async (t) => {
+  const { api, page } = await openConsole(t, { WORLD: "harbor" });
+  await press(page, "Scene");
+  await shows(page, "#ledger tr", /Sardine pie\s*8\s*3/);
+  await api.place("kit", await beside(api, "graca"));
+  await api.commerce("kit", { action: "buy", good: "pie" });
+  await shows(page, "#ledger tr", /Sardine pie\s*7\s*3/);
+
+  const drawing = () => page.locator("#prop-layer").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const whole = await drawing();
+  await page.locator("#props li", { hasText: "first_crate" }).getByRole("button").click();
+  await shows(page, "#props li", /first_crate\s*Broken/);
+  await eventually(async () => (await drawing()) !== whole);
+  await api.testTime({ advanceMs: MINUTE });
+  await shows(page, "#props li", /first_crate\s*Whole/);
+
+  page.on("dialog", (question) => void question.accept());
+  await press(page, "Start the scene over");
+  await shows(page, "#ledger tr", /Sardine pie\s*8\s*3/);
+});

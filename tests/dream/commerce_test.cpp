@@ -67,6 +67,23 @@ TEST(Ground, SidewalksJoinRoundABendAndSurfacesAlongAnEdge) {
   EXPECT_TRUE(way(*scene, {"left", "right"}, {910, 90}, {1010, 190}));
 }
 
+TEST(Ground, AnInteriorIsWalkedThroughItsDoor) {
+  const auto scene = must_compile(std::string(kBazaar) + R"(
+    object hut(label="Hut"){body(interaction=solid,radius=30,height=30); interior(){}
+      part floor(shape=box,material=wood,at=[0,1,0],size=[60,2,60]);
+      contact wall(at=[-29,0,-10],size=[2,40],height=30);}
+    place cabin(object=hut,at=[429,130]);)");
+  const Path path = way(*scene, {"square", "cabin"}, {350, 110}, {440, 110}).value();
+  EXPECT_GT(std::ranges::max(path, {}, &Point::y).y, 143);
+  for (const Point at : traced(path)) EXPECT_TRUE(at.x < 400.1 || at.y < 160.1);
+}
+
+TEST(Ground, AHeapOfStreetsStillGivesAWay) {
+  Scene scene = *must_compile(kBazaar);
+  scene.streets.resize(100'000, scene.streets[0]);
+  EXPECT_TRUE(way(scene, {"square"}, {110, 110}, {390, 260}));
+}
+
 TEST(Ground, OneWhoStartsOffItWalksStraightOntoIt) {
   const Path path = way(*must_compile(kBazaar), {"square"}, {150, 20}, {110, 260}).value();
   EXPECT_THAT(path, testing::ElementsAre(Point{150, 20}, Point{150, 100}, Point{110, 260}));

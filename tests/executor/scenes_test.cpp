@@ -30,6 +30,12 @@ TEST(Journeys, ADinerWalksBuysEatsAndComesHomeWithItsProgramPaused) {
   EXPECT_EQ(std::tuple(bazaar.view("dino").at, bazaar.press("u", "dino")), std::tuple(Point{380, 180}, "Hello."));
 }
 
+TEST(Journeys, AMealWithSeatsIsEatenAtTheNearest) {
+  Bazaar bazaar(dream::Rewrites{{"eat_s=4", "eat_s=4,seats=[seat]"}});
+  bazaar.run_until([&] { return bazaar.earner("diner").account.satiety > 70; });
+  EXPECT_EQ(bazaar.view("dino").at, Bazaar::kBench);
+}
+
 TEST(Journeys, APatrolGoesOnFromWhereItLeftOffEvenAcrossACrash) {
   Bazaar bazaar(kStroller);
   bazaar.run_for(10 * kSecond);

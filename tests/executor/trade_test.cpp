@@ -233,6 +233,31 @@ TEST(Trade, ARepairClaimsTheNearestDamageAndMendsItOnceClear) {
   EXPECT_EQ(std::tuple(bazaar.scene().damage.size(), bazaar.held("u").account.credits), std::tuple(1U, 24));
 }
 
+TEST(Trade, TwoMapsEconomiesShareAResidentsAccountAndTheirOneTask) {
+  dream::Rewrites renamed = quiet();
+  for (const std::string npc : {"pia", "otto", "dino", "cora", "remy", "sol"}) {
+    renamed.insert(renamed.end(), {{"place " + npc, "place x" + npc}, {"actor=" + npc, "actor=x" + npc}});
+  }
+  renamed.insert(renamed.end(), {{"actor=pia", "actor=xpia"}, {"price=5", "price=7"}});
+  const dream::Rewrites room = quiet({{"good=flour,quantity=6", "good=flour,quantity=5"}});
+  Rig rig("09:00", {},
+          hamlet_with({{"a.dream", dream::rewritten(dream::kBazaar, room)},
+                       {"b.dream", dream::rewritten(dream::kBazaar, renamed)}},
+                      {{R"("id": "map_green",)", R"("id": "map_green", "scene": "a.dream",)"},
+                       {R"("id": "map_inn",)", R"("id": "map_inn", "scene": "b.dream",)"}}));
+  const Trade buy{.user_id = "u", .action = Deal::buy, .market = "bakery", .good = "bread"};
+  ASSERT_TRUE(rig.apply(PlaceResident{"u", "map_green", Bazaar::kDepot}));
+  ASSERT_TRUE(rig.apply(Trade{"u", Deal::collect}));
+  ASSERT_TRUE(rig.apply(PlaceResident{"u", "map_inn", Bazaar::kBakery}));
+  EXPECT_EQ(rig.apply(buy).error().code.name, "busy");
+  EXPECT_EQ(rig.apply(Trade{"u", Deal::deliver}).error().code.name, "range");
+  ASSERT_TRUE(rig.apply(Trade{"u", Deal::cancel}) && rig.apply(buy));
+  ASSERT_TRUE(rig.apply(PlaceResident{"u", "map_green", Bazaar::kBakery}) && rig.apply(buy));
+  rig.crash();
+  EXPECT_EQ(rig.world->holdings("u").account.credits, 20 - 7 - 5);
+  EXPECT_EQ(rig.world->economy(*rig.world->find_map("map_inn")).treasuries[0], 307);
+}
+
 class Picnic : public Bazaar {
  public:
   explicit Picnic(const dream::Rewrites& more = {}) : Bazaar(quiet(more)) {

@@ -7,7 +7,7 @@ namespace {
 
 using namespace executor;
 
-// Taking back only the purchase would put u's job back in escrow, and leave them its pay as well.
+// Taking back only the purchase would leave u paid for a batch whose loaves the market never got.
 TEST(Outbox, AFailedWriteTakesBackWhatTimersHaveSinceDoneToTheLedger) {
   World world(Start{bazaar_town()});
   std::deque<Outbox::Done> unanswered;
