@@ -218,8 +218,18 @@ def recall(_: Towns) -> Iterator[Figure]:
         yield Figure(f"A {name} recall, crowded to alone", float(ratio), detail, at_most=2)
 
 
+def dream(_: Towns) -> Iterator[Figure]:
+    scenes = output_of("bench_scenes")
+    alone, littered = map(int, re.findall(r"(\d+) timers", scenes))
+    yield Figure("Timers with props at rest, to none", littered / alone, f"{littered:,} in a day", at_most=1)
+    detail, ratio = re.findall(r"120 Hz +(.*), ratio ([\d.]+)", scenes)[0]
+    yield Figure("An economy at 120 Hz, to asleep", float(ratio), detail, at_least=20)
+    for detail, ratio in re.findall(r"(.*?) +120 Hz.*ratio (\d+)", output_of("bench_dream")):
+        yield Figure("Programs at 120 Hz, to asleep", float(ratio), detail, at_least=20)
+
+
 ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
-    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall, directors)
+    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall, directors, dream)
 }
 
 
