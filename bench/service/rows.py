@@ -7,7 +7,7 @@ import re
 import resource
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -42,6 +42,10 @@ class Figure:
         return f"{self.name:<38}{self.value:>8.2f}  {target:<7} {'met' if self.is_met() else 'MISSED':<7}{self.detail}"
 
 
+def medians(rounds: Iterable[Sequence[float]]) -> list[float]:
+    return [median(column) for column in zip(*rounds)]
+
+
 def simulate(world: Path, encounters: bool) -> dict[str, float]:
     done = subprocess.run(
         [BUILD / "world-npc", "simulate", "--start-time", "2026-03-05T00:00", "--days", "1", "--quiet"],
@@ -69,7 +73,7 @@ def day(towns: Towns) -> Iterator[Figure]:
                 float(output_of("bench_bare_parse", towns.large)),
             )
         )
-    small_ns, large_ns, social_ns, timer_ns, load_ms, parse_ms = map(median, zip(*rounds))
+    small_ns, large_ns, social_ns, timer_ns, load_ms, parse_ms = medians(rounds)
     yield Figure(
         "A day, to a bare queue",
         large_ns / timer_ns,
@@ -119,7 +123,7 @@ def reads(towns: Towns) -> Iterator[Figure]:
         path = "/npcs/" + service.get("/npcs?limit=1")["npcs"][0]["npcId"]
         with running(BUILD / "bench_bare_http", service.text("GET", path)) as bare:
             urls = (f"{service.url}/world-npcs{path}", f"http://127.0.0.1:{bare.number()}/")
-            ours, theirs = map(median, zip(*([wrk(url, 64, 3).rate for url in urls] for _ in range(ROUNDS))))
+            ours, theirs = medians([wrk(url, 64, 3).rate for url in urls] for _ in range(ROUNDS))
     yield Figure("GET /npcs/{id}, to fixed bytes", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=0.6)
 
 
@@ -133,7 +137,7 @@ def chat(towns: Towns) -> Iterator[Figure]:
             )
             for _ in range(ROUNDS)
         ]
-    ours, theirs = map(median, zip(*rounds))
+    ours, theirs = medians(rounds)
     yield Figure("Stored chat, to a commit each", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=1.5)
 
 

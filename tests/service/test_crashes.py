@@ -17,7 +17,8 @@ SHOP = """{"format": 1, "start": "offer", "goods": ["bun"], "nodes": {
   "offer": {"line": "A bun?", "choices": [{"text": "Yes", "to": "sold", "when": "credits >= 3"}]},
   "sold": {"do": ["credits -= 3", "goods.bun += 1"], "line": "Here.", "end": true}}}"""
 STALL = """dream 2; material m(style=toon,colors=[#889099,#556066]);
-object person(label="P"){body(interaction=decor,radius=4,height=18);part p(shape=box,material=m,at=[0,9,0],size=[4,18,4]);}
+object person(label="P"){body(interaction=decor,radius=4,height=18);
+  part p(shape=box,material=m,at=[0,9,0],size=[4,18,4]);}
 behavior still(start=s){state s(action=idle){}}
 place vendor(object=person,at=[920,990],role=npc,behavior=still);
 economy(){good pie(label="Pie"); account purse(actor=player,credits=0,capacity=9,satiety=90,drain_s=0);

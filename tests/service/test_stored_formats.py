@@ -1,4 +1,4 @@
-"""State that authored behavior and matches stored in format 1. Each answer must keep what it held when it was stored."""
+"""State that authored behavior and matches stored in format 1. Each answer must keep all that it held then."""
 
 import json
 import re
