@@ -175,6 +175,7 @@ Answer<> World::apply(const Reload& command) {
     return refuse(refused::kConflict, fmt::format("the files now hold the world {}, and this is {}",
                                                   in_quotes(edited.id), in_quotes(town()->id)));
   }
+  parts_->scenes.before_edit();
   const auto day_length = [](const Town& t) { return t.clock ? t.clock->day_length_minutes : 0; };
   if (edited.zone == town()->zone && day_length(edited) == day_length(*town())) {
     rebuild(command.town, Calendar(calendar()), now(), false);

@@ -65,17 +65,34 @@ int Commerce::count_bound_for(Purpose purpose, std::size_t job) const {
   }));
 }
 
+// An NPC keeps to its job's own grounds, where a resident may go anywhere.
+std::vector<std::size_t> Commerce::noticed_targets(std::size_t repair, Point from, Millis now) {
+  const Repair& job = economy_.repairs[repair];
+  std::vector<std::size_t> found = targets(repair, from);
+  std::erase_if(found, [&](std::size_t index) {
+    const Collider& broken = scene_.colliders[index];
+    return wreckage_.damage().at(index).at > now - to_millis(job.dispatch_s) ||
+           !ways_.ground(job.grounds).serves(broken.center, broken.radius);
+  });
+  return found;
+}
+
 bool Commerce::go_to_repair(Agent& agent, std::size_t repair, Millis now) {
   const Repair& job = economy_.repairs[repair];
   if (agent.is_held || wreckage_.damage().empty() || books_.may_begin(agent.party, TaskKind::repair, repair, now))
     return false;
   const Point from = position(agent, now);
-  if (std::ssize(targets(repair, from, now - to_millis(job.dispatch_s))) <= count_bound_for(Purpose::fetch, repair))
-    return false;
+  if (std::ssize(noticed_targets(repair, from, now)) <= count_bound_for(Purpose::fetch, repair)) return false;
   auto path = way_to_market(agent, job.grounds, from, job.market);
   if (!path || !way_to_damage(agent, repair, path->back(), now)) return false;
   set_out(agent, Purpose::fetch, repair, std::move(*path), now);
   return true;
+}
+
+bool Commerce::is_vendor_carrying(std::size_t market) const {
+  const auto vendor = std::ranges::find(agents_, vendors_[market], &Agent::placement);
+  return vendor != agents_.end() && vendor->trip &&
+         (vendor->trip->purpose == Purpose::collect || vendor->trip->purpose == Purpose::deliver);
 }
 
 // Hours do not count: two markets may never be open together, so a courier waits at each.
@@ -84,6 +101,9 @@ bool Commerce::go_to_collect(Agent& agent, std::size_t delivery, Millis now) {
   if (agent.is_held || books_.may_begin(agent.party, TaskKind::delivery, delivery, now) ||
       books_.crew(TaskKind::delivery, delivery) + count_bound_for(Purpose::collect, delivery) >= run.capacity)
     return false;
+  // Two vendors who each set out for the other's counter would wait there for ever.
+  const bool is_vendor = std::ranges::count(vendors_, agent.placement) > 0;
+  if (is_vendor && (is_vendor_carrying(run.from_market) || is_vendor_carrying(run.to_market))) return false;
   auto path = way_to_market(agent, run.grounds, position(agent, now), run.from_market);
   if (!path || !way_to_market(agent, run.grounds, path->back(), run.to_market)) return false;
   set_out(agent, Purpose::collect, delivery, std::move(*path), now);

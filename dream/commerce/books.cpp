@@ -7,6 +7,8 @@
 namespace world_npc::dream {
 namespace {
 
+constexpr std::int64_t kFullTreasury = 1'000'000;
+
 // For what a may_ has allowed.
 void must_transfer(std::span<const Posting> postings) {
   [[maybe_unused]] const auto made = transfer(postings);
@@ -67,7 +69,7 @@ Objection Books::may_buy(const Party& party, std::size_t market, std::size_t goo
   if (purse.credits < *offer->price) return Reason::funds;
   if (purse.space() < 1 || (purse.goods.size() >= kMaxKindsOfGoods && purse.count(economy_.goods[good].id) == 0))
     return Reason::full;
-  if (!can_take(purses_[market], *offer->price)) return Reason::treasury;
+  if (purses_[market].credits + *offer->price > kFullTreasury) return Reason::treasury;
   return {};
 }
 
@@ -179,6 +181,11 @@ void Books::tally(const Task& task, int sign) {
   }
 }
 
+// A task holds its shelf space, but an edit may since have changed its output or the lot's limit.
+bool Books::has_shelf_for(std::size_t market, Amount amount) const {
+  return stock(market, amount.good) + amount.count <= lot(market, amount.good)->limit;
+}
+
 bool Books::pay_out(Party& party, Millis now) {
   const Task& task = *party.task;
   std::vector<Posting> postings{{&party.purse, task.escrow.credits}};
@@ -186,12 +193,14 @@ bool Books::pay_out(Party& party, Millis now) {
   switch (task.kind) {
     case TaskKind::work: {
       const Work& work = economy_.works[task.job];
+      if (work.output && !has_shelf_for(work.market, *work.output)) return false;
       if (work.output) postings.push_back({&purses_[work.market], 0, goods(*work.output)});
       appetite = work.effort;
       break;
     }
     case TaskKind::delivery: {
       const Delivery& run = economy_.deliveries[task.job];
+      if (!has_shelf_for(run.to_market, run.cargo)) return false;
       postings[0].credits = run.pay;
       postings.push_back({&purses_[run.from_market], task.escrow.credits - run.pay});
       postings.push_back({&purses_[run.to_market], 0, task.escrow.goods});

@@ -27,7 +27,7 @@ class Books {
   void eat(Party& party, std::size_t good, Millis now) const;
   // Fills the task's escrow, and gives the party the task.
   void begin(Party& party, Task task);
-  // Ends the party's task. If a purse has meanwhile grown too full for its share, it is refunded, and this is false.
+  // Ends the party's task. If a purse or a shelf no longer has room for its share, it is refunded, and this is false.
   bool complete(Party& party, Millis now);
   void cancel(Party& party);
 
@@ -49,6 +49,7 @@ class Books {
  private:
   [[nodiscard]] const Lot* lot(std::size_t market, std::size_t good) const;
   [[nodiscard]] bool fits(std::size_t market, Amount more) const;
+  [[nodiscard]] bool has_shelf_for(std::size_t market, Amount amount) const;
   [[nodiscard]] Objection may_work(const Party& party, std::size_t job, Millis now) const;
   [[nodiscard]] Objection may_collect(const Party& party, std::size_t job) const;
   [[nodiscard]] Objection may_repair(const Party& party, std::size_t job, Millis now) const;

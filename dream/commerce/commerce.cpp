@@ -59,14 +59,13 @@ Objection Commerce::at_counter(const Party& party, std::optional<Point> at, std:
   return is_served(market, visitor);
 }
 
-std::vector<std::size_t> Commerce::targets(std::size_t repair, Point from, Millis broken_by) {
+std::vector<std::size_t> Commerce::targets(std::size_t repair, Point from) const {
   const Repair& job = economy_.repairs[repair];
   std::vector<std::size_t> found;
   for (const auto& [index, blow] : wreckage_.damage()) {
     const Collider& broken = scene_.colliders[index];
     const auto& measure = scene_.objects[scene_.placements[broken.placement].object].measure;
-    if (blow.at <= broken_by && measure && std::ranges::count(job.kinds, measure->kind) > 0 &&
-        !books_.is_claimed(index) && ways_.ground(job.grounds).serves(broken.center, broken.radius)) {
+    if (measure && std::ranges::count(job.kinds, measure->kind) > 0 && !books_.is_claimed(index)) {
       found.push_back(index);
     }
   }

@@ -105,8 +105,8 @@ class Commerce {
   [[nodiscard]] Objection at_counter(const Party& party, std::optional<Point> at, std::size_t market,
                                      std::optional<std::size_t> visitor = {}) const;
   [[nodiscard]] Objection is_served(std::size_t market, std::optional<std::size_t> visitor = {}) const;
-  // What the repair could claim, broken by `broken_by`, nearest first.
-  [[nodiscard]] std::vector<std::size_t> targets(std::size_t repair, Point from, Millis broken_by);
+  // What the repair could claim, nearest first.
+  [[nodiscard]] std::vector<std::size_t> targets(std::size_t repair, Point from) const;
   // Whether the task is due, and nothing keeps it from being completed.
   [[nodiscard]] bool is_ripe(Task& task, Millis now);
   bool complete(Party& party, Millis now);
@@ -140,6 +140,8 @@ class Commerce {
   bool feed(Agent& agent, Millis now);
   bool shop(Agent& agent, Millis now);
   bool go_for_a_meal(Agent& agent, Millis now);
+  [[nodiscard]] std::vector<std::size_t> noticed_targets(std::size_t repair, Point from, Millis now);
+  [[nodiscard]] bool is_vendor_carrying(std::size_t market) const;
   bool go_to_repair(Agent& agent, std::size_t repair, Millis now);
   bool go_to_collect(Agent& agent, std::size_t delivery, Millis now);
   bool work(Agent& agent, std::size_t job, Millis now);

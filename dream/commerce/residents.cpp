@@ -132,7 +132,7 @@ Objection Commerce::take_task(Party& party, std::optional<Point> at, TaskKind ki
   if (const Objection objection = books_.may_begin(party, kind, task.job, now)) return objection;
   if (kind == TaskKind::work) task.due = now + to_millis(economy_.works[task.job].seconds);
   if (kind == TaskKind::repair) {
-    const std::vector<std::size_t> broken = targets(task.job, *at, kNever);
+    const std::vector<std::size_t> broken = targets(task.job, *at);
     if (broken.empty()) return Reason::damage;
     task.target = broken[0];
   }

@@ -33,7 +33,7 @@ std::optional<Path> Commerce::way_to_market(const Agent& agent, const Grounds& g
 std::optional<std::pair<std::size_t, Path>> Commerce::way_to_damage(const Agent& agent, std::size_t repair, Point from,
                                                                     Millis now) {
   const Repair& job = economy_.repairs[repair];
-  std::vector<std::size_t> broken = targets(repair, from, now - to_millis(job.dispatch_s));
+  std::vector<std::size_t> broken = noticed_targets(repair, from, now);
   broken.resize(std::min(broken.size(), kMaxTargetsTried));
   for (const std::size_t target : broken) {
     if (auto path = ways_.to_mend({job.grounds, agent.placement, from}, scene_.colliders[target]))
@@ -42,9 +42,11 @@ std::optional<std::pair<std::size_t, Path>> Commerce::way_to_damage(const Agent&
   return std::nullopt;
 }
 
-// No one is left stranded: where the ground gives no way home, it goes straight there.
+// No one is left stranded: where the ground gives no way home, it leaves the ground, and only then its solids.
 Path Commerce::way_home(const Agent& agent, const Grounds& grounds, Point from, Point home) {
-  return ways_.to_point({grounds, agent.placement, from}, home).value_or(Path{from, home});
+  auto path = ways_.to_point({grounds, agent.placement, from}, home);
+  if (!path) path = ways_.to_point({Grounds{}, agent.placement, from}, home);
+  return path.value_or(Path{from, home});
 }
 
 void Commerce::set_out(Agent& agent, Purpose purpose, std::size_t job, Path path, Millis now) {

@@ -9,6 +9,7 @@ namespace world_npc::dream {
 namespace {
 
 constexpr int kSpotsOnARing = 16;
+constexpr double kSquarePx = 32;
 
 // The first is on the side that `from` is.
 std::vector<Point> ring(Point center, double radius, Point from) {
@@ -36,8 +37,20 @@ std::optional<Path> Ways::kept(const Walker& walker, Point center, double radius
   const Ground& land = ground(walker.grounds);
   const Key key{&land, walker.placement, walker.at.x, walker.at.y, center.x, center.y, radius};
   if (const auto found = kept_.find(key); found != kept_.end()) return found->second;
+  // Someone on a route seldom starts twice from one point, and a search that fails is the dearest kind.
+  const Key square{&land,
+                   walker.placement,
+                   std::floor(walker.at.x / kSquarePx),
+                   std::floor(walker.at.y / kSquarePx),
+                   center.x,
+                   center.y,
+                   radius};
+  if (dead_ends_.contains(square)) return std::nullopt;
   if (kept_.size() == kMaxKept) kept_.clear();
-  return kept_[key] = find(land, body_of(walker));
+  if (dead_ends_.size() == kMaxDeadEnds) dead_ends_.clear();
+  const std::optional<Path>& path = kept_[key] = find(land, body_of(walker));
+  if (!path && scene_.placements[walker.placement].route) dead_ends_.insert(square);
+  return path;
 }
 
 std::optional<Path> Ways::to_point(const Walker& walker, Point goal) {

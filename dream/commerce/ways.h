@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -36,6 +37,7 @@ class Ways {
 
  private:
   static constexpr std::size_t kMaxKept = 512;
+  static constexpr std::size_t kMaxDeadEnds = 16'384;
 
   // The ground, the walker, where it starts, and the circle that it is bound for.
   using Key = std::tuple<const Ground*, std::size_t, double, double, double, double, double>;
@@ -47,6 +49,7 @@ class Ways {
   const Scene& scene_;
   std::map<Grounds, Ground> grounds_;
   std::map<Key, std::optional<Path>> kept_;
+  std::set<Key> dead_ends_;  // For walkers on a route, by the square that they start in.
 };
 
 // Where one stands to sit down, and where one sits.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "dream/collider.h"
-#include "executor/belongings.h"
 
 namespace world_npc::executor {
 namespace {
@@ -25,6 +24,20 @@ bool SceneRecords::is_in_the_ledger(const Record& record) {
 void SceneRecords::erase_tasks_of(Journal& journal, const std::string& user_id) {
   for (const std::string& key : journal.keys(kTask)) {
     if (journal.find(kTask, key)->owner == user_id) journal.erase(kTask, key);
+  }
+}
+
+void SceneRecords::refund_orphans(Stage& stage, Belongings& belongings) {
+  for (const std::string& key : stage.journal.keys(kTask)) {
+    const auto map = stage.town.graph.map_ids().find(key.substr(0, key.find('\n')));
+    if (map && stage.town.scenes.contains(*map) && stage.town.scenes.at(*map)->economy) continue;
+    const dream::Escrow escrow = dream::read_escrow(stage.journal.read(kTask, key));
+    if (!escrow.supplier.empty()) continue;
+    const std::string user_id = stage.journal.find(kTask, key)->owner;
+    Account account = belongings.account(user_id);
+    give_back(account, 0, escrow.goods);
+    belongings.set_account(user_id, account);
+    stage.journal.erase(kTask, key);
   }
 }
 
@@ -55,10 +68,12 @@ void SceneRecords::load(dream::Wreckage& wreckage) const {
   for (std::size_t i = 0; i < wreckage.balls().size(); ++i) {
     const std::size_t placement = wreckage.balls()[i].placement;
     const Json json = journal_.read(kBall, key(scene_.placements[placement].id));
-    // A ball that its author has moved starts afresh.
+    // A ball that its author has moved, or has left outside the world, starts afresh.
     if (!json.exists() || read_point(json["placedAt"]) != scene_.placements[placement].at) continue;
-    wreckage.restore(i, {placement, read_point(json["at"]), json["height"].number(), read_point(json["velocity"]),
-                         json["up"].number(), json["tick"].integer()});
+    const Point at = read_point(json["at"]);
+    if (scene_.world && (at.x > scene_.world->size.x || at.y > scene_.world->size.y)) continue;
+    wreckage.restore(i, {placement, at, json["height"].number(), read_point(json["velocity"]), json["up"].number(),
+                         json["tick"].integer()});
   }
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "dream/commerce/commerce.h"
-#include "executor/journal.h"
+#include "executor/belongings.h"
 
 namespace world_npc::executor {
 
@@ -19,6 +19,9 @@ class SceneRecords {
   [[nodiscard]] static bool is_in_the_ledger(const Record& record);
   // Also those on maps that have lost their economy.
   static void erase_tasks_of(Journal& journal, const std::string& user_id);
+  // Gives residents back what they put into tasks whose economy an edit has removed. What a market put in stays
+  // stored, with the market, in case it comes back.
+  static void refund_orphans(Stage& stage, Belongings& belongings);
 
   void load(dream::Wreckage& wreckage) const;
   void load(dream::Commerce& commerce, dream::Millis now) const;

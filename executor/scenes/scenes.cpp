@@ -6,6 +6,7 @@ namespace world_npc::executor {
 
 Scenes::Scenes(const Site::Shared& shared) : shared_(shared) {
   shared.programs.set_in(*this);
+  SceneRecords::refund_orphans(shared.stage, shared.belongings);
   for (const auto& entry : shared.stage.town.scenes) sites_.try_emplace(entry.first, shared, entry.first);
   set_timer();
 }
@@ -24,6 +25,10 @@ void Scenes::wake() {
 void Scenes::review() {
   for (auto& entry : sites_) entry.second.review();
   set_timer();
+}
+
+void Scenes::before_edit() {
+  for (auto& entry : sites_) entry.second.before_edit();
 }
 
 void Scenes::resident_moved(const std::string& user_id, bool arrives) {

@@ -17,6 +17,8 @@ class Scenes final : private Programs::Setting {
   void wake();
   // The calendar has changed its pace.
   void review();
+  // Stores moving balls as they are now, so that the edit bears only on what they do next.
+  void before_edit();
   // The resident has been placed or removed. `arrives` if they were not on that map before.
   void resident_moved(const std::string& user_id, bool arrives = false);
   // Tells clients of each scene that is not as they last saw it.

@@ -67,6 +67,12 @@ void Site::store_moving_balls() {
   shared_.clock.store();
 }
 
+void Site::before_edit() {
+  if (wreckage_.is_at_rest()) return;
+  roll_balls();
+  store_moving_balls();
+}
+
 dream::Driven Site::drive(const dream::Move& move) {
   catch_up();
   roll_balls();

@@ -33,6 +33,7 @@ class Site final : private dream::Host {
   void wake();
   // The calendar has changed its pace.
   void review();
+  void before_edit();
 
   dream::Driven drive(const dream::Move& move);
   // Runs `change` on the economy, which there is, and then stores and announces what came of it.

@@ -96,6 +96,30 @@ TEST(Journeys, ACourierWaitsOutTheNightAndDelivers) {
             std::tuple(4, 6, Point{200, 200}));
 }
 
+TEST(Journeys, TwoVendorsWhoFetchFromEachOtherTakeTurns) {
+  Bazaar bazaar(
+      {{",deliveries=[haul]", ""},
+       {"work=bake,shift=day", "deliveries=[haul]"},
+       {"good=flour,quantity=6", "good=flour,quantity=0"},
+       {"account mender",
+        "account storeman(actor=otto,credits=0,capacity=4,satiety=90,drain_s=0,deliveries=[back]); account mender"},
+       {"actor=otto,credits=0,radius=60){", "actor=otto,credits=9,radius=60){lot bin(good=salt,quantity=0,limit=1);"},
+       {"repair joinery",
+        "delivery "
+        "back(label=\"Salt\",from=bakery,to=depot,good=salt,quantity=1,pay=1,capacity=1,on=square,grounds=[yard]); "
+        "repair joinery"}});
+  bazaar.run_until([&] { return bazaar.stock("flour") > 0 && bazaar.stock("salt", 1) > 0; });
+}
+
+TEST(Journeys, OneWithNoWayOverItsGroundStillGoesRoundSolids) {
+  Bazaar bazaar(dream::Rewrites{{"rest=[380,250]", "rest=[600,200]"}, {"at=[300,170]", "at=[300,167]"}});
+  bazaar.run_until([&] { return bazaar.doing("pia") == "walk"; });
+  const std::vector<Point> path = bazaar.view("pia").action.as<Walk>()->path;
+  EXPECT_EQ(path.back(), (Point{600, 200}));
+  for (std::size_t leg = 1; leg < path.size(); ++leg)
+    EXPECT_GE(distance_to_segment({300, 167}, path[leg - 1], path[leg]), 12);
+}
+
 TEST(Journeys, AMenderSetsOutAfterNoticingAndLeavesWhatIsOffItsGrounds) {
   Bazaar bazaar;
   for (const char* table : {"stray_table", "far_table", "near_table"}) bazaar.smash(table);
@@ -126,6 +150,19 @@ TEST(Scenes, DamageDebrisAndBallsOutlastARestartAResetAndAnUnrelatedEdit) {
   bazaar.crash();
   EXPECT_EQ(std::tuple(bazaar.scene().damage.size(), bazaar.scene().fresh_blows.size()), std::tuple(1U, 0U));
   EXPECT_TRUE(bazaar.scene().balls == untouched.scene().balls && !bazaar.scene().balls[0].is_moving());
+}
+
+TEST(Scenes, AnEditDoesNotChangeWhereABallHasAlreadyRolled) {
+  Bazaar bazaar(dream::Rewrites{kBall});
+  const Point placed = bazaar.scene().balls[0].at;
+  bazaar.smash("orb");
+  bazaar.run_for(600);
+  const Point rolled = bazaar.scene().balls[0].at;
+  const std::string wall = "place wall(object=table,at=[" + std::to_string(placed.x + 40) + "," +
+                           std::to_string(placed.y) + "]); place seat";
+  ASSERT_TRUE(bazaar.apply(Reload{bazaar_town({kBall, {"place seat", wall}})}));
+  EXPECT_GT(rolled.x, placed.x + 70);
+  EXPECT_EQ(bazaar.scene().balls[0].at, rolled);
 }
 
 TEST(Scenes, StartingOverRebuildsTheSceneAndLeavesResidentsTheirAccounts) {

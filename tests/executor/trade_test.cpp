@@ -60,6 +60,7 @@ TEST(Trade, RefusalsComeInTheLanguagesOrderAndMoveNothing) {
       {"stock", Deal::buy, "bread", salt, {no_bread, broke}},
       {"funds", Deal::buy, "bread", salt, {broke}},
       {"full", Deal::buy, "bread", salt, {}},
+      {"treasury", Deal::buy, "bread", {}, {{"credits=300", "credits=999996"}}},
       {"stock", Deal::sell, "bread", salt, {poor, all_bread}},
       {"treasury", Deal::sell, "bread", bread, {poor, all_bread}},
       {"capacity", Deal::sell, "bread", bread, {all_bread}},
@@ -90,7 +91,6 @@ TEST(Trade, RefusalsComeInTheLanguagesOrderAndMoveNothing) {
     Bazaar bazaar(quiet(c.faults));
     bazaar.stand("u", c.deal == Deal::collect ? Bazaar::kDepot : Bazaar::kBakery);
     ASSERT_TRUE(bazaar.apply(AdjustAccount{"u", 0, c.bag}));
-    bazaar.smash("stray_table");
     const std::size_t writes = bazaar.undo.size();
     EXPECT_EQ(bazaar.order("u", c.deal, c.what), c.code);
     EXPECT_EQ(bazaar.undo.size(), writes);
@@ -211,11 +211,20 @@ TEST(Trade, ATaskIsRefundedWhenItsResidentStaysAwayOrIsErasedOrAnEditChangesIt) 
   }
 }
 
+TEST(Trade, WorkWhoseOutputAnEditLeavesNoShelfForIsRefunded) {
+  Bazaar bazaar(quiet());
+  bazaar.stand("u", Bazaar::kBakery);
+  EXPECT_EQ(bazaar.order("u", Deal::work, "bake"), "ok");
+  ASSERT_TRUE(bazaar.apply(Reload{bazaar_town(quiet({{"make=2", "make=8"}}))}));
+  bazaar.run_for(5 * kSecond);
+  EXPECT_EQ(std::tuple(bazaar.stock("bread"), bazaar.stock("flour"), bazaar.treasury()), std::tuple(6, 6, 300));
+}
+
 TEST(Trade, ARepairClaimsTheNearestDamageAndMendsItOnceClear) {
   Bazaar bazaar(quiet());
-  bazaar.smash("far_table");
+  bazaar.smash("stray_table");
   bazaar.smash("near_table");
-  for (const auto& [user, target] : {std::pair{"u", "near_table"}, {"v", "far_table"}}) {
+  for (const auto& [user, target] : {std::pair{"u", "near_table"}, {"v", "stray_table"}}) {
     bazaar.stand(user, Bazaar::kBakery);
     EXPECT_EQ(bazaar.order(user, Deal::repair), "ok");
     EXPECT_EQ(bazaar.held(user).task->target->placement_id, target);
@@ -315,6 +324,17 @@ TEST(SharedMeals, StandingABrokenSeatAResetOrTwoMinutesRefundBothPortions) {
               std::tuple(4, 30));
     EXPECT_EQ(std::tuple(picnic.view("sol").at, picnic.doing("sol")), std::tuple(Point{300, 230}, "idle"));
   }
+}
+
+TEST(SharedMeals, AreRefundedWhenAnEditRemovesTheEconomy) {
+  Picnic picnic;
+  const Goods before = picnic.held("u").account.goods;
+  EXPECT_EQ(picnic.order("u", Deal::invite), "ok");
+  const std::string source = dream::rewritten(dream::kBazaar.substr(0, dream::kBazaar.find("economy()")),
+                                              {{",requires=hand", ""}, {",shared_meals=1", ""}});
+  ASSERT_TRUE(picnic.apply(Reload{config::load_world(WorldFiles{"bazaar.dream", {{"bazaar.dream", source}}}).town}));
+  picnic.crash();
+  EXPECT_EQ(picnic.held("u").account.goods, before);
 }
 
 TEST(SharedMeals, AreOnlyOffDutyAndEndWhenDutyCalls) {

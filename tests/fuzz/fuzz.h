@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "config/world_file.h"
+#include "dream/scene.h"
 #include "executor/world.h"
 
 namespace world_npc::fuzz {
@@ -23,7 +24,8 @@ inline void check_problems(const Diagnostics& problems, bool was_taken) {
   for (const Diagnostic& problem : problems) require(!problem.message.empty(), "every problem has a message");
 }
 
-// Reads the bytes as the file `name`. What is taken must also run, with a resident who presses on each NPC.
+// Reads the bytes as the file `name`. What is taken must also run, with a resident who presses on each NPC
+// and tries each deal there, and a vehicle that hits each placement.
 inline void load_and_run(std::string_view bytes, const std::string& name, WorldTime for_ms) {
   const auto text = decode_text(std::string(bytes), name);
   if (!text) return;
@@ -35,6 +37,13 @@ inline void load_and_run(std::string_view bytes, const std::string& name, WorldT
     const executor::View view = world.view(*world.find_npc(npc.id));
     (void)world.apply(executor::PlaceResident{"u", loaded.town->graph.map(view.map).id, view.at});
     (void)world.apply(executor::Press{npc.id, "u"});
+    for (std::size_t deal = 0; deal < dream::kDealNames.size(); ++deal)
+      (void)world.apply(executor::Trade{"u", id_at<dream::Deal>(deal)});
+  }
+  for (const auto& [map, scene] : loaded.town->scenes) {
+    for (const dream::Placement& placement : scene->placements)
+      (void)world.apply(
+          executor::Drive{loaded.town->graph.map(map).id, placement.at - Point{40, 0}, placement.at, {400, 0}});
   }
   world.advance(world.now() + for_ms, 500);
 }
