@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "config/world_file.h"
+#include "dream/impacts/wreckage.h"
 #include "dream/scene.h"
 #include "executor/world.h"
 
