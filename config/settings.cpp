@@ -52,6 +52,19 @@ std::string web_address(std::string& value) {
   return url.starts_with("http://") || url.starts_with("https://") ? header_safe(value)
                                                                    : "must start with http:// or https://";
 }
+// An entry that no browser would send, such as a bare host name, would silently allow nothing.
+std::string origin_list(std::string& value) {
+  for (std::string_view rest = value; !rest.empty();) {
+    std::string_view origin = rest.substr(0, rest.find_first_of(", "));
+    rest.remove_prefix(std::min(origin.size() + 1, rest.size()));
+    if (origin.ends_with('/') && !origin.ends_with("://")) origin.remove_suffix(1);
+    if (origin.empty() || origin == "*" || ascii_lower(origin) == "null") continue;
+    const std::size_t mark = origin.find("://");
+    if (mark == std::string_view::npos || mark == 0 || origin.find_first_of("/*?#", mark + 3) != std::string_view::npos)
+      return "must be * or a list of origins such as https://game.example:8443, with no path or wildcard";
+  }
+  return "";
+}
 std::string json_object(std::string& value) {
   const auto json = Json::parse(value, JsonSyntax::relaxed);
   if (!json || !json->is_object()) return "must be a JSON object";
@@ -113,7 +126,7 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"JWT_PUBLIC_KEY", &Settings::jwt_public_key},
     {"JWT_ISSUER", &Settings::jwt_issuer},
     {"JWT_AUDIENCE", &Settings::jwt_audience},
-    {"ALLOWED_ORIGINS", &Settings::allowed_origins},
+    {"ALLOWED_ORIGINS", &Settings::allowed_origins, 0, 0, origin_list},
     {"CLIENT_PRESENCE", &Settings::client_presence},
     {"LOG_LEVEL", &Settings::log_level, 0, 0, level},
     {"LOG_FORMAT", &Settings::log_format, 0, 0, log_format},

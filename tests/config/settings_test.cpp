@@ -40,11 +40,20 @@ TEST(Settings, ABadValueIsNamedAndASecretIsNotShown) {
                                           {"WORLD_NPC_PLANNER_URL", "hunter2.example"},
                                           {"WORLD_NPC_PLANNER_API_KEY", "hunter2\nHost: x"},
                                           {"WORLD_NPC_MODEL_EXTRA_HEADERS", R"({"a": "hunter2\nb"})"},
+                                          {"WORLD_NPC_ALLOWED_ORIGINS", "https://a.example, b.example"},
+                                          {"WORLD_NPC_ALLOWED_ORIGINS", "https://a.example/play"},
+                                          {"WORLD_NPC_ALLOWED_ORIGINS", "https://*.example"},
                                           {"WORLD_NPC_JWT_SECRET", "hunter2"}}) {
     const Diagnostics problems = load_settings({.environment = {{name, value}}}).problems;
     EXPECT_TRUE(has_errors(problems)) << name;
     EXPECT_THAT(to_string(problems), testing::AllOf(HasSubstr(name), testing::Not(HasSubstr("hunter2"))));
   }
+}
+
+TEST(Settings, AnyOriginThatABrowserSendsMayBeAllowed) {
+  const Values environment{
+      {"WORLD_NPC_ALLOWED_ORIGINS", "*, null,https://A.example/ http://[::1]:3000,app://x,file://"}};
+  EXPECT_EQ(to_string(load_settings({.environment = environment}).problems), "");
 }
 
 TEST(Settings, AnUnknownNameGetsAWarningWithTheNearest) {
