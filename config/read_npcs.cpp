@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "base/large_table.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "config/world_reader.h"
@@ -189,7 +188,7 @@ class NpcReader {
 }  // namespace
 
 void read_npcs(WorldReader& reader, const Json& npcs) {
-  reserve_table(reader.town.npcs, npcs.size());
+  reader.town.npcs.reserve(npcs.size());
   reader.town.npc_ids.reserve(npcs.size());
   NpcReader npc_reader(reader);
   for (const Json& npc : npcs) npc_reader.read(npc);

@@ -20,11 +20,17 @@ void own_records(const Parts& parts, NpcId npc) {
 void plan_and_route(const Parts& parts, NpcId npc) {
   const Motion::Body& body = parts.motion.body(npc);
   parts.schedules.prefetch_activity(npc);
-  if (body.en_route() || body.action.as<Perform>() != nullptr) prefetch(body.route.data(), 128);
+  if (body.en_route() || body.action.as<Perform>() != nullptr)
+    prefetch(body.route.data() + (body.en_route() ? body.leg_end : 0), 128);
   prefetch(&parts.stage.town.range_of(parts.stage.town.npc(npc)));
 }
 
-void maps(const Parts& parts, NpcId npc) {
+void maps_and_next_leg(const Parts& parts, NpcId npc) {
+  const Motion::Body& body = parts.motion.body(npc);
+  for (const RouteStep& step : body.route | std::views::drop(body.leg_end) | std::views::take(16)) {
+    prefetch(&parts.stage.town.graph.node(step.node));
+    if (step.is_portal()) break;
+  }
   prefetch(parts.stage.town.range_of(parts.stage.town.npc(npc)).maps.only.data());
 }
 
@@ -65,7 +71,7 @@ void lookahead(const Parts& parts) {
   };
   step(9, own_records);
   step(7, plan_and_route);
-  step(5, maps);
+  step(5, maps_and_next_leg);
   step(3, spots);
   step(1, ways);
 }

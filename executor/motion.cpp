@@ -6,8 +6,6 @@
 #include <numbers>
 #include <utility>
 
-#include "base/large_table.h"
-
 namespace world_npc::executor {
 namespace {
 
@@ -50,7 +48,7 @@ Motion::Motion(Stage& stage, const Schedules& schedules)
       schedules_(schedules),
       router_(graph_),
       spots_(stage.town),
-      bodies_(large_table<Body>(stage.town.npcs.size())),
+      bodies_(stage.town.npcs.size()),
       rosters_(graph_.maps().size()) {}
 
 View Motion::view(NpcId npc) const {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/json_writer.h"
-#include "base/large_table.h"
 #include "dream/scene.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
@@ -65,7 +64,7 @@ Plan placement_plan(const Town& town, const Npc& npc, Date date) {
 }  // namespace
 
 Schedules::Schedules(Stage& stage, const Notices& notices)
-    : stage_(stage), notices_(notices), days_(large_table<Days>(stage.town.npcs.size())) {
+    : stage_(stage), notices_(notices), days_(stage.town.npcs.size()) {
   const std::string today = key_of(stage.today(), "");
   const std::string yesterday = key_of(stage.today() - 1, "");
   for (const std::string& key : stage.journal.keys(kKind)) {

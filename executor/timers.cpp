@@ -4,7 +4,6 @@
 #include <functional>
 #include <utility>
 
-#include "base/large_table.h"
 #include "base/prefetch.h"
 
 namespace world_npc::executor {
@@ -17,8 +16,7 @@ Timers::Due unpack(unsigned __int128 entry) {
 
 }  // namespace
 
-Timers::Timers(std::size_t npc_count)
-    : due_(large_table((npc_count + 1) * kAlarmKinds, kNever)), npc_count_(npc_count + 1) {}
+Timers::Timers(std::size_t npc_count) : due_((npc_count + 1) * kAlarmKinds, kNever), npc_count_(npc_count + 1) {}
 
 bool Timers::is_live(Entry entry) const {
   const Due timer = unpack(entry);

@@ -56,8 +56,16 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
     }
     // One walk covers a whole map, so two in a row never help.
     if (at != from && arrival.portal_ms == RouteStep::kLane) continue;
+    const std::vector<NodeId>& doors = graph_.map(graph_.node(at).map).doors;
+    // Asked for together, they come in the time of one.
+    for (const NodeId door : doors) {
+      prefetch(graph_.portals(door).data());
+      prefetch(&graph_.node(door));
+      prefetch(&arrivals_[index(door)]);
+      ways_.prefetch_start(door);
+    }
     offer_walk(at, to, ms);
-    for (const NodeId door : graph_.map(graph_.node(at).map).doors) {
+    for (const NodeId door : doors) {
       if (leads_somewhere(door)) offer_walk(at, door, ms);
     }
   }
@@ -66,6 +74,7 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
 
 bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route) {
   route.clear();
+  route.reserve(24);
   // Most NPCs keep to one map, where no door can help.
   if (maps.only.size() == 1 && graph_.node(from).map == maps.only[0] && !has_inner_portal_[index(maps.only[0])]) {
     if (graph_.node(from).island != graph_.node(to).island) return false;

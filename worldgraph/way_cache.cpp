@@ -5,8 +5,6 @@
 #include <functional>
 #include <limits>
 
-#include "base/large_table.h"
-
 namespace world_npc {
 namespace {
 
@@ -24,8 +22,8 @@ std::size_t capacity_for(const Graph& graph, std::size_t max_bytes) {
 
 WayCache::WayCache(const Graph& graph, std::size_t max_bytes)
     : graph_(graph), capacity_(capacity_for(graph, max_bytes)), starts_(graph.node_count(), kAbsent) {
-  reserve_table(next_, capacity_);
-  reserve_table(distance_px_, capacity_);
+  next_.reserve(capacity_);
+  distance_px_.reserve(capacity_);
 }
 
 void WayCache::make_room(NodeId goal, std::size_t size) {
@@ -51,6 +49,8 @@ void WayCache::make_room(NodeId goal, std::size_t size) {
 void WayCache::search(NodeId goal, const Map& map, Ways ways) {
   std::ranges::fill(ways.distance_px, std::numeric_limits<float>::infinity());
   ways.distance_px[index(goal) - map.first_node] = 0;
+  const std::span<const Lane> first_lanes = graph_.lanes(id_at<NodeId>(map.first_node));
+  prefetch(first_lanes.data(), std::min<std::size_t>(map.node_count, 256) * 4 * sizeof(Lane));
   // Floats that are not negative sort as their bits do, so a distance and its node compare as one integer.
   for (queue_.push_back(index(goal)); !queue_.empty();) {
     std::ranges::pop_heap(queue_, std::greater());
