@@ -19,7 +19,9 @@ Answer<Admission::Place> Admission::admit(const api::Route& route, const auth::C
     const std::scoped_lock leaving(mutex_);
     --calls_;
     const auto held = of_resident_.find(resident);
-    if (held != of_resident_.end() && (held->second -= weight) == 0) of_resident_.erase(held);
+    if (held == of_resident_.end()) return;
+    held->second -= weight;
+    if (held->second == 0) of_resident_.erase(held);
   });
 }
 
