@@ -107,7 +107,7 @@ def memory(towns: Towns) -> Iterator[Figure]:
             resident.append(service.process.memory_bytes("VmRSS"))
             stored.append(sum(file.stat().st_size for file in service.folder.glob("state.db*")))
         peak = service.process.memory_bytes("VmHWM")
-    yield Figure("KB an NPC, running", max(resident) / npcs / 1000, f"{max(resident) / 1e6:.0f} MB", at_most=4)
+    yield Figure("KB an NPC, running", max(resident) / npcs / 1000, f"{max(resident) / 1e6:.0f} MB at most", at_most=4)
     yield Figure("KB an NPC, at the peak", peak / npcs / 1000, f"{peak / 1e6:.0f} MB", at_most=8)
     for name, sizes in (("Memory", resident), ("State file", stored)):
         yield Figure(

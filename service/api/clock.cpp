@@ -1,3 +1,5 @@
+#include <future>
+
 #include "service/api/handlers.h"
 #include "service/api/input.h"
 #include "service/runtime/runtime.h"
@@ -15,6 +17,16 @@ wire::Reply clock_reply(const executor::World& world) {
   wire::write_clock_fields(out.begin_object().field("now", world.now()), world.pace(),
                            world.calendar().reading(world.now()));
   return wire::Reply::json(out.end_object().take());
+}
+
+// Events wait for the writes before them. Running on meanwhile would pile up a large town's whole day in memory.
+void wait_for_held_events(Engine& engine) {
+  const auto gone = std::make_shared<std::promise<void>>();
+  {
+    const Engine::Turn turn(engine);
+    engine.outbox().after_events([gone] { gone->set_value(); });
+  }
+  gone->get_future().wait();
 }
 
 }  // namespace
@@ -50,6 +62,7 @@ Answer<> post_test_time(Runtime& runtime, Call& call) {
     until = advance_ms ? engine.skip_ahead(*advance_ms) : engine.world().now();
   }
   while (!engine.is_stopping()) {
+    if (advance_ms) wait_for_held_events(engine);
     std::this_thread::yield();
     const Engine::Turn turn(engine);
     // Another call may have moved the clock back meanwhile.

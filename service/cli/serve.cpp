@@ -1,6 +1,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 
 #ifdef __GLIBC__
@@ -66,6 +67,8 @@ int serve(const config::Settings& settings) {
   if (!town) return kFailed;
 #ifdef __GLIBC__
   malloc_trim(0);  // Gives back what parsing the world used.
+  // Any thread may run the town. With a heap for each, every one would in time grow to hold a day's plans.
+  if (std::getenv("MALLOC_ARENA_MAX") == nullptr) mallopt(M_ARENA_MAX, 1);
 #endif
   allow_all_open_files();
   log::start(settings.log_level, settings.log_format);
