@@ -9,6 +9,10 @@ namespace {
 
 using Format = Dialect::Format;
 
+std::pair<Purpose, bool> format_key(const Dialect& dialect, const Request& request) {
+  return {request.purpose == Purpose::replan ? Purpose::plan : request.purpose, dialect.streams(request)};
+}
+
 std::optional<Format> next_format(const ServerError& error, Format sent, const Request& request) {
   if (request.schema.empty() || sent == Format::none) return std::nullopt;
   if (!error.mentions({"response_format", "response format", "schema", "json_object", "json mode", "grammar",
@@ -45,8 +49,9 @@ bool Dialect::downgrade(const ServerError& error, const Dialect& sent, const Req
   } else if (about_fields && !sent.max_completion_tokens && error.names("max_tokens") &&
              error.mentions({"max_completion_tokens", "unsupported", "not supported", "unknown", "unrecognized"})) {
     max_completion_tokens = true;
-  } else if (const auto next = next_format(error, sent.format, request)) {
-    format = std::max(format, *next);
+  } else if (const auto next = next_format(error, sent.format(request), request)) {
+    Format& known = formats[format_key(sent, request)];
+    known = std::max(known, *next);
   } else if (const auto field = refused_field(error, sent, request, extra_body); about_fields && !field.empty()) {
     dropped_fields.insert(field);
   } else if (about_fields && sent.streams(request) && !always_stream && error.status / 100 == 4 &&
@@ -61,14 +66,22 @@ bool Dialect::downgrade(const ServerError& error, const Dialect& sent, const Req
   return true;
 }
 
+Format Dialect::format(const Request& request) const {
+  const auto found = formats.find(format_key(*this, request));
+  return found == formats.end() ? Format::schema : found->second;
+}
+
 std::vector<std::string> Dialect::describe() const {
   std::vector<std::string> lines;
   const auto add = [&](bool in_force, std::string line) {
     if (in_force) lines.push_back(std::move(line));
   };
-  add(format == Format::plain_schema, "the full JSON schema was refused, so a plainer one is sent");
-  add(format == Format::object, "JSON schemas were refused, so JSON object mode is used");
-  add(format == Format::none, "response_format was refused, so only the prompt asks for JSON");
+  for (const auto& [key, format] : formats) {
+    const std::string calls = fmt::format("in {}{} calls, ", key.second ? "streamed " : "", name(key.first));
+    add(format == Format::plain_schema, calls + "the full JSON schema was refused, so a plainer one is sent");
+    add(format == Format::object, calls + "JSON schemas were refused, so JSON object mode is used");
+    add(format == Format::none, calls + "response_format was refused, so only the prompt asks for JSON");
+  }
   add(max_completion_tokens, "max_completion_tokens is sent in place of max_tokens");
   add(thinking_off, "thinking is turned off with enable_thinking");
   add(always_stream, "every request is streamed, as the model demands");

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/json.h"
@@ -24,8 +26,10 @@ struct Dialect {
   [[nodiscard]] bool streams(const Request& request) const {
     return !never_stream && (always_stream || request.on_delta);
   }
+  [[nodiscard]] Format format(const Request& request) const;
 
-  Format format = Format::schema;
+  // By purpose, and by whether the call is streamed: a server may refuse one schema, or any schema in a stream.
+  std::map<std::pair<Purpose, bool>, Format> formats;
   bool max_completion_tokens = false;
   bool thinking_off = false;
   bool always_stream = false;

@@ -167,8 +167,8 @@ void Dispatcher::conclude(Job& job) {
                                                    now_ - job.attempt->started_at < options_.dialogue_timeout_ms / 2 ||
                                                    !job.attempt->exchange->reader().completion().content.empty());
   const auto retry_after_ms = job.attempt->exchange->retry_after_ms(options_.clock.utc_ms());
-  const bool had_fault = !job.amendments.fault.empty();
   Verdict verdict = judge(job, dialects_[model_for(job)], endpoint_);
+  const bool shown = job.attempt->shown;
   settle(job);
 
   if (verdict.reply || !verdict.reply.error().server_away() || verdict.remedy == Remedy::downgraded) {
@@ -180,12 +180,11 @@ void Dispatcher::conclude(Job& job) {
     return;
   }
   Failure& failure = verdict.reply.error();
-  const Remedy remedy = job.shown ? Remedy::none : verdict.remedy;
+  const Remedy remedy = shown && verdict.remedy != Remedy::widened ? Remedy::none : verdict.remedy;
   if (remedy == Remedy::downgraded && ++job.downgrades <= kMaxDowngrades) return;
   ++counts_.failures;
   note(failure);
-  const bool new_fault = !had_fault && !job.amendments.fault.empty();
-  if (remedy == Remedy::amended && (new_fault || ++job.retries <= kMaxRetries)) return;
+  if (remedy == Remedy::amended || (remedy == Remedy::widened && ++job.retries <= kMaxRetries)) return;
   if (failure.kind == FailureKind::timeout && had_no_chance) return end(job, std::move(failure));
 
   const bool away = failure.server_away();

@@ -27,6 +27,7 @@ struct Attempt {
   std::unique_ptr<Exchange> exchange;  // Null until the reservation is stored.
   std::size_t relayed_bytes = 0;       // How much content has been looked through for text to pass on.
   std::string relayed;                 // What on_delta has had.
+  bool shown = false;                  // The player has seen some of that.
 };
 
 // One request, from submission to outcome. Times are on the steady clock.
@@ -43,7 +44,6 @@ struct Job {
   Amendments amendments;
   int retries = 0;
   int downgrades = 0;
-  bool shown = false;
   Cost cost;
   std::unique_ptr<Attempt> attempt;
   std::optional<Result<Reply, Failure>> result;  // Set when it has ended.

@@ -6,6 +6,7 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "model/defuse.h"
 
 namespace world_npc::model {
 namespace {
@@ -25,9 +26,26 @@ int tokens_of(const Messages& messages) {
   return tokens;
 }
 
+// Every text that is sent comes through here.
 void append(Messages& messages, Role role, std::string_view text) {
-  if (messages.empty() || messages.back().role != role) return messages.push_back({role, std::string(text)});
-  messages.back().text.append("\n\n").append(text);
+  if (messages.empty() || messages.back().role != role) return messages.push_back({role, defuse(text)});
+  messages.back().text.append("\n\n").append(defuse(text));
+}
+
+int tokens_as_sent(std::string_view text) { return estimate_tokens(defuse(text)); }
+
+// The builder counts its texts as they are, so it is asked again if defusing them takes them past the limit.
+Messages built_messages(const Request& request, int token_limit) {
+  if (!request.build_messages) return request.messages;
+  Messages messages = request.build_messages(std::max(token_limit, 0));
+  int as_built = 0;
+  int as_sent = 0;
+  for (const Message& message : messages) {
+    as_built += estimate_tokens(message.text);
+    as_sent += tokens_as_sent(message.text);
+  }
+  if (as_sent <= std::max(token_limit, as_built)) return messages;
+  return request.build_messages(std::max(token_limit - (as_sent - as_built), 0));
 }
 
 // Strict chat templates want one system message, first, and then turns that alternate from the user's.
@@ -67,15 +85,13 @@ Messages fitted_messages(const Request& request, const Amendments& amendments, i
   if (!amendments.fault.empty()) {
     correction = fmt::format("Your last reply could not be used: {}\nGive the whole reply again, corrected.",
                              first_characters(amendments.fault, kMaxFaultCharacters));
-    token_limit -= estimate_tokens(correction) + kTokensPerMessage;
+    token_limit -= tokens_as_sent(correction) + kTokensPerMessage;
   }
-  Messages messages = in_strict_order(
-      request.build_messages ? request.build_messages(std::max(token_limit - kFramingTokens, 0)) : request.messages,
-      false);
+  Messages messages = in_strict_order(built_messages(request, token_limit - kFramingTokens), false);
   if (!request.schema.empty()) ask_for_json(messages);
   drop_oldest_turns(messages, token_limit);
   if (correction.empty()) return messages;
-  if (tokens_of(messages) + kTokensPerMessage + estimate_tokens(amendments.faulty_reply) <= token_limit) {
+  if (tokens_of(messages) + kTokensPerMessage + tokens_as_sent(amendments.faulty_reply) <= token_limit) {
     append(messages, Role::assistant, amendments.faulty_reply);
   }
   append(messages, Role::user, correction);
@@ -141,7 +157,7 @@ std::optional<Prompt> write_prompt(const Request& request, const Amendments& ame
   write_messages(out, messages);
   out.field(dialect.max_completion_tokens ? "max_completion_tokens" : "max_tokens", prompt.output_limit);
   if (!extra_body["response_format"].exists()) {
-    prompt.schema_tokens = estimate_tokens(write_format(out, request, dialect.format));
+    prompt.schema_tokens = estimate_tokens(write_format(out, request, dialect.format(request)));
   }
   write_optional_fields(out, request, dialect, extra_body);
   prompt.body = out.end_object().take();

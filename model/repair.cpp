@@ -1,7 +1,5 @@
 #include "model/repair.h"
 
-#include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "base/text.h"
@@ -16,38 +14,11 @@ constexpr char32_t kShelteredLow = kShelteredHigh + 0x400;
 constexpr char32_t kShelteredByte = kShelteredLow + 0x400;
 constexpr int kMaxJsonCandidates = 32;
 
-struct ThoughtTags {
-  std::string_view open, close;
-};
-constexpr std::array<ThoughtTags, 2> kThoughtTags{{{"<think>", "</think>"}, {"<thinking>", "</thinking>"}}};
-
 // The surrogate that an escape at the start of `text` stands for, or 0.
 char32_t escaped_surrogate(std::string_view text) {
   unsigned unit = 0;
   if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
   return unit >= 0xD800 && unit <= 0xDFFF ? unit : 0;
-}
-
-bool starts_a_tag(std::string_view ending) {
-  return std::ranges::any_of(kThoughtTags, [&](const ThoughtTags& tags) {
-    return tags.open.starts_with(ending) || tags.close.starts_with(ending);
-  });
-}
-
-// Returns how much of `rest` the thought or closing tag at its start takes up; 0 if there is neither.
-std::size_t skip_thought(std::string_view rest, Speech& speech) {
-  for (const auto& [open, close] : kThoughtTags) {
-    if (rest.starts_with(close)) {
-      speech.text.clear();
-      speech.unopened_thought = speech.closed_thought = true;
-      return close.size();
-    }
-    if (!rest.starts_with(open)) continue;
-    const std::size_t end = rest.find(close);
-    (end == kNowhere ? speech.unclosed_thought : speech.closed_thought) = true;
-    return end == kNowhere ? rest.size() : end + close.size();
-  }
-  return 0;
 }
 
 // From the bracket that starts `text` to its partner, with raw line breaks in strings escaped; empty if it has none.
@@ -112,22 +83,6 @@ std::string unshelter(std::string_view text) {
     }
   }
   return repair_utf8(out);
-}
-
-Speech without_thoughts(std::string_view content, bool more_to_come) {
-  while (more_to_come && content.ends_with(kReplacement)) content.remove_suffix(kReplacement.size());
-  Speech speech;
-  while (!content.empty()) {
-    std::size_t taken = content.front() == '<' ? skip_thought(content, speech) : 0;
-    if (taken == 0) {
-      if (more_to_come && starts_a_tag(content)) break;
-      taken = std::min(content.find('<', 1), content.size());
-      speech.text += content.substr(0, taken);
-    }
-    content.remove_prefix(taken);
-  }
-  speech.text = std::string(trim(speech.text));
-  return speech;
 }
 
 Result<Json, JsonFault> find_json(std::string_view text) {

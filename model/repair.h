@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/result.h"
+#include "model/thoughts.h"
 
 // Local repairs of what a model wrote. Pure.
 namespace world_npc::model {
@@ -14,16 +15,6 @@ namespace world_npc::model {
 // joined, `unshelter` puts the halves together, and turns what is still broken into U+FFFD.
 [[nodiscard]] std::string shelter(std::string_view json);
 [[nodiscard]] std::string unshelter(std::string_view text);
-
-struct Speech {
-  std::string text;               // Trimmed.
-  bool unclosed_thought = false;  // The text ended inside a thought.
-  bool unopened_thought = false;  // A thought had only its closing tag.
-  bool closed_thought = false;
-};
-
-// Takes out <think> blocks. While `more_to_come`, holds back an ending that may be half of a tag or a character.
-[[nodiscard]] Speech without_thoughts(std::string_view content, bool more_to_come);
 
 enum class JsonFault { absent, cut };
 

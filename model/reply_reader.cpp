@@ -1,6 +1,7 @@
 #include "model/reply_reader.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "model/repair.h"
@@ -19,6 +20,14 @@ std::optional<std::int64_t> token_count(const Json& count) {
 bool is_stream_field(std::string_view line) {
   return line.starts_with("data:") || line.starts_with("event:") || line.starts_with("id:") ||
          line.starts_with("retry:") || line.starts_with("error:");
+}
+
+// Gemini adds its reason, as in "content_filter: SAFETY", and gateways pass on the providers' own words.
+bool is_filtered(std::string_view finish_reason) {
+  const std::string reason = ascii_lower(trim(finish_reason));
+  constexpr std::array kStarts{"content_filter", "content-filter", "refusal",    "safety",    "prohibited_content",
+                               "blocklist",      "spii",           "recitation", "sensitive", "guardrail"};
+  return std::ranges::any_of(kStarts, [&](const char* start) { return reason.starts_with(start); });
 }
 
 Json error_in(const Json& value) {
@@ -97,7 +106,8 @@ void ReplyReader::read_choice(const Json& choice) {
   completion_.reasoning_tokens +=
       std::max(estimate_tokens(message["reasoning_content"].text()), estimate_tokens(message["reasoning"].text()));
   if (const Json reason = choice["finish_reason"]; !reason.text().empty()) completion_.finish_reason = reason.text();
-  if (!message["refusal"].text().empty() || completion_.finish_reason == "content_filter") completion_.refused = true;
+  completion_.refused = completion_.refused || !message["refusal"].text().empty() ||
+                        is_filtered(completion_.finish_reason) || is_filtered(choice["native_finish_reason"].text());
   if (message["tool_calls"].at(0).exists() || message["function_call"].is_object()) completion_.called_tools = true;
   if (choice["error"].is_object()) completion_.error = choice["error"];
 }

@@ -27,7 +27,7 @@ struct Message {
 
 struct Reply {
   std::string text;         // Valid UTF-8, trimmed, without the model's thoughts, and not empty.
-  Json json;                // Exists when the request had a schema. An object or an array; not validated.
+  Json json;                // Exists if the request needs_json(). An object or an array; not validated.
   bool cut = false;         // The output limit ended the text.
   bool incomplete = false;  // The stream broke or timed out after some of it was shown.
 };
@@ -43,16 +43,20 @@ struct Request {
 
   std::string schema;        // JSON Schema. Empty asks for plain text.
   std::string plain_schema;  // Tried when a server refuses `schema`, before giving up on schemas.
+  bool allows_text = false;  // The schema is sent, but the reply is handed over as text, JSON or not.
 
   int max_output_tokens = 512;  // At most half of the context is granted.
   std::optional<double> temperature;
   std::string resident;  // If set, the tokens also count against this key's daily cap.
 
   // Turns on streaming. `so_far` ends with `piece`; when the two are equal, the text has started afresh.
-  // Returns whether the player has seen any text, after which nothing is retried.
+  // Returns whether the player has seen any text. After that, only a reply that ran out of room is asked for again.
   std::function<bool(std::string_view piece, std::string_view so_far)> on_delta;
-  // Accepts a reply, or names its fault in a sentence for the model, which is then asked once more.
+  // Accepts a reply, or names its fault in a sentence for the model, which is then asked once more. A faulty reply
+  // that was `cut` is asked for again with a higher output limit instead.
   std::function<std::optional<std::string>(const Reply&)> check;
+
+  [[nodiscard]] bool needs_json() const { return !schema.empty() && !allows_text; }
 };
 
 enum class FailureKind {

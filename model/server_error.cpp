@@ -24,6 +24,20 @@ int stated_context(const Json& error, std::string_view words) {
   return tokens;
 }
 
+bool is_refusal(const ServerError& error) {
+  if (error.mentions({"data_inspection_failed", "datainspectionfailed", "content exists risk", "content_policy",
+                      "responsibleaipolicyviolation", "prohibited_content", "sensitive_words", "new_sensitive",
+                      "sensitivecontentdetected", "不安全或敏感内容"})) {
+    return true;
+  }
+  // With another status, these words tell of a filter that is itself broken or overloaded.
+  const int status = error.status;
+  return (status / 100 == 2 || status == 400 || status == 403 || status == 422 || status == 451) &&
+         error.mentions({"content_filter", "content filter", "content policy", "content management policy",
+                         "moderation", "was flagged", "inappropriate content", "considered high risk",
+                         "violates usage guidelines"});
+}
+
 }  // namespace
 
 ServerError::ServerError(int http_status, const Json& error, std::string_view body) : status(http_status) {
@@ -59,9 +73,7 @@ bool ServerError::names(std::string_view field) const {
 }
 
 FailureKind ServerError::kind() const {
-  if (mentions({"data_inspection_failed", "datainspectionfailed", "content_filter", "content_policy", "moderation"})) {
-    return FailureKind::refused;
-  }
+  if (is_refusal(*this)) return FailureKind::refused;
   // Qwen gives its per-minute limit the code that OpenAI uses for an empty account.
   if (mentions({"allocated quota"})) return FailureKind::rate_limited;
   if (status == 402 || mentions({"insufficient_quota", "arrearage", "insufficient balance", "credit balance"})) {

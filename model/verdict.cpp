@@ -52,7 +52,7 @@ void relay(Job& job, const std::string& text) {
   if (!job.request.on_delta || text.empty() || text == relayed) return;
   const std::size_t known = text.starts_with(relayed) ? relayed.size() : 0;
   relayed = text;
-  if (job.request.on_delta(std::string_view(text).substr(known), text)) job.shown = true;
+  if (job.request.on_delta(std::string_view(text).substr(known), text)) job.attempt->shown = true;
 }
 
 void shrink_context(const ServerError& error, Job& job, Dialect& dialect) {
@@ -113,14 +113,17 @@ Verdict ran_out_of_tokens(Job& job, Dialect& dialect, bool thought) {
   if (thought) {
     const int doubled = std::max(job.attempt->dialect.thinking_tokens * 2, kFirstThinkingTokens);
     dialect.thinking_tokens = std::max(dialect.thinking_tokens, std::min(doubled, job.amendments.context_tokens / 2));
-    return failed(FailureKind::bad_reply, "the model spent its output limit on thinking", Remedy::amended);
+    return failed(FailureKind::bad_reply, "the model spent its output limit on thinking", Remedy::widened);
   }
   job.amendments.output_factor *= 2;
-  return failed(FailureKind::bad_reply, "the reply was cut off before its end", Remedy::amended);
+  return failed(FailureKind::bad_reply, "the reply was cut off before its end", Remedy::widened);
 }
 
-Verdict checked(Reply reply, Job& job, const Endpoint& endpoint) {
-  const auto fault = job.request.check ? job.request.check(reply) : std::nullopt;
+std::optional<std::string> fault_in(const Reply& reply, const Request& request) {
+  return request.check ? request.check(reply) : std::nullopt;
+}
+
+Verdict checked(Reply reply, const std::optional<std::string>& fault, Job& job, const Endpoint& endpoint) {
   if (!fault) {
     if (!reply.incomplete) relay(job, reply.text);
     return {std::move(reply)};
@@ -136,8 +139,11 @@ Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Completion& completion = job.attempt->exchange->reader().completion();
   Speech speech = without_thoughts(unshelter(completion.content), false);
   if (speech.unopened_thought) dialect.unopened_thoughts = true;
-  const bool thought = speech.unclosed_thought || speech.closed_thought || completion.reasoning_tokens > 0;
   Reply reply{.text = std::move(speech.text), .cut = completion.finish_reason == "length"};
+  const bool never_closed =
+      reply.cut && dialect.unopened_thoughts && !speech.closed_thought && !speech.begins_with_json;
+  if (never_closed) return ran_out_of_tokens(job, dialect, true);
+  const bool thought = speech.unclosed_thought || speech.closed_thought || completion.reasoning_tokens > 0;
 
   if (reply.text.empty()) {
     if (completion.called_tools) return failed(FailureKind::bad_reply, "the model called a tool and said nothing");
@@ -145,13 +151,17 @@ Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
     if (reply.cut || speech.unclosed_thought) return ran_out_of_tokens(job, dialect, true);
     return failed(FailureKind::bad_reply, "the reply was empty", Remedy::retry);
   }
-  if (!job.request.schema.empty()) {
+  if (job.request.needs_json()) {
+    // JSON amid prose that was cut off may be a draft, in a thought that had no opening tag.
+    if (reply.cut && !speech.begins_with_json) return ran_out_of_tokens(job, dialect, thought);
     const auto json = find_json(reply.text);
     if (!json && (reply.cut || json.error() == JsonFault::cut)) return ran_out_of_tokens(job, dialect, thought);
     if (!json) return failed(FailureKind::bad_reply, "the reply held no valid JSON", Remedy::retry);
     reply.json = *json;
   }
-  return checked(std::move(reply), job, endpoint);
+  const auto fault = fault_in(reply, job.request);
+  if (fault && reply.cut) return ran_out_of_tokens(job, dialect, thought);
+  return checked(std::move(reply), fault, job, endpoint);
 }
 
 }  // namespace
@@ -171,10 +181,11 @@ Verdict judge(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   }
   std::optional<Verdict> undelivered = judge_delivery(job, dialect, endpoint);
   if (!undelivered) return judge_content(job, dialect, endpoint);
-  if (!job.shown || !job.request.schema.empty() || undelivered->reply.error().kind == FailureKind::refused) {
+  if (!job.attempt->shown || job.request.needs_json() || undelivered->reply.error().kind == FailureKind::refused) {
     return *std::move(undelivered);
   }
-  return checked({.text = job.attempt->relayed, .incomplete = true}, job, endpoint);
+  const Reply broken{.text = job.attempt->relayed, .incomplete = true};
+  return checked(broken, fault_in(broken, job.request), job, endpoint);
 }
 
 Tokens tokens_used(const Attempt& attempt) {

@@ -10,6 +10,7 @@ enum class Remedy {
   none,
   retry,      // The same again, after a back-off.
   amended,    // At once, with the job's new amendments.
+  widened,    // At once, with a higher output limit, even if text has been shown.
   downgraded  // At once, in the new dialect.
 };
 

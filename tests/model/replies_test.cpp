@@ -85,6 +85,9 @@ TEST(ModelReplies, AreRetriedAtMostTwice) {
       {"finish aborted", said(kGoal, "aborted"), "!server_error"},
       {"a per-minute quota", Answer::error(429, "Allocated quota exceeded", "insufficient_quota"), "!rate_limited"},
       {"a rate limit that mentions billing", Answer::error(429, "check your plan and billing"), "!rate_limited"},
+      {"a filter that is down", Answer::error(503, "The moderation service is unavailable"), "!server_error"},
+      {"a draft amid prose that is cut off", said(R"(Maybe {"goal":"nap"}, or else)", "length"), "!bad_reply", true},
+      {"a draft in a thought left open", said(R"([THINK]{"goal":"nap"})"), "!bad_reply", true},
       {"loading", Answer::error(503, "Loading model"), "!server_error"},
       {"a proxy's page", Answer::raw(502, "<html>Bad gateway</html>"), "!server_error"},
       {"a dropped connection", pieces({R"({"choi)"}, Answer::Ending::dropped), "!unreachable"},
@@ -113,6 +116,13 @@ TEST(ModelReplies, FailWithoutARetry) {
       {said("Well", "content_filter"), "!refused"},
       {Answer::error(400, "Inappropriate content", "data_inspection_failed"), "!refused"},
       {Answer::error(403, "Your input was flagged by moderation"), "!refused"},
+      {choice(R"("finish_reason":"content_filter: PROHIBITED_CONTENT")"), "!refused"},
+      {said(kGoal, "SAFETY"), "!refused"},
+      {said(kGoal, "sensitive"), "!refused"},
+      {choice(R"("message":{"content":""},"finish_reason":"stop","native_finish_reason":"refusal")"), "!refused"},
+      {Answer::error(400, "Content Exists Risk", "invalid_request_error"), "!refused"},
+      {Answer::error(400, "Your prompt was flagged as potentially violating our usage policy"), "!refused"},
+      {Answer::error(400, "The request was rejected because it was considered high risk"), "!refused"},
       {choice(R"("message":{"tool_calls":[{"id":"1"}]},"finish_reason":"tool_calls")"), "!bad_reply"},
       {Answer::raw(200, R"({"error":"Unexpected endpoint or method."})"), "!bad_endpoint"},
       {Answer::raw(301, "").with_header("Location", "/moved"), "!bad_endpoint"},
@@ -274,6 +284,57 @@ TEST(ModelCheck, AFaultIsNamedToTheModelOnce) {
   EXPECT_THAT(outcome.reply.error().message, HasSubstr("no place called Moon"));
   // The faulty reply would not fit the context.
   EXPECT_THAT(rig.server.calls().at(3).prompt(), testing::AllOf(HasSubstr("called Moon"), Not(HasSubstr("777"))));
+}
+
+Request allowing_text(Request request) {
+  request.schema = kSchema;
+  request.allows_text = true;
+  return request;
+}
+
+TEST(ModelAllowsText, TheSchemaIsSentAndAnyTextIsHandedOver) {
+  const struct {
+    Answer answer;
+    const char* text;
+    bool cut = false;
+    bool incomplete = false;
+  } cases[] = {
+      {Answer::stream({"<think>hm</think>{\"say\":", "\"Hi\"}"}), R"({"say":"Hi"})"},
+      {Answer::stream({"Just ", "words."}), "Just words."},
+      {said(R"({"say":"Hi. I wa)", "length"), R"({"say":"Hi. I wa)", true},
+      {pieces({Answer::delta(R"({"say":"Well,)")}), R"({"say":"Well,)", false, true},
+  };
+  for (const auto& c : cases) {
+    SCOPED_TRACE(c.text);
+    Screen screen;
+    Rig rig(in_turn({c.answer}));
+    const Reply reply = rig.ask(allowing_text(screen.request())).reply.value();
+    EXPECT_EQ(reply.text, c.text);
+    EXPECT_EQ(screen.ever, c.text);
+    EXPECT_FALSE(reply.json.exists());
+    EXPECT_EQ(reply.cut, c.cut);
+    EXPECT_EQ(reply.incomplete, c.incomplete);
+    EXPECT_EQ(rig.server.calls().at(0).body["response_format"]["json_schema"]["schema"].dump(), kSchema);
+  }
+}
+
+TEST(ModelCheck, AFaultyReplyThatWasCutGetsMoreRoomAndNoBlame) {
+  Request request = allowing_text(text_request());
+  request.check = [](const Reply& reply) { return reply.cut ? std::optional<std::string>("No say.") : std::nullopt; };
+  Rig rig(in_turn({said(R"({"emotion":"hap)", "length"), said("Hi")}));
+  EXPECT_EQ(gist(rig.ask(request)), "Hi");
+  const auto calls = rig.server.calls();
+  EXPECT_GT(calls.at(1).body["max_tokens"].integer(), calls.at(0).body["max_tokens"].integer());
+  EXPECT_EQ(calls.at(1).prompt(), calls.at(0).prompt());
+}
+
+TEST(ModelStreams, ARefusalAfterShownTextIsStillARefusal) {
+  for (const char* last : {R"({"choices":[{"finish_reason":"content_filter: SAFETY"}]})",
+                           R"({"error":{"code":"data_inspection_failed"}})"}) {
+    Screen screen;
+    Rig rig(in_turn({pieces({Answer::delta("Well,"), fmt::format("data: {}\n\n", last)})}));
+    EXPECT_EQ(gist(rig.ask(allowing_text(screen.request()))), "!refused");
+  }
 }
 
 TEST(ModelPrivacy, NoMessageHoldsTheKeyOrAResidentsWords) {

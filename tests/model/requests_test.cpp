@@ -168,6 +168,25 @@ TEST(ModelDowngrades, BelongToOneModelAndRunOut) {
   EXPECT_EQ(rig.ask(other).cost.calls, 3);
 }
 
+TEST(ModelDowngrades, ARefusedSchemaIsLostOnlyToCallsOfItsKind) {
+  Rig rig([](const ModelCall& call) {
+    const bool refused = call.body["response_format"].exists() && call.body["stream"].boolean();
+    return refused ? Answer::error(400, "response_format does not support streaming") : Answer::completion(kGoal);
+  });
+  Request whole = plan_request();
+  whole.purpose = Purpose::dialogue;
+  whole.allows_text = true;
+  Request streamed = whole;
+  streamed.on_delta = [](std::string_view, std::string_view) { return true; };
+  EXPECT_EQ(gist(rig.ask(streamed)), kGoal);
+  EXPECT_TRUE(rig.server.calls().back().body["stream"].boolean());
+  for (const Request& other : {whole, plan_request()}) {
+    EXPECT_EQ(rig.ask(other).cost.calls, 1);
+    EXPECT_EQ(rig.server.calls().back().body["response_format"]["type"].text(), "json_schema");
+  }
+  EXPECT_THAT(rig.client->stats().downgrades, ElementsAre(HasSubstr("streamed dialogue")));
+}
+
 TEST(ModelDowngrades, ASmallerContextGetsAShorterPrompt) {
   for (const Answer& objection : {
            Answer::raw(400, R"({"error":{"type":"exceed_context_size_error","message":"Too big","n_ctx":2048}})"),

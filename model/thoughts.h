@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace world_npc::model {
+
+struct Speech {
+  std::string text;               // Trimmed.
+  bool unclosed_thought = false;  // The text ended inside a thought.
+  bool unopened_thought = false;  // A thought had only its closing tag.
+  bool closed_thought = false;
+  bool begins_with_json = false;  // In a fence or not.
+};
+
+// Takes out thoughts and the wrappers around an answer, and ends the text at a chat template's token
+// (model/marker.h). If the text begins with JSON, the strings in that are left as they are.
+// While `more_to_come`, holds back an ending that may be half of a marker or a character. Pure.
+[[nodiscard]] Speech without_thoughts(std::string_view content, bool more_to_come);
+
+}  // namespace world_npc::model
