@@ -1,11 +1,10 @@
 #include "base/text.h"
 
-#include <utf8proc.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
 
 namespace world_npc {
 namespace {
@@ -14,30 +13,41 @@ constexpr char32_t kReplacement = 0xFFFD;
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-}
-utf8proc_category_t category(char32_t character) { return utf8proc_category(static_cast<utf8proc_int32_t>(character)); }
-
 }  // namespace
 
 char32_t next_character(std::string_view text, std::size_t& position) {
-  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data()) + position;
-  if (*bytes < 0x80) {
-    ++position;
-    return *bytes;
-  }
-  utf8proc_int32_t character = 0;
-  const auto size = utf8proc_iterate(bytes, static_cast<utf8proc_ssize_t>(text.size() - position), &character);
-  position += size > 0 ? static_cast<std::size_t>(size) : 1;
-  return size > 0 ? static_cast<char32_t>(character) : kReplacement;
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t after = position;
+  UChar32 character = 0;
+  U8_NEXT(bytes, after, text.size(), character);
+  position = character < 0 ? position + 1 : after;
+  return character < 0 ? kReplacement : static_cast<char32_t>(character);
+}
+
+char32_t first_character(std::string_view text) {
+  std::size_t position = 0;
+  return text.empty() ? 0 : next_character(text, position);
+}
+
+char32_t last_character(std::string_view text) {
+  return first_character(text.substr(without_last_character(text).size()));
+}
+
+std::string_view without_last_character(std::string_view text) {
+  std::size_t last = text.empty() ? 0 : text.size() - 1;
+  while (last > 0 && is_continuation(text[last])) --last;
+  return text.substr(0, last);
 }
 
 void append_character(std::string& text, char32_t character) {
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const auto code = static_cast<utf8proc_int32_t>(character);
-  const auto size = utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : 0xFFFD, bytes.data());
-  text.append(bytes.begin(), bytes.begin() + size);
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, U_IS_SURROGATE(character) || character > UCHAR_MAX_VALUE ? kReplacement : character);
+  text.append(bytes.data(), size);
+}
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
 }
 
 bool is_valid_utf8(std::string_view text) {
@@ -68,19 +78,7 @@ std::string_view first_characters(std::string_view text, std::size_t count) {
 
 bool is_space(char32_t character) {
   if (character < 0x80) return character == ' ' || (character >= '\t' && character <= '\r');
-  const auto kind = category(character);
-  return kind == UTF8PROC_CATEGORY_ZS || kind == UTF8PROC_CATEGORY_ZL || kind == UTF8PROC_CATEGORY_ZP ||
-         character == 0x85 || character == 0x200B || character == 0xFEFF;
-}
-
-bool is_letter_or_digit(char32_t character) {
-  const auto kind = category(character);
-  return kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_NO;
-}
-
-bool is_cjk(char32_t c) {
-  return (c >= 0x3040 && c <= 0x30FF) || (c >= 0x3400 && c <= 0x9FFF) || (c >= 0xAC00 && c <= 0xD7AF) ||
-         (c >= 0xF900 && c <= 0xFAFF) || (c >= 0x20000 && c <= 0x323AF);
+  return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 || character == 0x200B || character == 0xFEFF;
 }
 
 std::string_view trim(std::string_view text) {
@@ -90,8 +88,7 @@ std::string_view trim(std::string_view text) {
     text.remove_prefix(after);
   }
   while (!text.empty()) {
-    std::size_t last = text.size() - 1;
-    while (last > 0 && is_continuation(text[last])) --last;
+    const std::size_t last = without_last_character(text).size();
     std::size_t after = last;
     if (!is_space(next_character(text, after)) || after != text.size()) break;
     text.remove_suffix(text.size() - last);
@@ -104,7 +101,7 @@ std::string one_line(std::string_view text) {
   bool gap = false;
   for (std::size_t position = 0; position < text.size();) {
     const char32_t character = next_character(text, position);
-    if (is_space(character) || category(character) == UTF8PROC_CATEGORY_CC) {
+    if (is_space(character) || u_charType(static_cast<UChar32>(character)) == U_CONTROL_CHAR) {
       gap = !line.empty();
       continue;
     }
@@ -113,19 +110,6 @@ std::string one_line(std::string_view text) {
     append_character(line, character);
   }
   return line;
-}
-
-std::string fold(std::string_view text) {
-  if (is_ascii(text)) return ascii_lower(text);
-  const std::string valid = repair_utf8(text);
-  constexpr int kOptions =
-      UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | UTF8PROC_STRIPMARK;
-  utf8proc_uint8_t* mapped = nullptr;
-  const auto size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(valid.data()), static_cast<utf8proc_ssize_t>(valid.size()),
-                   &mapped, static_cast<utf8proc_option_t>(kOptions));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
-  return size < 0 ? valid : std::string(mapped, mapped + size);
 }
 
 std::string ascii_lower(std::string_view text) {

@@ -9,9 +9,19 @@
 namespace world_npc {
 namespace {
 
+// A Chinese or Japanese keyboard types digits and colons at full width.
+std::string at_half_width(std::string_view text) {
+  std::string narrow;
+  for (std::size_t position = 0; position < text.size();) {
+    const char32_t c = next_character(text, position);
+    append_character(narrow, c >= U'！' && c <= U'～' ? c - U'！' + U'!' : c);
+  }
+  return narrow;
+}
+
 class Scanner {
  public:
-  explicit Scanner(std::string_view text) : text_(fold(one_line(text))), rest_(text_) {}
+  explicit Scanner(std::string_view text) : text_(ascii_lower(at_half_width(one_line(text)))), rest_(text_) {}
 
   [[nodiscard]] bool done() const { return rest_.empty(); }
 

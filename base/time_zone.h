@@ -7,10 +7,6 @@
 #include "base/result.h"
 #include "base/time.h"
 
-namespace date {
-class time_zone;
-}
-
 namespace world_npc {
 
 // A moment that someone wrote, both as an instant and as the town's clock would show it.
@@ -44,7 +40,8 @@ class TimeZone {
   friend bool operator==(TimeZone, TimeZone) = default;
 
  private:
-  const date::time_zone* zone_ = nullptr;
+  struct Rules;
+  const Rules* rules_ = nullptr;  // Kept for as long as the process lives.
 };
 
 }  // namespace world_npc

@@ -8,6 +8,13 @@
 
 namespace world_npc {
 
+// A beginning of the text that comes to no more than this.
+[[nodiscard]] inline std::string_view first_tokens(std::string_view text, int tokens) {
+  while (!text.empty() && estimate_tokens(text) > tokens)
+    text = first_characters(text, count_characters(text) * 9 / 10);
+  return text;
+}
+
 // What is left of a prompt's token limit. Ask for the parts in order of importance, and join them in any order.
 class TokenAllowance {
  public:
@@ -27,9 +34,7 @@ class TokenAllowance {
 
   // A line of the heading and as much of the text as `most` tokens hold. Nothing if none of the text does.
   std::string offer_line(std::string_view heading, std::string_view text, int most) {
-    const int room = std::min(most, left_) - estimate_tokens(heading) - 1;
-    while (!text.empty() && estimate_tokens(text) > room)
-      text = first_characters(text, count_characters(text) * 9 / 10);
+    text = first_tokens(text, std::min(most, left_) - estimate_tokens(heading) - 1);
     return text.empty() ? "" : require(std::string(heading).append(text) + "\n");
   }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "config/world_reader.h"
+#include "language/words.h"
 
 namespace world_npc::config {
 namespace {
@@ -41,13 +42,11 @@ void read_spots(WorldReader& reader, const Json& nodes, Location& place) {
 }
 
 // "The Rose: back room" is asked for as "the Rose: back room", "Rose" or "back room".
-std::vector<std::string> keywords_from_name(std::string_view name) {
+std::vector<std::string> keywords_from_name(std::string_view name, const Language& language) {
   std::vector<std::string> keywords;
   while (!name.empty()) {
     const std::size_t end = std::min(name.find(':'), name.size());
-    std::string_view part = trim(name.substr(0, end));
-    if (equals_ignoring_case(part.substr(0, 4), "the ")) part.remove_prefix(4);
-    keywords.emplace_back(part);
+    keywords.emplace_back(language::without_article(trim(name.substr(0, end)), language));
     name.remove_prefix(std::min(end + 1, name.size()));
   }
   return keywords;
@@ -105,7 +104,7 @@ void read_topics(WorldReader& reader, const Json& topics) {
   for (std::size_t i = 0; !topics.exists() && i < town.locations.size(); ++i) {
     const Location& place = town.locations[i];
     if (!place.is_private)
-      town.topics.add({place.id, place.name, keywords_from_name(place.name), {id_at<LocationId>(i)}});
+      town.topics.add({place.id, place.name, keywords_from_name(place.name, town.language), {id_at<LocationId>(i)}});
   }
   for (const Json& json : topics) read_topic(reader, json);
 }

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "config/world_reader.h"
 #include "planner/day_edit.h"
-#include "planner/titles.h"
 
 namespace world_npc::config {
 namespace {
@@ -133,7 +132,7 @@ class NpcReader {
     const auto place = need(fields.get("location"));
     const auto kind = fields.word<ActivityKind>("kind", kActivityKindNames).value_or(ActivityKind::rest);
     Label title = reader_.label(fields.text("title", kMaxTitleCharacters).value_or(""));
-    if (title.empty()) title = planner::titles_in(town_.language).plain[index(kind)];
+    if (title.empty()) title = town_.plain_title(kind);
     RoutineEntry entry{.activity = {{}, place.value_or(LocationId{}), kind, std::move(title)},
                        .days = read_days(fields.array("days", 7)),
                        .fixed = fields.boolean("fixed").value_or(false),

@@ -12,7 +12,8 @@
 namespace world_npc::config {
 namespace {
 
-constexpr std::size_t kMaxExchangeLines = 8;
+constexpr std::size_t kMaxEmotions = 32;
+constexpr std::size_t kMaxEmotionCharacters = 32;
 
 // The id names the default state file.
 void read_id(WorldReader& reader, JsonFields& fields) {
@@ -24,16 +25,28 @@ void read_id(WorldReader& reader, JsonFields& fields) {
 }
 
 void read_language(WorldReader& reader, JsonFields& fields) {
-  std::string tag = ascii_lower(fields.text("language", 35).value_or(""));
-  if (tag.empty()) return;
-  const std::string primary = tag.substr(0, tag.find_first_of("-_"));
-  if (primary == "zh") reader.town.language = Language::chinese;
-  if (primary != "zh" && primary != "en") {
-    reader.problems.warning(fields.get("language"), "language",
-                            fmt::format("there are no built-in titles or stock lines in {}", in_quotes(tag)),
-                            R"(a model will use it; for the rest, write routines, "lines" and "smallTalk")");
+  Town& town = reader.town;
+  if (const auto tag = fields.text("language", Language::kMaxTagCharacters); tag && !tag->empty())
+    town.language = Language(one_line(*tag));
+  town.topics = Topics(town.language);
+  const Json strings = fields.get("strings");
+  if (const auto* built_in = language::Strings::built_in(town.language)) {
+    town.strings = *built_in;
+  } else if (!strings.exists()) {
+    reader.problems.warning(
+        fields.get("language"), "language",
+        fmt::format("there are no built-in titles or stock lines in {}", in_quotes(town.language.tag())),
+        R"(a model will use it; translate the rest under "strings")");
   }
-  reader.town.language_tag = std::move(tag);
+  if (strings.exists()) town.strings.read(strings, reader.problems);
+}
+
+void read_emotions(WorldReader& reader, JsonFields& fields) {
+  if (!fields.get("emotions").exists()) return;
+  auto& emotions = reader.town.emotions = {};
+  for (const std::string& text : fields.texts("emotions", kMaxEmotions, kMaxEmotionCharacters)) {
+    if (std::ranges::count(emotions, one_line(text)) == 0) emotions.push_back(one_line(text));
+  }
 }
 
 void read_zone(WorldReader& reader, JsonFields& fields) {
@@ -59,19 +72,6 @@ void read_clock(WorldReader& reader, const Json& json) {
     if (!moment) reader.problems.error(start, "bad_time", moment.error(), "give a date as well as a time");
   }
   fields.check_keys();
-}
-
-void read_small_talk(WorldReader& reader, const Json& exchanges) {
-  constexpr std::array<std::string_view, 2> kValues{"other", "place"};
-  for (const Json& json : exchanges) {
-    auto& exchange = reader.town.small_talk.emplace_back();
-    for (const Json& line : reader.problems.array(json, "smallTalk", kMaxExchangeLines)) {
-      exchange.push_back(reader.line(line, kValues));
-    }
-    if (json.is_array() && json.size() < 2) {
-      reader.problems.error(json, "missing", "small talk needs two lines or more", "add the other NPC's answer");
-    }
-  }
 }
 
 bool has_known_format(WorldReader& reader, JsonFields& fields) {
@@ -103,7 +103,8 @@ void read_world(WorldReader& reader, const Json& root) {
   town.setting = fields.text("setting", kMaxProseCharacters).value_or("");
   town.tone = fields.text("tone", kMaxLineCharacters).value_or("");
   town.lines = reader.stock_lines(fields.get("lines"));
-  read_small_talk(reader, fields.array("smallTalk", kMaxListItems));
+  town.small_talk = language::read_exchanges(fields.array("smallTalk", kMaxListItems), reader.problems);
+  read_emotions(reader, fields);
 
   const Json maps = fields.array("maps", kMaxMaps);
   read_maps(reader, maps, fields.array("portals", kMaxPortals));

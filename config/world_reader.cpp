@@ -68,28 +68,13 @@ std::string WorldReader::meta(JsonFields& fields) {
   return json;
 }
 
-std::string WorldReader::line(const Json& value, std::span<const std::string_view> allowed) {
-  std::string text = one_line(problems.text(value, "line", kMaxLineCharacters).value_or(""));
-  if (text.empty() && value.is_string() && trim(value.text()).empty()) {
-    problems.error(value, "missing", "a line is blank", "write something, or remove it");
-  }
-  for (std::size_t open = text.find('{'); open != std::string::npos; open = text.find('{', open + 1)) {
-    const std::string name = text.substr(open + 1, text.find('}', open) - open - 1);
-    if (std::ranges::find(allowed, name) != allowed.end()) continue;
-    problems.error(value, "unknown_value", fmt::format("a line here cannot use {}", in_quotes("{" + name + "}")),
-                   did_you_mean(name, allowed, fmt::format("use one of {{{}}}", fmt::join(allowed, "}, {"))));
-  }
-  return text;
-}
-
 std::vector<StockLine> WorldReader::stock_lines(const Json& object) {
   if (!object.exists()) return {};
-  constexpr std::array<std::string_view, 4> kValues{"npc", "player", "place", "activity"};
   JsonFields fields(object, "\"lines\"", problems);
   std::vector<StockLine> lines;
   for (std::size_t situation = 0; situation < kSituationNames.size(); ++situation) {
     for (const Json& text : fields.array(kSituationNames[situation], kMaxListItems)) {
-      lines.push_back({id_at<Situation>(situation), line(text, kValues)});
+      lines.push_back({id_at<Situation>(situation), language::read_line(text, language::kStockLineValues, problems)});
     }
   }
   fields.check_keys();

@@ -6,6 +6,7 @@
 
 #include "base/json_fields.h"
 #include "config/script_files.h"
+#include "language/placeholders.h"
 #include "town/town.h"
 
 // What the parts of the world file's reader share. Private to config/.
@@ -23,7 +24,7 @@ inline constexpr std::size_t kMaxNpcs = 1'000'000;
 inline constexpr std::size_t kMaxRoutineEntries = 256;
 inline constexpr std::size_t kMaxListItems = 256;  // Tags, keywords and stock lines.
 inline constexpr std::size_t kMaxNameCharacters = 120;
-inline constexpr std::size_t kMaxLineCharacters = 500;
+using language::kMaxLineCharacters;
 inline constexpr std::size_t kMaxProseCharacters = 2000;
 inline constexpr std::size_t kMaxMetaBytes = 16'384;
 
@@ -46,8 +47,6 @@ class WorldReader {
   std::vector<StockLine> stock_lines(const Json& object);
   // Its role, personality, lines and meta.
   void read_character(JsonFields& fields, Npc& npc);
-  // The text, after reporting each {name} in it that is not among `allowed`.
-  std::string line(const Json& value, std::span<const std::string_view> allowed);
   // Equal titles share their storage, which keeps a large town's plans in the processor's cache.
   Label label(std::string_view text);
 

@@ -5,36 +5,55 @@
 
 #include <fmt/format.h>
 
-#include "dialogue/clean.h"
+#include "dialogue/reply.h"
+#include "language/words.h"
+#include "model/repair.h"
 #include "model/schema.h"
 #include "town/wording.h"
 
 namespace world_npc::dialogue {
 namespace {
 
-using Names = std::array<std::string, 2>;
+using Both = std::array<std::string, 2>;
 
 constexpr std::size_t kMaxLineCharacters = 200;
 constexpr std::size_t kMaxTopicsShown = 3;
 
-Names names_of(const EncounterBrief& brief) {
+Both names_of(const EncounterBrief& brief) {
   return {brief.town->npc(brief.speakers[0].npc).name, brief.town->npc(brief.speakers[1].npc).name};
 }
 
-std::string schema_of(model::SchemaWriter schema, const std::string& speaker, std::size_t text_length) {
-  const std::string line = model::SchemaWriter::object({{"speaker", speaker}, {"text", schema.text(2, text_length)}});
+std::string schema_of(model::SchemaWriter schema, const std::string& speaker) {
+  const std::string line =
+      model::SchemaWriter::object({{"speaker", speaker}, {"text", schema.text(2, kMaxLineCharacters)}});
   return model::SchemaWriter::object({{"lines", schema.array(line, 2, 4)}});
 }
 
-// The whole name, or a part that only one of the two has. Namesakes take turns.
-std::optional<std::uint8_t> find_speaker(const Names& names, std::string_view written, std::uint8_t due) {
-  const std::string key = name_key(written);
-  const Names keys{name_key(names[0]), name_key(names[1])};
-  if (key == keys[due]) return due;
-  if (key == keys[1 - due]) return 1 - due;
-  const auto fits = [&](const std::string& name) { return has_words(name, key) || has_words(key, name); };
-  if (fits(keys[0]) == fits(keys[1])) return std::nullopt;
-  return fits(keys[0]) ? 0 : 1;
+// The whole name, or a part that only one of the two has, with its accents or else without. Namesakes take turns.
+std::optional<std::uint8_t> find_speaker(const Both& names, std::string_view written, std::uint8_t due) {
+  if (trim(written) == names[due]) return due;
+  if (trim(written) == names[1 - due]) return 1 - due;
+  for (const auto key_of : {language::name_key, language::slug}) {
+    std::array keys{key_of(names[0]), key_of(names[1]), key_of(written)};
+    for (std::string& key : keys) std::ranges::replace(key, '_', ' ');
+    const auto is_whole = [&](std::size_t i) { return keys[i] == keys[2]; };
+    const auto is_part = [&](std::size_t i) {
+      return language::has_words(keys[i], keys[2]) || language::has_words(keys[2], keys[i]);
+    };
+    if (is_whole(0) != is_whole(1)) return is_whole(0) ? 0 : 1;
+    if (is_whole(0) && names[0] == names[1]) return due;
+    if (is_part(0) != is_part(1)) return is_part(0) ? 0 : 1;
+  }
+  return std::nullopt;
+}
+
+std::string_view rules(const Town& town) {
+  return Wording{town.language}(
+      "You write a short talk between two people in a game's town: 2 to 4 lines, in which they take turns. Each "
+      "line is one or two short sentences of speech, true to its speaker, with no narration. Reply with one JSON "
+      "object and nothing else:",
+      "你为游戏小镇里的两个人写一段简短的对话：2 到 4 句，两人轮流说。每句都是一两句符合说话人性格的口语，"
+      "不要旁白。只回复一个 JSON 对象，不要别的内容：");
 }
 
 }  // namespace
@@ -42,16 +61,11 @@ std::optional<std::uint8_t> find_speaker(const Names& names, std::string_view wr
 std::vector<model::Message> encounter_messages(const EncounterBrief& brief, int prompt_token_limit) {
   const Town& town = *brief.town;
   const Wording say{town.language};
-  const Names names = names_of(brief);
+  const Both names = names_of(brief);
   TokenAllowance allowance(prompt_token_limit);
-  std::string system = allowance.require(fmt::format(
-      "{}\n{}\n{}",
-      say("You write a short talk between two people in a game's town: 2 to 4 lines, in which they take turns. Each "
-          "line is one or two short sentences of speech, true to its speaker, with no narration. Reply with one JSON "
-          "object and nothing else:",
-          "你为游戏小镇里的两个人写一段简短的对话：2 到 4 句，两人轮流说。每句都是一两句符合说话人性格的口语，"
-          "不要旁白。只回复一个 JSON 对象，不要别的内容："),
-      R"({"lines":[{"speaker":"...","text":"..."}]})", language_request(town)));
+  std::string system =
+      allowance.require(fmt::format("{}\n{}\n{}", rules(town), R"({"lines":[{"speaker":"...","text":"..."}]})",
+                                    language_request(town, town.language)));
 
   std::string scene;
   for (const Speaker& speaker : brief.speakers) {
@@ -77,15 +91,14 @@ std::vector<model::Message> encounter_messages(const EncounterBrief& brief, int 
 }
 
 std::string encounter_schema(const EncounterBrief& brief) {
-  const Names names = names_of(brief);
-  return schema_of({}, model::SchemaWriter::one_of(names | std::views::take(names[0] == names[1] ? 1 : 2)),
-                   brief.town->language == Language::chinese ? 60 : kMaxLineCharacters);
+  const Both names = names_of(brief);
+  return schema_of({}, model::SchemaWriter::one_of(names | std::views::take(names[0] == names[1] ? 1 : 2)));
 }
 
-std::string plain_encounter_schema() { return schema_of({.bounded = false}, R"({"type":"string"})", 0); }
+std::string plain_encounter_schema() { return schema_of({.bounded = false}, R"({"type":"string"})"); }
 
 Result<std::vector<Line>> read_encounter(const EncounterBrief& brief, const Json& reply) {
-  const Names names = names_of(brief);
+  const Both names = names_of(brief);
   std::vector<Line> lines;
   for (const Json& line : reply.is_array() ? reply : reply["lines"]) {
     if (lines.size() == kMaxEncounterLines) break;
@@ -95,11 +108,15 @@ Result<std::vector<Line>> read_encounter(const EncounterBrief& brief, const Json
       return fail(fmt::format(R"(The speaker "{}" is not here; only "{}" and "{}" speak.)",
                               one_line(first_characters(written, 40)), names[0], names[1]));
     }
-    std::string text = clean_reply(line["text"].text(), {names[*speaker], names[1 - *speaker], kMaxLineCharacters});
-    const auto said_before = [&](const Line& earlier) {
-      return earlier.speaker == *speaker && repeats(text, earlier.text);
-    };
-    if (!text.empty() && std::ranges::none_of(lines, said_before)) lines.push_back({*speaker, std::move(text)});
+    const std::string text = model::without_thoughts(line["text"].text(), false).text;
+    const ReplyRules reply_rules{.names = {names[*speaker], names[1 - *speaker]},
+                                 .language = brief.town->language,
+                                 .max_characters = kMaxLineCharacters,
+                                 .instructions = std::string(rules(*brief.town))};
+    // A grammar ends a line at the schema's limit, wherever it has got to.
+    const auto read = read_reply(text, reply_rules, count_characters(text) == kMaxLineCharacters);
+    if (!read) return fail(R"(Each "text" must be the words that its speaker says aloud, and nothing else.)");
+    lines.push_back({*speaker, read->say});
   }
   if (std::ranges::count(lines, 0, &Line::speaker) == 0 || std::ranges::count(lines, 1, &Line::speaker) == 0) {
     return fail(fmt::format(R"(In "lines", both "{}" and "{}" must say something.)", names[0], names[1]));

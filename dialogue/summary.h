@@ -18,7 +18,9 @@ inline constexpr std::size_t kMaxSummaryCharacters = 1000;
                                                            std::string_view old_summary, const std::vector<Turn>& turns,
                                                            int prompt_token_limit);
 
-// On one line, without a heading, a loop or half a sentence. Empty if nothing is left: keep the old summary then.
-[[nodiscard]] std::string clean_summary(std::string_view text, bool cut = false);
+// The new summary, on one line. It is refused if it was `cut`, or if it lets go of the old one without telling of the
+// talk in its place, as "No changes." and a refusal do. The error is a sentence for the model.
+[[nodiscard]] Result<std::string> read_summary(const Town& town, std::string_view old_summary,
+                                               const std::vector<Turn>& turns, const model::Reply& reply);
 
 }  // namespace world_npc::dialogue

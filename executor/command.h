@@ -72,7 +72,8 @@ struct PlaceResident {
   std::string user_id;
   std::string map_id;
   Point at;
-  std::optional<std::string> name;  // Left out, it stays.
+  std::optional<std::string> name;  // Left out, either stays.
+  std::optional<std::string> language;
 };
 struct RemoveResident {
   std::string user_id;

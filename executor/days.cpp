@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "planner/titles.h"
-
 namespace world_npc::executor {
 namespace {
 
@@ -41,6 +39,13 @@ Days::Aim Days::aim_of(NpcId npc) const {
   return {{{}, activity.location, activity.kind, activity.title}, stage_.when(leaves)};
 }
 
+Speaker Days::speaker(NpcId npc) const {
+  Speaker speaker = speaker_of(motion_.view(npc));
+  if (const Errand* errand = orders_.errand(npc); errand != nullptr && speaker.walking)
+    speaker.activity = {speaker.activity.time, errand->location, errand->kind, errand->title};
+  return speaker;
+}
+
 void Days::proceed(NpcId npc) {
   keep_up_to_date(npc);
   if (is_placed(npc)) return programs_.act(npc);
@@ -61,8 +66,7 @@ void Days::follow_plan(NpcId npc) {
   const bool is_there = !body.en_route() && body.destination == aim.what.location;
   if (held && !is_there) {
     const LocationId here = body.en_route() ? kNo<LocationId> : body.destination;
-    return motion_.perform(npc, {{}, here, ActivityKind::talk, planner::titles_in(stage_.town.language).talking},
-                           kNever, 0);
+    return motion_.perform(npc, {{}, here, ActivityKind::talk, stage_.town.plain_title(ActivityKind::talk)}, kNever, 0);
   }
   if (!is_there) {
     motion_.head_for(npc, aim.what.location);

@@ -34,6 +34,8 @@ class Days {
   Answer<> cancel_errand(NpcId npc, std::optional<std::uint64_t> id);
   Answer<> set_presence(NpcId npc, const SetNpcPresence& order);
 
+  // The NPC is present. One that is not there yet is on its way to its errand, or else to what its plan says.
+  [[nodiscard]] Speaker speaker(NpcId npc) const;
   void hold(const Holds::Hold& hold);
   void release(const Holds::Hold& hold);
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "town/wording.h"
-
 namespace world_npc::executor {
 
 Dialogs::Dialogs(Stage& stage, Motion& motion, const Residents& residents, const Holds& holds, const Notices& notices,
@@ -20,15 +18,16 @@ dialogue::Facts Dialogs::facts(const std::string& user_id, const Visit& visit) c
   const Npc& npc = stage_.town.npc(visit.npc);
   const std::string& name = residents_.find(user_id)->name;
   Holdings held = belongings_.all(user_id);
-  return {.account = std::move(held.account),
-          .flags = std::move(held.flags),
-          .npc_name = tree_of(visit.npc).speaker.empty() ? npc.name : tree_of(visit.npc).speaker,
-          .player_name = name.empty() ? std::string(Wording{stage_.town.language}("traveller", "旅人")) : name,
-          .time = stage_.calendar().reading(stage_.now()),
-          .activity = speaker_of(motion_.view(visit.npc)).activity.kind,
-          .notice_tags = notices_.tags(npc),
-          .familiar = visit.familiar,
-          .ok = visit.ok};
+  return {
+      .account = std::move(held.account),
+      .flags = std::move(held.flags),
+      .npc_name = tree_of(visit.npc).speaker.empty() ? npc.name : tree_of(visit.npc).speaker,
+      .player_name = name.empty() ? std::string(stage_.town.strings[language::Text::player_in_dialog].view()) : name,
+      .time = stage_.calendar().reading(stage_.now()),
+      .activity = days_.speaker(visit.npc).activity.kind,
+      .notice_tags = notices_.tags(npc),
+      .familiar = visit.familiar,
+      .ok = visit.ok};
 }
 
 void Dialogs::enter(const std::string& user_id, Visit& visit, std::size_t node) {

@@ -24,7 +24,7 @@ struct View {
   Action action;
 };
 
-// The view is of a present NPC with a plan. Its activity is what it is really doing, which an errand may have set.
+// The view is of a present NPC with a plan. Where it has arrived, its activity is what it is really doing.
 [[nodiscard]] inline Speaker speaker_of(const View& view) {
   Speaker speaker{view.npc, view.plan->goal, activity_at(view.plan->activities, view.minute)};
   const auto* perform = view.action.as<Perform>();
@@ -84,6 +84,8 @@ struct Speech {
   std::string request_id;
   bool is_private = false;
   bool incomplete = false;  // The model broke off.
+  std::string emotion;      // Either may be empty.
+  std::string gesture;
 };
 
 struct Spoke {

@@ -44,7 +44,8 @@ struct Parts {
   Scenes scenes{Site::Shared{stage, clock, motion, residents, belongings, programs}};
   Days days{stage, schedules, motion, orders, holds, requests, encounters, programs};
   Dialogs dialogs{stage, motion, residents, holds, notices, belongings, days};
-  Talks talks{stage, motion, residents, holds, notices, recollections, requests, days, programs, scenes, dialogs};
+  Talks talks{stage,         motion,   residents, holds,    notices, belongings,
+              recollections, requests, days,      programs, scenes,  dialogs};
   Sweep sweep{stage, motion, notices, requests, days};
 
  private:

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "planner/titles.h"
-
 namespace world_npc::executor {
 namespace {
 
@@ -77,8 +75,7 @@ void Programs::act(NpcId npc) {
   if (actor.is_held) {
     const auto heading = static_cast<float>(heading_in(actor, actor.program.current(actor.state), around));
     return motion_.perform(
-        npc,
-        {.kind = ActivityKind::talk, .title = planner::titles_in(stage_.town.language).talking, .heading = heading},
+        npc, {.kind = ActivityKind::talk, .title = stage_.town.plain_title(ActivityKind::talk), .heading = heading},
         kNever, 0);
   }
   if (actor.outing) return show_outing(actor);

@@ -17,6 +17,7 @@ struct Resident {
   MapId map{};
   Point at;
   std::string name;
+  std::string language;  // A tag. If empty, the town's.
 };
 
 // A resident's or an NPC's task in an economy, with what it holds in escrow.

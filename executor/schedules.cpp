@@ -6,7 +6,6 @@
 #include "dream/scene.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
-#include "town/wording.h"
 
 namespace world_npc::executor {
 namespace {
@@ -55,9 +54,8 @@ bool same_from(const Day& a, const Day& b, int minute) {
 
 // A placement has no day of its own, but clients and prompts are given one.
 Plan placement_plan(const Town& town, const Npc& npc, Date date) {
-  const Wording say{town.language};
-  const Label title(npc.script->placement->route ? say("Making the rounds", "巡行")
-                                                 : say("Keeping a post", "守在岗位上"));
+  const Label& title =
+      town.strings[npc.script->placement->route ? language::Text::title_patrol : language::Text::title_post];
   return {date, Source::program, title, {{{}, kNo<LocationId>, ActivityKind::work, title}}};
 }
 

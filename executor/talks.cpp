@@ -7,13 +7,14 @@
 namespace world_npc::executor {
 
 Talks::Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
-             Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Scenes& scenes,
-             Dialogs& dialogs)
+             const Belongings& belongings, Recollections& recollections, PlanRequests& requests, Days& days,
+             Programs& programs, Scenes& scenes, Dialogs& dialogs)
     : stage_(stage),
       motion_(motion),
       residents_(residents),
       holds_(holds),
       notices_(notices),
+      belongings_(belongings),
       recollections_(recollections),
       requests_(requests),
       days_(days),
@@ -51,11 +52,14 @@ Answer<ChatBrief> Talks::begin_chat(const BeginChat& command) {
   if (!command.topic_ids.empty()) requests_.want_revision(*npc);
 
   const View view = motion_.view(*npc);
+  const Resident& resident = *residents_.find(command.user_id);
   ChatBrief brief{.town = stage_.shared_town,
                   .time = stage_.time(),
-                  .speaker = speaker_of(view),
+                  .speaker = days_.speaker(*npc),
                   .notices = notices_.texts(stage_.town.npc(*npc)),
-                  .resident_name = residents_.find(command.user_id)->name};
+                  .resident_name = resident.name,
+                  .language = stage_.town.language_for(resident.language),
+                  .is_familiar = belongings_.is_familiar(command.user_id, *npc)};
   std::ranges::copy_if(view.plan->activities, std::back_inserter(brief.later),
                        [&](const Activity& activity) { return activity.time.start > view.minute; });
   return brief;

@@ -9,8 +9,8 @@ namespace world_npc::executor {
 class Talks {
  public:
   Talks(Stage& stage, const Motion& motion, Residents& residents, const Holds& holds, const Notices& notices,
-        Recollections& recollections, PlanRequests& requests, Days& days, Programs& programs, Scenes& scenes,
-        Dialogs& dialogs);
+        const Belongings& belongings, Recollections& recollections, PlanRequests& requests, Days& days,
+        Programs& programs, Scenes& scenes, Dialogs& dialogs);
 
   // Whether the resident may address the NPC now: by map, then reach, then transition.
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
@@ -29,6 +29,7 @@ class Talks {
   Residents& residents_;
   const Holds& holds_;
   const Notices& notices_;
+  const Belongings& belongings_;
   Recollections& recollections_;
   PlanRequests& requests_;
   Days& days_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/language.h"
 #include "town/record.h"
 #include "town/turn.h"
 
@@ -74,11 +75,16 @@ class Tables {
 
   // Numbers the turns. Past a limit the oldest go, and a pair that loses its last turn loses its summaries.
   void add_turns(const Pair& pair, const std::vector<Turn>& turns);
+  // Keeps every message from prompts that no model has answered since it was sent. Any of them may be what a filter
+  // has just refused.
+  void withhold_unanswered(const Pair& pair, bool with_private);
   [[nodiscard]] bool have_met(const Pair& pair);
   // Unless `private_reply`, no private turn or summary is read.
-  [[nodiscard]] Session session(const Pair& pair, std::string_view message, bool private_reply);
+  [[nodiscard]] Session session(const Pair& pair, std::string_view message, bool private_reply,
+                                const Language& language = {});
   // The best matches among all the pair's turns, private ones too, best first.
-  [[nodiscard]] std::vector<Turn> recall(const Pair& pair, std::string_view query, std::size_t limit);
+  [[nodiscard]] std::vector<Turn> recall(const Pair& pair, std::string_view query, std::size_t limit,
+                                         const Language& language = {});
 
   // Changes nothing, so the same work is offered until its summary is put.
   [[nodiscard]] std::optional<SummaryWork> summary_work(const Pair& pair);
@@ -98,7 +104,7 @@ class Tables {
   void drop_oldest_turns(std::int64_t count);
   void drop_pair(std::int64_t pair_row);
   [[nodiscard]] std::vector<Turn> search(std::int64_t pair_row, bool with_private, std::string_view query,
-                                         std::size_t limit, const Session* session);
+                                         const Language& language, std::size_t limit, const Session* session);
 
   Database& database_;
   Limits limits_;

@@ -27,7 +27,7 @@ Summary read_summary(Database& database, std::int64_t pair_row, bool is_private)
   return rows.next() ? Summary{rows.integer(0), rows.text(1)} : Summary{};
 }
 
-// Every query for turns selects: number, from_npc, text, at, said, private, stock.
+// Every query for turns selects: number, from_npc, text, at, said, private, stock (which is Turn::withheld).
 std::vector<Turn> read_turns(Rows rows) {
   std::vector<Turn> turns;
   while (rows.next()) {
@@ -37,7 +37,7 @@ std::vector<Turn> read_turns(Rows rows) {
                      .at = rows.integer(3),
                      .said = {rows.integer(4)},
                      .is_private = rows.integer(5) != 0,
-                     .stock = rows.integer(6) != 0});
+                     .withheld = rows.integer(6) != 0});
   }
   return turns;
 }
@@ -80,7 +80,7 @@ void Tables::add_turns(const Pair& pair, const std::vector<Turn>& turns) {
   for (const Turn& turn : turns) {
     database_.run(
         "INSERT INTO turns(pair, private, number, from_npc, stock, at, said, text) VALUES(?, ?, ?, ?, ?, ?, ?, ?)", row,
-        turn.is_private, ++number, turn.role == TurnRole::assistant, turn.stock, turn.at, turn.said.ms, turn.text);
+        turn.is_private, ++number, turn.role == TurnRole::assistant, turn.withheld, turn.at, turn.said.ms, turn.text);
   }
   database_.run("UPDATE pairs SET last_number = ? WHERE id = ?", number, row);
 
@@ -92,6 +92,24 @@ void Tables::add_turns(const Pair& pair, const std::vector<Turn>& turns) {
   database_.run("UPDATE world SET turn_count = turn_count + ?", growth);
   const std::int64_t excess = database_.integer("SELECT turn_count FROM world") - limits_.stored_turns;
   if (excess > 0) drop_oldest_turns(std::min(excess, std::ssize(turns) + kExtraDropsPerWrite));
+}
+
+void Tables::withhold_unanswered(const Pair& pair, bool with_private) {
+  const std::int64_t row = find_pair(pair);
+  for (const bool is_private : {false, true}) {
+    if (is_private && !with_private) continue;
+    const std::int64_t answered = database_.integer(
+        "SELECT number FROM turns WHERE pair = ? AND private = ? AND from_npc AND NOT stock ORDER BY number DESC LIMIT "
+        "1",
+        row, is_private);
+    // Only the latest were in the prompt.
+    const std::int64_t first = database_.integer(
+        "SELECT number FROM turns WHERE pair = ? AND private = ? ORDER BY number DESC LIMIT 1 OFFSET ?", row,
+        is_private, kRecentTurns);
+    database_.run("UPDATE turns SET stock = 1 WHERE pair = ? AND private = ? AND number > ?", row, is_private,
+                  std::max(answered, first));
+  }
+  indexes_->drop(row);
 }
 
 void Tables::drop_oldest_turns(std::int64_t count) {
@@ -111,7 +129,7 @@ void Tables::drop_pair(std::int64_t pair_row) {
   indexes_->drop(pair_row);
 }
 
-Session Tables::session(const Pair& pair, std::string_view message, bool private_reply) {
+Session Tables::session(const Pair& pair, std::string_view message, bool private_reply, const Language& language) {
   const std::int64_t row = find_pair(pair);
   if (row == 0) return {};
   Session session{.have_met = true};
@@ -131,24 +149,25 @@ Session Tables::session(const Pair& pair, std::string_view message, bool private
   if (std::ssize(session.recent) > kRecentTurns) {
     session.recent.erase(session.recent.begin(), session.recent.end() - kRecentTurns);
   }
-  if (has_older) session.recalled = search(row, private_reply, message, kRecalledTurns, &session);
+  if (has_older) session.recalled = search(row, private_reply, message, language, kRecalledTurns, &session);
   return session;
 }
 
-std::vector<Turn> Tables::recall(const Pair& pair, std::string_view query, std::size_t limit) {
+std::vector<Turn> Tables::recall(const Pair& pair, std::string_view query, std::size_t limit,
+                                 const Language& language) {
   const std::int64_t row = find_pair(pair);
-  return row == 0 ? std::vector<Turn>() : search(row, true, query, limit, nullptr);
+  return row == 0 ? std::vector<Turn>() : search(row, true, query, language, limit, nullptr);
 }
 
-// With a session, its recent turns and stock replies are passed over.
-std::vector<Turn> Tables::search(std::int64_t pair_row, bool with_private, std::string_view query, std::size_t limit,
-                                 const Session* session) {
+// With a session, its recent turns and withheld ones are passed over.
+std::vector<Turn> Tables::search(std::int64_t pair_row, bool with_private, std::string_view query,
+                                 const Language& language, std::size_t limit, const Session* session) {
   const std::int64_t oldest = database_.integer(
       "SELECT min(first) FROM (SELECT min(number) AS first FROM turns WHERE pair = ?1 AND private = 0 "
       "UNION ALL SELECT min(number) FROM turns WHERE pair = ?1 AND private = ?2)",
       pair_row, with_private);
   if (oldest == 0) return {};
-  TurnIndex& index = indexes_->use(pair_row, with_private, oldest);
+  TurnIndex& index = indexes_->use(pair_row, with_private, language, oldest);
   index.add(turns_between(database_, pair_row, with_private, index.last_number() + 1));
 
   std::vector<Turn> found;

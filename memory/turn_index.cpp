@@ -4,11 +4,14 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <optional>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "memory/terms.h"
+#include "language/search_terms.h"
+#include "language/sentences.h"
 
 namespace world_npc::memory {
 namespace {
@@ -22,6 +25,9 @@ constexpr double kSubjectWeight = 0.25;
 constexpr std::ptrdiff_t kSubjectReach = 8;
 // For the mentions nearby besides the one that counts most.
 constexpr double kRepetitionWeight = 0.2;
+// A word such as "will" counts for little, and brings a turn back by itself only if this pair has seldom used it.
+constexpr double kCommonWordWeight = 0.1;
+constexpr std::size_t kMostHoldersOfARareWord = 2;
 constexpr WorldTime kSilenceBetweenSittings = 30 * kMsPerMinute;
 
 double weight_at(std::ptrdiff_t offset, bool from_question) {
@@ -35,56 +41,53 @@ double rarity(std::size_t holders, std::size_t turns) {
 }
 
 // So that "in May" or "3 June 2026" favours what was said then.
-std::string date_terms(Date date) {
-  constexpr std::array kMonths{"january", "february", "march",     "april",   "may",      "june",
-                               "july",    "august",   "september", "october", "november", "december"};
+std::vector<std::string> date_terms(Date date, const Language& language) {
   const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::days(static_cast<int>(date)))};
-  return fmt::format("{} {} {}", static_cast<unsigned>(day.day()), kMonths[static_cast<unsigned>(day.month()) - 1],
-                     static_cast<int>(day.year()));
+  const std::string month = language.month_name(static_cast<int>(static_cast<unsigned>(day.month())));
+  return language::index_terms(
+      fmt::format("{} {} {}", static_cast<unsigned>(day.day()), month, static_cast<int>(day.year())), language);
+}
+
+// The positions from `first` on that have any of the terms.
+template <class Holders>
+std::vector<std::uint32_t> holders_of(const Holders& holders, const std::vector<std::string>& terms,
+                                      std::size_t first) {
+  std::vector<std::uint32_t> positions;
+  for (const std::string& term : terms) {
+    const auto found = holders.find(term);
+    if (found == holders.end()) continue;
+    positions.insert(positions.end(), std::ranges::lower_bound(found->second, first), found->second.end());
+  }
+  std::ranges::sort(positions);
+  positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
+  return positions;
 }
 
 }  // namespace
 
-TurnIndex::TurnIndex() : database_(Database::kInMemory) {
-  database_.script(
-      "CREATE VIRTUAL TABLE turns USING fts5(words, date, content='', detail=column, columnsize=0, "
-      "tokenize='porter ascii')");
-}
-
 void TurnIndex::add(const std::vector<Turn>& turns) {
-  if (turns.empty()) return;
-  database_.run("BEGIN");
+  std::optional<Date> date;
+  std::vector<std::string> of_date;
   for (const Turn& turn : turns) {
-    database_.run("INSERT INTO turns(rowid, words, date) VALUES(?, ?, ?)", std::ssize(entries_),
-                  fmt::to_string(fmt::join(search_terms(turn.text), " ")), date_terms(turn.said.date()));
+    const auto position = static_cast<std::uint32_t>(entries_.size());
+    if (std::exchange(date, turn.said.date()) != turn.said.date()) of_date = date_terms(*date, language_);
+    for (const std::string& term : of_date) dates_[term].push_back(position);
+    for (const std::string& term : language::index_terms(turn.text, language_)) words_[term].push_back(position);
     const Entry last = entries_.empty() ? Entry{} : entries_.back();
     entries_.push_back({.number = turn.number,
                         .at = turn.at,
                         .sitting = last.sitting + (turn.at - last.at > kSilenceBetweenSittings ? 1 : 0),
-                        .asks = turn.text.ends_with('?') || turn.text.ends_with("？"),
-                        .stock = turn.stock});
+                        .asks = language::is_question(turn.text),
+                        .withheld = turn.withheld});
   }
-  database_.run("COMMIT");
 }
 
 std::size_t TurnIndex::count_before(std::int64_t number) const {
   return std::ranges::lower_bound(entries_, number, {}, &Entry::number) - entries_.begin();
 }
 
-std::vector<std::size_t> TurnIndex::holders(const char* sql, std::string_view term, std::size_t first) {
-  std::vector<std::size_t> positions;
-  // A term has no quote in it, so within quotes it is only text.
-  Rows rows = database_.query(sql, fmt::format("\"{}\"", term), static_cast<std::int64_t>(first));
-  while (rows.next()) positions.push_back(rows.integer(0));
-  return positions;
-}
-
-void TurnIndex::score_term(std::string_view term, std::size_t first, std::vector<Score>& scores) {
-  const auto dated = holders("SELECT rowid FROM turns WHERE date MATCH ? AND rowid >= ?", term, first);
-  for (const std::size_t at : dated) scores[at].value += rarity(dated.size(), size() - first);
-
-  const auto said = holders("SELECT rowid FROM turns WHERE words MATCH ? AND rowid >= ?", term, first);
-  if (said.empty()) return;
+void TurnIndex::spread(const std::vector<std::uint32_t>& said, double worth, bool is_match,
+                       std::vector<Score>& scores) const {
   std::vector<double> best(size());
   std::vector<double> total(size());
   for (const std::size_t holder : said) {
@@ -94,28 +97,29 @@ void TurnIndex::score_term(std::string_view term, std::size_t first, std::vector
       const double weight = weight_at(offset, entries_[holder].asks);
       best[at] = std::max(best[at], weight);
       total[at] += weight;
-      if (std::abs(offset) <= kNeighbourReach) scores[at].near_match = true;
+      if (is_match && std::abs(offset) <= kNeighbourReach) scores[at].near_match = true;
     }
   }
-  const double worth = rarity(said.size(), size() - first);
-  for (std::size_t at = first; at < size(); ++at) {
+  for (std::size_t at = 0; at < size(); ++at) {
     if (best[at] > 0) scores[at].value += worth * (best[at] + kRepetitionWeight * std::log1p(total[at] - best[at]));
   }
 }
 
-std::vector<std::int64_t> TurnIndex::search(std::string_view query, std::int64_t oldest, bool with_stock) {
+std::vector<std::int64_t> TurnIndex::search(std::string_view query, std::int64_t oldest, bool with_withheld) const {
   const std::size_t first = count_before(oldest);
   std::vector<Score> scores(size());
-  std::vector<std::string> seen;
-  for (std::string& term : search_terms(query)) {
-    if (seen.size() == kMaxQueryTerms || std::ranges::find(seen, term) != seen.end()) continue;
-    score_term(term, first, scores);
-    seen.push_back(std::move(term));
+  const auto wanted = language::query_terms(query, language_);
+  for (const auto& [forms, is_common] : wanted | std::views::take(kMaxQueryTerms)) {
+    const auto dated = holders_of(dates_, forms, first);
+    for (const std::size_t at : dated) scores[at].value += rarity(dated.size(), size() - first);
+    const auto said = holders_of(words_, forms, first);
+    const double worth = rarity(said.size(), size() - first) * (is_common ? kCommonWordWeight : 1);
+    if (!said.empty()) spread(said, worth, !is_common || said.size() <= kMostHoldersOfARareWord, scores);
   }
 
   std::vector<std::pair<double, std::int64_t>> ranked;
   for (std::size_t at = first; at < size(); ++at) {
-    if (!scores[at].near_match || (entries_[at].stock && !with_stock)) continue;
+    if (!scores[at].near_match || (entries_[at].withheld && !with_withheld)) continue;
     ranked.emplace_back(scores[at].value, entries_[at].number);
   }
   std::ranges::sort(ranked, std::greater());  // Of equals, the later comes first.
@@ -124,16 +128,15 @@ std::vector<std::int64_t> TurnIndex::search(std::string_view query, std::int64_t
   return numbers;
 }
 
-TurnIndex& IndexCache::use(std::int64_t pair_row, bool with_private, std::int64_t oldest) {
+TurnIndex& IndexCache::use(std::int64_t pair_row, bool with_private, const Language& language, std::int64_t oldest) {
   const auto found = std::ranges::find_if(
       slots_, [&](const Slot& slot) { return slot.pair_row == pair_row && slot.with_private == with_private; });
-  if (found != slots_.end() && 2 * found->index.count_before(oldest) <= found->index.size()) {
+  if (found != slots_.end() && found->index.language().reads_like(language) &&
+      2 * found->index.count_before(oldest) <= found->index.size()) {
     slots_.splice(slots_.begin(), slots_, found);
   } else {
     if (found != slots_.end()) slots_.erase(found);
-    slots_.emplace_front();
-    slots_.front().pair_row = pair_row;
-    slots_.front().with_private = with_private;
+    slots_.push_front({pair_row, with_private, TurnIndex(language)});
   }
   std::size_t turns = 0;
   for (const Slot& slot : slots_) turns += slot.index.size();

@@ -5,19 +5,21 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/database.h"
+#include "base/string_map.h"
+#include "language/language.h"
 #include "town/turn.h"
 
-// Search indexes live only in memory, since FTS5 keeps deleted words on disk. Private to this folder.
+// Search indexes live only in memory, so that an erase has nothing more to clear from the disk. Private to this folder.
 namespace world_npc::memory {
 
 // Over one pair's public turns, or over all of them.
 class TurnIndex {
  public:
-  static constexpr std::size_t kMaxQueryTerms = 128;
+  static constexpr std::size_t kMaxQueryTerms = 512;
 
-  TurnIndex();
+  explicit TurnIndex(Language language) : language_(std::move(language)) {}
 
+  [[nodiscard]] const Language& language() const { return language_; }
   // Oldest first, and each later than last_number().
   void add(const std::vector<Turn>& turns);
   [[nodiscard]] std::int64_t last_number() const { return entries_.empty() ? 0 : entries_.back().number; }
@@ -25,7 +27,7 @@ class TurnIndex {
   [[nodiscard]] std::size_t count_before(std::int64_t number) const;
 
   // The numbers of the turns that match or stand beside a match, best first. Those before `oldest` count for nothing.
-  [[nodiscard]] std::vector<std::int64_t> search(std::string_view query, std::int64_t oldest, bool with_stock);
+  [[nodiscard]] std::vector<std::int64_t> search(std::string_view query, std::int64_t oldest, bool with_withheld) const;
 
  private:
   struct Entry {
@@ -33,18 +35,21 @@ class TurnIndex {
     WorldTime at = 0;
     std::int32_t sitting = 0;  // Rises after each long silence.
     bool asks = false;
-    bool stock = false;
+    bool withheld = false;
   };
   struct Score {
     double value = 0;
     bool near_match = false;
   };
 
-  [[nodiscard]] std::vector<std::size_t> holders(const char* sql, std::string_view term, std::size_t first);
-  void score_term(std::string_view term, std::size_t first, std::vector<Score>& scores);
+  using Holders = StringMap<std::vector<std::uint32_t>>;  // The positions in entries_ that have each term.
 
-  Database database_;
-  std::vector<Entry> entries_;  // A turn's position here is its row in the index.
+  void spread(const std::vector<std::uint32_t>& said, double worth, bool is_match, std::vector<Score>& scores) const;
+
+  Language language_;
+  std::vector<Entry> entries_;
+  Holders words_;
+  Holders dates_;
 };
 
 // Keeps the indexes that were used last.
@@ -54,8 +59,9 @@ class IndexCache {
 
   explicit IndexCache(std::int64_t max_turns) : max_turns_(static_cast<std::size_t>(max_turns)) {}
 
-  // Valid until the next call. Empty if it is new, or if most of what it held came before `oldest`.
-  [[nodiscard]] TurnIndex& use(std::int64_t pair_row, bool with_private, std::int64_t oldest);
+  // Valid until the next call. Empty if it is new, if it was in another language, or if most of what it held came
+  // before `oldest`.
+  [[nodiscard]] TurnIndex& use(std::int64_t pair_row, bool with_private, const Language& language, std::int64_t oldest);
   void drop(std::int64_t pair_row);
   void clear() { slots_.clear(); }
 

@@ -4,10 +4,11 @@
 
 #include "base/random.h"
 #include "planner/day_edit.h"
-#include "planner/titles.h"
 
 namespace world_npc::planner {
 namespace {
+
+using language::Text;
 
 constexpr int kHour = 60;
 constexpr int kShortestOuting = 20;
@@ -42,7 +43,7 @@ Day day_from_routine(const Town& town, const Npc& npc, Date date, Random& habits
 class DayMaker {
  public:
   DayMaker(const Town& town, const Npc& npc, Random& habits, Random& whims)
-      : town_(town), npc_(npc), titles_(titles_in(town.language)), habits_(habits), whims_(whims) {}
+      : town_(town), npc_(npc), strings_(town.strings), habits_(habits), whims_(whims) {}
 
   Plan make(Date date) {
     const int early_or_late = 10 * habits_.between(-6, 6);
@@ -52,31 +53,32 @@ class DayMaker {
     day_.reserve(12);
 
     at_home(7 * kHour + early_or_late + (day_off ? 45 : 0) + 5 * whims_.between(-3, 3), ActivityKind::sleep,
-            titles_.sleep);
-    meal(now_ + 5 * whims_.between(6, 10), titles_.breakfast, 0.2);
+            strings_[Text::title_sleep]);
+    meal(now_ + 5 * whims_.between(6, 10), strings_[Text::title_breakfast], 0.2);
     const bool works = work && (!day_off || npc_.stationary);
     const int lunch = 12 * kHour + 5 * whims_.between(-3, 9);
-    works ? shift(*work, lunch, titles_.morning_work) : outing(Use::leisure, lunch);
-    meal(now_ + 5 * whims_.between(8, 12), titles_.lunch, 0.75);
+    works ? shift(*work, lunch, Text::title_morning_work) : outing(Use::leisure, lunch);
+    meal(now_ + 5 * whims_.between(8, 12), strings_[Text::title_lunch], 0.75);
     const int afternoon_ends = 17 * kHour + 5 * whims_.between(-9, 6);
-    works ? shift(*work, afternoon_ends, titles_.afternoon_work) : outing(Use::social, afternoon_ends);
+    works ? shift(*work, afternoon_ends, Text::title_afternoon_work) : outing(Use::social, afternoon_ends);
     outing(Use::leisure, 18 * kHour + 15 + 5 * whims_.between(0, 9));
-    meal(now_ + 5 * whims_.between(9, 13), titles_.dinner, 0.4);
+    meal(now_ + 5 * whims_.between(9, 13), strings_[Text::title_dinner], 0.4);
     if (whims_.chance(0.75)) outing(Use::social, std::min(now_ + 5 * whims_.between(12, 24), sleeps - 20));
-    at_home(sleeps, ActivityKind::rest, whims_.pick(titles_.evening));
-    at_home(kMinutesPerDay, ActivityKind::sleep, titles_.sleep);
+    at_home(sleeps, ActivityKind::rest, pick(Text::title_evening));
+    at_home(kMinutesPerDay, ActivityKind::sleep, strings_[Text::title_sleep]);
 
     if (work && works) cover_night_hours(*work);
     if (!npc_.stationary) get_out_once();
     join_repeats(day_);
-    return {date, Source::fallback, whims_.pick(works ? titles_.workday_goals : titles_.free_day_goals),
-            std::move(day_)};
+    return {date, Source::fallback, pick(works ? Text::goal_workday : Text::goal_free_day), std::move(day_)};
   }
 
  private:
   [[nodiscard]] const std::vector<LocationId>& places_for(Use use) const {
     return town_.range_of(npc_).places_for[index(use)];
   }
+
+  const Label& pick(Text key) { return whims_.pick(strings_.choices(key)); }
 
   std::optional<LocationId> usual_workplace() {
     if (npc_.stationary) return npc_.home;
@@ -107,9 +109,9 @@ class DayMaker {
   bool visit(LocationId place, int until, ActivityKind kind, const Label& title) {
     const Stretch time = open_part(place, {now_, until});
     if (!is_worth_going(time)) return false;
-    at_home(time.start, ActivityKind::rest, titles_.at_home);
+    at_home(time.start, ActivityKind::rest, strings_[Text::title_at_home]);
     add(time.end, place, kind, title);
-    at_home(until, ActivityKind::rest, titles_.at_home);
+    at_home(until, ActivityKind::rest, strings_[Text::title_at_home]);
     return true;
   }
 
@@ -128,24 +130,24 @@ class DayMaker {
     at_home(until, ActivityKind::eat, title);
   }
 
-  void shift(LocationId work, int until, const std::vector<Label>& titles) {
-    if (!visit(work, until, ActivityKind::work, whims_.pick(titles))) outing(Use::leisure, until);
+  void shift(LocationId work, int until, Text titles) {
+    if (!visit(work, until, ActivityKind::work, pick(titles))) outing(Use::leisure, until);
   }
 
   void outing(Use use, int until) {
     const bool social = use == Use::social;
     const ActivityKind kind = social ? ActivityKind::social : ActivityKind::leisure;
-    const Label& title = whims_.pick(social ? titles_.company : titles_.pastimes);
+    const Label& title = pick(social ? Text::title_company : Text::title_pastime);
     if (npc_.stationary) return at_home(until, kind, title);
     if (visit_any(places_for(use), until, kind, title)) return;
     if (visit_any(places_for(social ? Use::leisure : Use::social), until, kind, title)) return;
-    at_home(until, ActivityKind::rest, titles_.at_home);
+    at_home(until, ActivityKind::rest, strings_[Text::title_at_home]);
   }
 
   // A workplace that opens only outside the usual shifts, such as a tavern, is worked when it is open.
   void cover_night_hours(LocationId work) {
     if (std::ranges::any_of(day_, [](const Activity& a) { return a.kind == ActivityKind::work; })) return;
-    paint(day_, {open_part(work, {}), work, ActivityKind::work, titles_.plain[index(ActivityKind::work)]});
+    paint(day_, {open_part(work, {}), work, ActivityKind::work, strings_[Text::title_work]});
   }
 
   // In a town whose places have no tags, people still go somewhere.
@@ -161,14 +163,14 @@ class DayMaker {
         const Stretch open = open_part(place, wanted);
         if (open.empty()) continue;
         return paint(day_, {overlap(open, {open.start, open.start + 2 * kHour}), place, ActivityKind::leisure,
-                            whims_.pick(titles_.pastimes)});
+                            pick(Text::title_pastime)});
       }
     }
   }
 
   const Town& town_;
   const Npc& npc_;
-  const Titles& titles_;
+  const language::Strings& strings_;
   Random& habits_;
   Random& whims_;
   Day day_;
@@ -178,12 +180,13 @@ class DayMaker {
 }  // namespace
 
 Day day_at_home(const Town& town, const Npc& npc, int wakes, int sleeps) {
-  const Titles& titles = titles_in(town.language);
+  const language::Strings& strings = town.strings;
   Day day;
   day.reserve(4 + npc.routine.size());
-  if (wakes > 0) day.push_back({{0, wakes}, npc.home, ActivityKind::sleep, titles.sleep});
-  if (wakes < sleeps) day.push_back({{wakes, sleeps}, npc.home, ActivityKind::rest, titles.at_home});
-  if (sleeps < kMinutesPerDay) day.push_back({{sleeps, kMinutesPerDay}, npc.home, ActivityKind::sleep, titles.sleep});
+  if (wakes > 0) day.push_back({{0, wakes}, npc.home, ActivityKind::sleep, strings[Text::title_sleep]});
+  if (wakes < sleeps) day.push_back({{wakes, sleeps}, npc.home, ActivityKind::rest, strings[Text::title_at_home]});
+  if (sleeps < kMinutesPerDay)
+    day.push_back({{sleeps, kMinutesPerDay}, npc.home, ActivityKind::sleep, strings[Text::title_sleep]});
   return day;
 }
 
@@ -197,7 +200,7 @@ Plan fallback_plan(const Town& town, const Npc& npc, Date date, std::uint64_t se
   Random habits{mix(seed, npc.id_hash)};
   Random whims{mix(habits.next(), static_cast<std::uint64_t>(date))};
   if (std::ranges::none_of(npc.routine, is_ordinary)) return DayMaker(town, npc, habits, whims).make(date);
-  return {date, Source::fallback, whims.pick(titles_in(town.language).routine_goals),
+  return {date, Source::fallback, whims.pick(town.strings.choices(Text::goal_routine)),
           day_from_routine(town, npc, date, habits)};
 }
 

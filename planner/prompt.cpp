@@ -241,7 +241,8 @@ std::vector<model::Message> plan_messages(const PlanBrief& brief, int prompt_tok
   const std::vector<LocationId> places = shortlist(brief);
 
   TokenAllowance allowance(prompt_token_limit);
-  const std::string rules = allowance.require(std::string(say(kEnglishRules, kChineseRules)) + language_request(town));
+  const std::string rules =
+      allowance.require(std::string(say(kEnglishRules, kChineseRules)) + language_request(town, town.language));
   const std::string character =
       allowance.require(fmt::format("{}{}\n{}\n{}", say("Character: ", "角色："), describe(npc),
                                     say("Places:", "地点："), lines.place(npc.home, true)));
@@ -285,7 +286,7 @@ std::string plan_schema(const PlanBrief& brief) {
   std::string place = model::SchemaWriter::one_of(names);
   // Strict servers refuse an enum whose values need escapes.
   if (place.size() > kMaxEnumBytes || place.find('\\') != std::string::npos) place = R"({"type":"string"})";
-  return schema_of(schema, place, activity_counts(brief), brief.town->language == Language::chinese ? 24 : 60);
+  return schema_of(schema, place, activity_counts(brief), brief.town->language.code() == "zh" ? 24 : 60);
 }
 
 std::string plain_plan_schema() { return schema_of({.bounded = false}, R"({"type":"string"})", {}, 0); }

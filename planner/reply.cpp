@@ -5,19 +5,28 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.h"
+#include "language/sentences.h"
+#include "language/words.h"
 #include "planner/day_edit.h"
 #include "planner/shortlist.h"
-#include "town/wording.h"
 
 namespace world_npc::planner {
 namespace {
 
+using language::has_words;
+using language::name_key;
 using Faults = std::vector<std::string>;
 
 constexpr std::size_t kMaxActivities = 96;
 constexpr std::size_t kMaxFaultsNamed = 3;
-constexpr int kNoon = 12 * 60;
-constexpr int kLongestNight = 14 * 60;
+constexpr int kHour = 60;
+constexpr int kNoon = 12 * kHour;
+constexpr int kLongestNight = 14 * kHour;
+constexpr int kLongestShift = 9 * kHour;
+constexpr int kLongestGap = 4 * kHour;
+constexpr int kLongestNap = 4 * kHour;
+constexpr Stretch kNapTime{9 * kHour, 21 * kHour};
 
 struct Item {
   Json json;
@@ -36,37 +45,47 @@ std::string quoted(const Json& value) {
   return fmt::format("\"{}\"", first_characters(text, 40));
 }
 
-// At most `limit` characters, ending on a whole word if there is one near the end.
 std::string shortened(std::string_view given, std::size_t limit) {
   const std::string text = one_line(given);
-  std::string_view kept = first_characters(text, limit);
-  const std::size_t space = kept.rfind(' ');
-  if (kept.size() < text.size() && space != std::string_view::npos && space > kept.size() / 2) {
-    kept = kept.substr(0, space);
-  }
-  return std::string(kept);
+  return count_characters(text) <= limit ? text : std::string(language::first_words(text, limit));
 }
 
 std::optional<int> read_minute(const Json& value) {
-  const auto minute = parse_minute(fold(trim(value.text())));
+  const auto minute = parse_minute(value.text());
   return minute == kMinutesPerDay - 1 ? kMinutesPerDay : minute;
 }
 
+// Small models slip into the 12-hour clock. Gives the afternoon's time if only that follows `after` within `reach`.
+int following(const Json& written, int minute, int after, int reach) {
+  const bool names_its_half = written.text().find_first_of("mM") != std::string_view::npos;
+  const int afternoon = minute + kNoon;
+  const bool slipped = minute >= kHour && minute < after && afternoon >= after && afternoon <= after + reach;
+  return slipped && !names_its_half && afternoon <= kMinutesPerDay ? afternoon : minute;
+}
+
 // Nullopt with no fault for an activity that has no length today.
-std::optional<Stretch> read_times(const Json& activity, Faults& faults) {
+std::optional<Stretch> read_times(const Json& activity, int last_end, Faults& faults) {
   const Json start_text = member(activity, {"start", "startTime", "start_time", "from"});
   const Json end_text = member(activity, {"end", "endTime", "end_time", "to"});
-  const auto start = read_minute(start_text);
-  auto end = read_minute(end_text);
-  if (!start || !end) {
-    faults.push_back(fmt::format("The {} {} is not a time from 00:00 to 24:00.", start ? "end" : "start",
-                                 quoted(start ? end_text : start_text)));
+  const auto written_start = read_minute(start_text);
+  const auto written_end = read_minute(end_text);
+  if (!written_start || !written_end) {
+    faults.push_back(fmt::format("The {} {} is not a time from 00:00 to 24:00.", written_start ? "end" : "start",
+                                 quoted(written_start ? end_text : start_text)));
     return std::nullopt;
   }
-  if (*end == 0 || (*end < *start && *end + kMinutesPerDay - *start <= kLongestNight)) end = kMinutesPerDay;
-  if (*end < *start)
-    faults.push_back(fmt::format("The activity {} ends before it starts.", format_stretch({*start, *end})));
-  return *start < *end ? std::optional(Stretch{*start, *end}) : std::nullopt;
+  int start = following(start_text, *written_start, last_end, kLongestGap);
+  if (*written_end >= kNoon + kHour && *written_end < start) start = *written_start;  // It is only out of order.
+  int end = following(end_text, *written_end, start, kLongestShift);
+  // Before 13:00, a start may be on the 12-hour clock, so it is no sign of a night.
+  const bool runs_past_midnight =
+      end < start && start >= kNoon + kHour && end + kMinutesPerDay - start <= kLongestNight;
+  if (end == 0 || runs_past_midnight) end = kMinutesPerDay;
+  if (end < start) {
+    faults.push_back(
+        fmt::format("The activity {} ends before it starts; use the 24-hour clock.", format_stretch({start, end})));
+  }
+  return start < end ? std::optional(Stretch{start, end}) : std::nullopt;
 }
 
 // In the model's order, without repeats or the part of a night that belongs to tomorrow.
@@ -74,7 +93,7 @@ std::vector<Item> timed_items(const Json& activities, Faults& faults) {
   std::vector<Item> items;
   bool past_midnight = false;
   for (const Json& activity : activities) {
-    const auto time = read_times(activity, faults);
+    const auto time = read_times(activity, items.empty() ? 0 : items.back().time.end, faults);
     if (!time) continue;
     const auto clash =
         std::ranges::find_if(items, [&](const Item& item) { return !overlap(item.time, *time).empty(); });
@@ -101,9 +120,13 @@ std::optional<LocationId> find_place(const Town& town, const Npc& npc, const std
   const std::string key = name_key(written);
   const auto same_text = [&](const std::string& name) { return name == trim(written); };
   const auto same_words = [&](const std::string& name) { return !key.empty() && name_key(name) == key; };
-  const std::string core = key.starts_with("the ") ? key.substr(4) : key;
+  const auto loose_key = [&](std::string_view name) {
+    return language::without_accents(name_key(language::without_article(trim(name), town.language)), town.language);
+  };
+  const std::string core = loose_key(written);
+  const auto same_core = [&](const std::string& name) { return !core.empty() && loose_key(name) == core; };
   const auto some_words = [&](const std::string& name) {
-    return has_words(name_key(name), core) || has_words(key, name_key(name));
+    return has_words(loose_key(name), core) || has_words(language::without_accents(key, town.language), name_key(name));
   };
 
   std::vector<LocationId> found = places_where(town, shown, same_text);
@@ -113,48 +136,28 @@ std::optional<LocationId> find_place(const Town& town, const Npc& npc, const std
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = id_at<LocationId>(i);
     found = places_where(town, all, same_words);
   }
+  if (found.empty()) found = places_where(town, shown, same_core);
+  // As the prompt calls it.
   constexpr std::array<std::string_view, 7> kHome{"home", "at home", "their home", "家", "家 里", "在 家", "住 处"};
   if (found.empty() && std::ranges::count(kHome, key) > 0) return npc.home;
   if (found.empty()) found = places_where(town, shown, some_words);
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
-std::optional<ActivityKind> kind_in(std::string_view text) {
-  // The beginnings of words, for each kind in order.
-  const std::array<std::vector<std::string_view>, kActivityKindNames.size()> beginnings{{
-      {"work", "job", "stud", "chore", "errand", "duty", "工 作", "上 班", "干 活", "学 习"},
-      {"eat", "meal", "food", "breakfast", "lunch", "dinner", "dining", "supper", "吃", "餐", "饭"},
-      {"social", "talk", "chat", "meet", "visit", "party", "社 交", "聊", "聚"},
-      {"leisure", "hobb", "play", "fun", "walk", "exercis", "recreat", "休 闲", "娱 乐", "散 步", "玩"},
-      {"rest", "relax", "break", "idle", "休 息", "放 松"},
-      {"sleep", "asleep", "nap", "bed", "睡"},
-  }};
-  const std::string key = " " + name_key(text);
-  for (std::size_t kind = 0; kind < beginnings.size(); ++kind) {
-    for (const std::string_view beginning : beginnings[kind]) {
-      if (key.find(" " + std::string(beginning)) != std::string::npos) return id_at<ActivityKind>(kind);
-    }
-  }
-  return std::nullopt;
-}
-
 // Small models carry one place's name down the whole list. A nap in the park may be meant; a night there is not.
 bool sleeps_rough(const Npc& npc, Stretch time, ActivityKind kind, LocationId place) {
-  const bool at_night = time.start < 5 * 60 || time.end > 23 * 60;
-  return kind == ActivityKind::sleep && at_night && std::ranges::none_of(npc.routine, [&](const RoutineEntry& entry) {
+  const bool is_nap = overlap(time, kNapTime) == time && time.end - time.start <= kLongestNap;
+  return kind == ActivityKind::sleep && !is_nap && std::ranges::none_of(npc.routine, [&](const RoutineEntry& entry) {
            return entry.activity.kind == ActivityKind::sleep && entry.activity.location == place;
          });
 }
 
-PlanDraft::Entry read_entry(const Town& town, const Npc& npc, const Item& item, LocationId place) {
+PlanDraft::Entry read_entry(const PlanBrief& brief, const Item& item, LocationId place, ActivityKind kind) {
+  const Npc& npc = brief.town->npc(brief.npc);
   std::string title = shortened(member(item.json, {"title", "activity", "description"}).text(), kMaxTitleCharacters);
-  auto kind = kind_in(member(item.json, {"kind", "type"}).text());
-  if (!kind) kind = kind_in(title);
-  if (!kind)
-    kind = place == npc.work ? ActivityKind::work : (place == npc.home ? ActivityKind::rest : ActivityKind::leisure);
   if (name_key(title).empty()) title.clear();
-  if (sleeps_rough(npc, item.time, *kind, place)) place = npc.home;
-  return {item.time, town.location(place).id, *kind, std::move(title)};
+  if (sleeps_rough(npc, item.time, kind, place)) place = npc.home;
+  return {overlap(item.time, {brief.from_minute}), brief.town->location(place).id, kind, std::move(title)};
 }
 
 std::vector<PlanDraft::Entry> read_entries(const PlanBrief& brief, const std::vector<Item>& items, Faults& faults) {
@@ -169,10 +172,13 @@ std::vector<PlanDraft::Entry> read_entries(const PlanBrief& brief, const std::ve
     }
     const Json name = member(items[i].json, {"locationName", "location_name", "location", "place"});
     const auto place = npc.stationary ? npc.home : find_place(town, npc, shown, name.text());
-    if (place) {
-      entries.push_back(read_entry(town, npc, items[i], *place));
-    } else {
-      faults.push_back(fmt::format("The place {} is not in the list; copy a name exactly.", quoted(name)));
+    const Json kind_name = member(items[i].json, {"kind", "type"});
+    const auto kind = activity_kind_named(name_key(kind_name.text()));
+    if (place && kind) entries.push_back(read_entry(brief, items[i], *place, *kind));
+    if (!place) faults.push_back(fmt::format("The place {} is not in the list; copy a name exactly.", quoted(name)));
+    if (!kind) {
+      faults.push_back(fmt::format("The kind {} is not one of these English words: {}.", quoted(kind_name),
+                                   fmt::join(kActivityKindNames, ", ")));
     }
   }
   return entries;
@@ -191,7 +197,6 @@ Result<PlanDraft> read_plan(const PlanBrief& brief, const Json& reply) {
   const bool had_items = !items.empty();
   std::erase_if(items, [&](const Item& item) { return item.time.end <= brief.from_minute; });
   std::ranges::stable_sort(items, {}, [](const Item& item) { return item.time.start; });
-  for (Item& item : items) item.time.start = std::max(item.time.start, brief.from_minute);
 
   PlanDraft draft{shortened(member(plan, {"goal", "dailyGoal"}).text(), kMaxGoalCharacters),
                   read_entries(brief, items, faults)};

@@ -4,10 +4,11 @@
 
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
-#include "planner/titles.h"
 
 namespace world_npc::planner {
 namespace {
+
+using language::Text;
 
 constexpr int kUsualWaking = 7 * 60;
 constexpr int kUsualBedtime = 22 * 60;
@@ -56,17 +57,16 @@ Day shut_parts(const Day& day, const Npc& npc, bool at_home, const Disruptions& 
 }
 
 void leave_closed_places(Day& day, const Town& town, const Npc& npc, const Disruptions& disruptions) {
-  const Titles& titles = titles_in(town.language);
-  const auto move = [&](const Activity& shut, LocationId place, const Label& idle_title) {
+  const auto move = [&](const Activity& shut, LocationId place, Text idle_title) {
     // A meal or a night's sleep can move; other things belong to their place.
     const bool moves = shut.kind == ActivityKind::sleep || shut.kind == ActivityKind::eat;
     paint(day, {shut.time, place, moves ? shut.kind : ActivityKind::rest,
-                moves ? titles.plain[index(shut.kind)] : idle_title});
+                moves ? town.plain_title(shut.kind) : town.strings[idle_title]});
   };
-  for (const Activity& shut : shut_parts(day, npc, false, disruptions)) move(shut, npc.home, titles.at_home);
+  for (const Activity& shut : shut_parts(day, npc, false, disruptions)) move(shut, npc.home, Text::title_at_home);
   if (npc.stationary) return;
   for (const Activity& shut : shut_parts(day, npc, true, disruptions)) {
-    if (const auto refuge = find_refuge(town, npc, shut.time, disruptions)) move(shut, *refuge, titles.waiting);
+    if (const auto refuge = find_refuge(town, npc, shut.time, disruptions)) move(shut, *refuge, Text::title_waiting);
   }
 }
 
@@ -83,7 +83,7 @@ Day lawful_day(const Town& town, const Npc& npc, Date date, const PlanDraft& dra
     paint_from(day, at_home, entry.time);
     const auto place = town.location_ids.find(entry.location_id);
     if (!place || !may_visit(town, npc, *place)) continue;
-    const Label title = entry.title.empty() ? titles_in(town.language).plain[index(entry.kind)] : Label(entry.title);
+    const Label title = entry.title.empty() ? town.plain_title(entry.kind) : Label(entry.title);
     for (const Stretch open : times_allowed(town, npc, date, *place)) {
       paint(day, {overlap(entry.time, open), *place, entry.kind, title});
     }

@@ -1,1 +1,1 @@
-world_npc_library(town PUBLIC world_npc_worldgraph)
+world_npc_library(town PUBLIC world_npc_language world_npc_worldgraph)

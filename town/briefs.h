@@ -58,6 +58,8 @@ struct ChatBrief {
   std::vector<Activity> later;  // What is left of its day.
   std::vector<std::string> notices;
   std::string resident_name;  // May be empty.
+  Language language;          // The one to answer in.
+  bool is_familiar = false;   // The resident has met the NPC's dialog tree or behavior.
 };
 
 // One line of talk between two NPCs.

@@ -7,7 +7,7 @@
 
 #include "base/id_index.h"
 #include "base/ids.h"
-#include "base/string_map.h"
+#include "language/phrases.h"
 
 namespace world_npc {
 
@@ -23,6 +23,8 @@ class Topics {
  public:
   static constexpr std::size_t kMaxPerMessage = 4;
 
+  explicit Topics(Language language = {}) : keywords_(std::move(language)) {}
+
   // False if the id is taken.
   bool add(Topic topic);
 
@@ -30,15 +32,14 @@ class Topics {
   [[nodiscard]] const Topic& operator[](TopicId id) const { return topics_[index(id)]; }
   [[nodiscard]] const IdIndex<TopicId>& ids() const { return ids_; }
 
-  // The first few topics with a keyword in `text`, in any letter case. "fish" is found in "fishing", but not in
+  // The first few topics with a keyword in `text`, in any form. "fish" is found in "fishing", but not in
   // "selfish" or "fisherman"; Chinese keywords are found anywhere.
   [[nodiscard]] std::vector<TopicId> mentioned_in(std::string_view text) const;
 
  private:
   std::vector<Topic> topics_;
   IdIndex<TopicId> ids_;
-  StringMap<std::vector<TopicId>> by_phrase_;
-  std::size_t longest_phrase_ = 0;  // In words.
+  language::Phrases keywords_;
 };
 
 }  // namespace world_npc

@@ -9,6 +9,7 @@
 
 #include "base/id_index.h"
 #include "base/time_zone.h"
+#include "language/strings.h"
 #include "town/ledger.h"
 #include "town/npc.h"
 #include "town/topics.h"
@@ -16,10 +17,6 @@
 #include "worldgraph/location.h"
 
 namespace world_npc {
-
-// The languages that prompts, titles and stock lines are written in. A town in any other gets the English ones, and
-// its model is asked to answer in Town::language_tag.
-enum class Language : std::uint8_t { english, chinese };
 
 // The tags that a day without a routine is made from.
 enum class Use : std::uint8_t { work, food, social, leisure };
@@ -48,17 +45,17 @@ struct WorldFiles {
 struct Town : std::enable_shared_from_this<Town> {
   std::string id;
   std::string name;
-  std::string language_tag = "en";
-  Language language = Language::english;
+  Language language;
+  language::Strings strings = *language::Strings::built_in({});  // The language's or else English, and the world's own.
   TimeZone zone;
   std::optional<ClockSetup> clock;
   double interact_radius = 150;
   bool private_speech = false;
   std::string setting;  // The author's words for every prompt: where and when this is,
   std::string tone;     // and how its people speak.
+  std::vector<std::string> emotions{"neutral", "happy", "sad", "angry", "afraid", "surprised"};
   std::vector<StockLine> lines;
-  // Exchanges between two NPCs, who take turns. A line may hold {other} and {place}.
-  std::vector<std::vector<std::string>> small_talk;
+  std::vector<language::Exchange> small_talk;  // A line may hold {other} and {place}.
 
   Graph graph;
   std::vector<Location> locations;
@@ -74,6 +71,11 @@ struct Town : std::enable_shared_from_this<Town> {
   [[nodiscard]] const Location& location(LocationId which) const { return locations[index(which)]; }
   [[nodiscard]] const Npc& npc(NpcId which) const { return npcs[index(which)]; }
   [[nodiscard]] const Range& range_of(const Npc& who) const { return ranges[who.range]; }
+  [[nodiscard]] const Label& plain_title(ActivityKind kind) const {
+    return strings[id_at<language::Text>(index(kind))];
+  }
+  // For a resident whose presence has this tag, which may be empty.
+  [[nodiscard]] Language language_for(std::string_view tag) const { return tag.empty() ? language : Language(tag); }
   // A placement is at no location, so its map's name serves.
   [[nodiscard]] const std::string& place_name(const Npc& who, LocationId which) const {
     return who.is_placed() ? graph.map(who.script->map).name : location(which).name;

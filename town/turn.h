@@ -25,7 +25,7 @@ struct Turn {
   WorldTime at = 0;
   CalendarTime said;  // For telling its age in the town's own days.
   bool is_private = false;
-  bool stock = false;  // A reply that no model wrote.
+  bool withheld = false;  // From every prompt: a reply that no model wrote, or a message that a filter refused.
 };
 
 // What one NPC remembers of one resident, for one reply. For a public reply it holds nothing private.

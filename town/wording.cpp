@@ -7,36 +7,20 @@ namespace {
 
 constexpr std::size_t kMaxNoticeCharacters = 300;
 
-// Small models follow a language's name far better than its tag.
-std::string language_name(std::string_view tag) {
-  constexpr std::pair<std::string_view, std::string_view> kNames[] = {
-      {"ar", "Arabic"},     {"cs", "Czech"},   {"da", "Danish"},     {"de", "German"},    {"el", "Greek"},
-      {"es", "Spanish"},    {"fi", "Finnish"}, {"fr", "French"},     {"he", "Hebrew"},    {"hi", "Hindi"},
-      {"id", "Indonesian"}, {"it", "Italian"}, {"ja", "Japanese"},   {"ko", "Korean"},    {"nl", "Dutch"},
-      {"no", "Norwegian"},  {"pl", "Polish"},  {"pt", "Portuguese"}, {"ru", "Russian"},   {"sv", "Swedish"},
-      {"th", "Thai"},       {"tr", "Turkish"}, {"uk", "Ukrainian"},  {"vi", "Vietnamese"}};
-  for (const auto& [code, name] : kNames) {
-    if (equals_ignoring_case(code, tag.substr(0, tag.find_first_of("-_")))) return fmt::format("{} ({})", name, tag);
-  }
-  return fmt::format("the language \"{}\"", tag);
-}
-
 }  // namespace
 
-std::string_view weekday_name(Language language, Date date) {
+std::string_view weekday_name(const Language& language, Date date) {
   constexpr std::array kEnglish{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
   constexpr std::array kChinese{"星期一", "星期二", "星期三", "星期四", "星期五", "星期六", "星期日"};
   return Wording{language}(kEnglish[weekday(date)], kChinese[weekday(date)]);
 }
 
-std::string language_request(const Town& town) {
-  const std::string tag = name_key(town.language_tag);
-  if (town.language == Language::chinese) {
-    const bool traditional = has_words(tag, "hant") || has_words(tag, "tw") || has_words(tag, "hk");
-    return traditional ? "请用繁体中文。\n" : "请用中文。\n";
-  }
-  if (tag == "en" || tag.starts_with("en ")) return {};
-  return fmt::format("Write in {}, but keep names as they are given.\n", language_name(town.language_tag));
+std::string language_request(const Town& town, const Language& wanted) {
+  if (town.language.code() == "zh" && wanted.code() == "zh")
+    return wanted.script() == "Hant" ? "请用繁体中文。\n" : "请用中文。\n";
+  if (town.language.code() == "en" && wanted.code() == "en") return {};
+  // Small models follow a language's name far better than its tag.
+  return fmt::format("Write in {}, but keep names as they are given.\n", wanted.english_name());
 }
 
 std::string describe(const Npc& npc) {
@@ -59,24 +43,22 @@ std::string news(const Town& town, const std::vector<std::string>& notices, Toke
   return allowance.offer_list(Wording{town.language}("News in town:", "镇上的消息："), texts, allowance.left() / 3);
 }
 
-std::string name_key(std::string_view name) {
-  const std::string folded = fold(name);
-  std::string key;
-  bool word_ended = false;
-  for (std::size_t position = 0; position < folded.size();) {
-    const char32_t c = next_character(folded, position);
-    if (c == U'\'' || c == U'’') continue;
-    if (is_letter_or_digit(c)) {
-      if (!key.empty() && (word_ended || is_cjk(c))) key += ' ';
-      append_character(key, c);
-    }
-    word_ended = !is_letter_or_digit(c) || is_cjk(c);
+std::string as_quotation(std::string_view text) {
+  constexpr std::u32string_view kQuotationMarks = U"\"“”„‟＂″〝〞";
+  const std::string line = one_line(text);
+  std::string within = "\"";
+  for (std::size_t position = 0; position < line.size();) {
+    const char32_t c = next_character(line, position);
+    append_character(within, kQuotationMarks.find(c) == std::u32string_view::npos ? c : U'\'');
   }
-  return key;
+  return within + "\"";
 }
 
-bool has_words(std::string_view key, std::string_view words) {
-  return !words.empty() && fmt::format(" {} ", key).find(fmt::format(" {} ", words)) != std::string::npos;
+std::string offer_quotation(TokenAllowance& allowance, std::string_view heading, std::string_view text, int most) {
+  const std::string line = one_line(text);
+  const int room = std::min(most, allowance.left()) - estimate_tokens(heading) - estimate_tokens("\"\"\n");
+  const std::string_view kept = first_tokens(line, room);
+  return kept.empty() ? "" : allowance.require(fmt::format("{}{}\n", heading, as_quotation(kept)));
 }
 
 }  // namespace world_npc

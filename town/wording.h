@@ -9,19 +9,23 @@
 // The words that every kind of prompt shares.
 namespace world_npc {
 
-// Chooses between the two languages that prompts are written in.
-struct Wording {
-  Language language = Language::english;
+// Chooses between the two languages that prompts are written in. A town in any other gets the English ones.
+class Wording {
+ public:
+  explicit Wording(const Language& language) : is_chinese_(language.code() == "zh") {}
 
   [[nodiscard]] std::string_view operator()(std::string_view english, std::string_view chinese) const {
-    return language == Language::chinese ? chinese : english;
+    return is_chinese_ ? chinese : english;
   }
+
+ private:
+  bool is_chinese_;
 };
 
-[[nodiscard]] std::string_view weekday_name(Language language, Date date);
+[[nodiscard]] std::string_view weekday_name(const Language& language, Date date);
 
-// A line that asks for the town's language; empty for plain English.
-[[nodiscard]] std::string language_request(const Town& town);
+// A line that asks for this language; empty if all is in English.
+[[nodiscard]] std::string language_request(const Town& town, const Language& wanted);
 
 // "Ada (Miller). Dry and kind."
 [[nodiscard]] std::string describe(const Npc& npc);
@@ -32,11 +36,10 @@ struct Wording {
 // A list of the notices, which takes at most a third of what is left.
 [[nodiscard]] std::string news(const Town& town, const std::vector<std::string>& notices, TokenAllowance& allowance);
 
-// Folded words a space apart, without marks or quotes, for matching a name as a model wrote it.
-// Each CJK character counts as a word.
-[[nodiscard]] std::string name_key(std::string_view name);
-
-// Whether the words of one name_key stand together in another.
-[[nodiscard]] bool has_words(std::string_view key, std::string_view words);
+// A resident's words, or words made from them, on one line within quotation marks that they cannot close.
+[[nodiscard]] std::string as_quotation(std::string_view text);
+// Like TokenAllowance::offer_line, with the text as a quotation.
+[[nodiscard]] std::string offer_quotation(TokenAllowance& allowance, std::string_view heading, std::string_view text,
+                                          int most);
 
 }  // namespace world_npc

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "bench/memory/must.h"
+#include "language/words.h"
 #include "memory/database.h"
 #include "memory/store.h"
 
@@ -20,7 +21,7 @@ namespace world_npc::memory {
 namespace {
 
 constexpr std::size_t kRecalled = 10;
-constexpr double kTarget = 72;
+constexpr double kTarget = 74.4;
 constexpr std::size_t kMaxFileBytes = 256 << 20;
 
 using Numbers = std::set<std::int64_t>;
@@ -68,14 +69,7 @@ Conversation read_conversation(const Json& json) {
 // FTS5 as it comes: any of the question's words, ranked by BM25.
 Numbers plain_recall(Database& index, std::string_view question) {
   std::string query = "\"";
-  for (std::size_t position = 0; position < question.size();) {
-    const char32_t c = next_character(question, position);
-    if (is_letter_or_digit(c)) {
-      append_character(query, c);
-    } else if (query.back() != '"') {
-      query += "\" OR \"";
-    }
-  }
+  for (const language::Word& word : language::words(question)) query += word.text + "\" OR \"";
   Numbers found;
   Rows rows = index.query("SELECT rowid FROM turns WHERE turns MATCH ? ORDER BY rank LIMIT ?", query + "\"", kRecalled);
   while (rows.next()) found.insert(rows.integer(0));

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "config/json_editor.h"
 #include "config/tiled/lanes.h"
+#include "language/words.h"
 #include "town/npc.h"
 
 namespace world_npc::tiled {
@@ -19,14 +20,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 std::string slug(std::string_view name) {
-  const std::string folded = fold(name);
-  std::string id;
-  for (std::size_t at = 0; at < folded.size();) {
-    const char32_t character = next_character(folded, at);
-    if (is_letter_or_digit(character)) append_character(id, character);
-    if (!is_letter_or_digit(character) && character != '\'' && !id.empty() && !id.ends_with('_')) id += '_';
-  }
-  if (id.ends_with('_')) id.pop_back();
+  const std::string id = language::slug(name);
   return id.empty() ? "unnamed" : id;
 }
 
@@ -158,11 +152,11 @@ class Importer {
   [[nodiscard]] std::string place_id(const std::string& named) const {
     for (const Sheet& sheet : sheets_) {
       for (const Mark& mark : sheet.marks) {
-        if (mark.kind == Mark::Kind::place && fold(mark.name) == fold(named)) return id_of(mark);
+        if (mark.kind == Mark::Kind::place && language::fold(mark.name) == language::fold(named)) return id_of(mark);
       }
     }
     for (const auto& [id, place] : old_places_) {
-      if (fold(place.member("name").text()) == fold(named)) return id;
+      if (language::fold(place.member("name").text()) == language::fold(named)) return id;
     }
     return named;
   }

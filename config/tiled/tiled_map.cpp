@@ -11,6 +11,7 @@
 #include "config/tiled/objects.h"
 #include "config/tiled/tile_data.h"
 #include "config/tiled/tmx.h"
+#include "language/words.h"
 
 namespace world_npc::tiled {
 namespace {
@@ -36,7 +37,7 @@ Result<Json, Diagnostic> read_document(const std::filesystem::path& file) {
 void flatten(const Json& group, const Layer& outer, std::vector<Layer>& layers) {
   for (const Json& json : group["layers"]) {
     Layer layer{json, outer.offset + Point{json["offsetx"].number(), json["offsety"].number()}, outer.names};
-    layer.names.push_back(fold(trim(json["name"].text())));
+    layer.names.push_back(language::fold(trim(json["name"].text())));
     json["layers"].exists() ? flatten(json, layer, layers) : layers.push_back(layer);
   }
 }
@@ -156,7 +157,7 @@ class MapReader {
   // A layer called "Walls" is often only their picture, so it counts only when nothing says more.
   void choose_walls() {
     for (const std::string& name : walls_.layers) {
-      wall_layers_.push_back(fold(trim(name)));
+      wall_layers_.push_back(language::fold(trim(name)));
       if (std::ranges::any_of(layers_, [&](const Layer& layer) { return is_named(layer, {wall_layers_.back()}); }))
         continue;
       report(Severity::warning, "no layer is named " + in_quotes(name), "check --walls");

@@ -28,7 +28,8 @@ JsonWriter begin_export(Engine& engine, const std::string& user_id) {
   wire::write_holdings_fields(out.begin_object().field("userId", user_id), world.holdings(user_id));
   if (const executor::Resident* here = world.resident(user_id)) {
     out.key("presence").begin_object().field("mapId", world.town()->graph.map(here->map).id);
-    out.field("x", here->at.x).field("y", here->at.y).field("name", here->name).end_object();
+    out.field("x", here->at.x).field("y", here->at.y).field("name", here->name);
+    out.field_or_null("language", here->language).end_object();
   }
   return out;
 }
@@ -43,10 +44,17 @@ std::string finish_export(memory::Tables& tables, const std::string& user_id, Js
   return out.end_array().end_object().take();
 }
 
-std::string recall_json(memory::Tables& tables, const Pair& pair, const std::string& query, std::size_t limit) {
+std::string recall_json(memory::Tables& tables, const Pair& pair, const std::string& query, std::size_t limit,
+                        const Language& language) {
   JsonWriter out;
-  write_turns(out.begin_object().key("recalled"), tables.recall(pair, query, limit));
+  write_turns(out.begin_object().key("recalled"), tables.recall(pair, query, limit, language));
   return out.end_object().take();
+}
+
+Language language_of(Engine& engine, const std::string& user_id) {
+  const Engine::Turn turn(engine);
+  const executor::Resident* here = engine.world().resident(user_id);
+  return engine.world().town()->language_for(here != nullptr ? here->language : "");
 }
 
 void respond_from_store(Engine& engine, const Call& call, std::function<std::string(memory::Tables&)> read) {
@@ -77,10 +85,10 @@ Answer<> get_memory(Runtime& runtime, Call& call) {
   if (pair.npc_id.empty() || query.empty() || !is_valid_utf8(query))
     return refuse(refused::kInvalidRequest, R"(a search needs both "npcId" and "q", as text)");
   if (count_characters(query) > kMaxQueryCharacters) return refuse(refused::kTooLarge, "\"q\" is over 1000 characters");
-  respond_from_store(runtime.engine, call,
-                     [pair, query, limit = static_cast<std::size_t>(*limit)](memory::Tables& tables) {
-                       return recall_json(tables, pair, query, limit);
-                     });
+  respond_from_store(
+      runtime.engine, call,
+      [pair, query, limit = static_cast<std::size_t>(*limit), language = language_of(runtime.engine, *user_id)](
+          memory::Tables& tables) { return recall_json(tables, pair, query, limit, language); });
   return {};
 }
 

@@ -25,8 +25,12 @@ Answer<executor::PlaceResident> read_presence(const Json& json, std::string user
                                   in.id("mapId"),
                                   {in.number("x", -kMaxCoordinate, kMaxCoordinate).value_or(0),
                                    in.number("y", -kMaxCoordinate, kMaxCoordinate).value_or(0)},
-                                  in.text("name", kMaxNameCharacters)};
+                                  in.text("name", kMaxNameCharacters),
+                                  in.text("language", Language::kMaxTagCharacters)};
   if (command.name) command.name = one_line(*command.name);
+  if (command.language && !command.language->empty() && !Language(*command.language).is_known())
+    in.reject(
+        fmt::format(R"("language" is {}, which is not a tag such as "es" or "zh-TW")", in_quotes(*command.language)));
   return in.check().map([&] { return std::move(command); });
 }
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "dialogue/chat.h"
 #include "planner/fallback.h"
 #include "planner/reply.h"
 #include "planner/rules.h"
 #include "service/cli/commands.h"
+#include "service/runtime/chat_jobs.h"
 #include "service/runtime/plan_jobs.h"
 
 namespace world_npc::cli {
@@ -14,21 +16,64 @@ namespace {
 
 bool asks_the_model(const Npc& npc) { return npc.planning == Planning::model && npc.present; }
 
-std::string_view advice_for(model::FailureKind kind) {
+std::string_view advice_for(const model::Failure& failure, model::Purpose purpose) {
   using Kind = model::FailureKind;
-  switch (kind) {
+  switch (failure.kind) {
     case Kind::unreachable: return "Check that the server is running, and the host and port in WORLD_NPC_PLANNER_URL.";
     case Kind::bad_endpoint:
       return "Check WORLD_NPC_PLANNER_MODEL, and WORLD_NPC_PLANNER_URL, which usually ends in /v1.";
     case Kind::unauthorized: return "Check WORLD_NPC_PLANNER_API_KEY.";
     case Kind::no_quota: return "The account has no credit left.";
-    case Kind::timeout: return "Raise WORLD_NPC_MODEL_TIMEOUT_MS, or use a smaller model.";
+    case Kind::timeout:
+      return purpose == model::Purpose::dialogue ? "Raise WORLD_NPC_DIALOGUE_TIMEOUT_MS, or use a faster model."
+                                                 : "Raise WORLD_NPC_MODEL_TIMEOUT_MS, or use a faster model.";
     case Kind::too_long: return "Give the server a larger context, and set WORLD_NPC_MODEL_CONTEXT_TOKENS to match.";
-    case Kind::budget: return "WORLD_NPC_DAILY_TOKEN_BUDGET leaves too little for a single plan.";
+    case Kind::budget: return "WORLD_NPC_DAILY_TOKEN_BUDGET leaves too little for a single call.";
     case Kind::bad_reply:
-    case Kind::refused: return "The server answers, but not with a usable plan. Try a larger instruction-tuned model.";
+    case Kind::refused: return "The server answers, but not with a usable reply. Try a larger instruction-tuned model.";
     default: return "Look at the server's own log, and try again.";
   }
+}
+
+// Prints what it cost, what the server has newly turned out to need, and what to do if it failed.
+model::Outcome try_request(model::Client& client, model::Request request, std::string_view worked,
+                           std::string_view failed) {
+  std::fflush(stdout);
+  const model::Purpose purpose = request.purpose;
+  const auto known = client.stats().downgrades;
+  const auto answer = std::make_shared<std::promise<model::Outcome>>();
+  client.submit(std::move(request), [answer](model::Outcome outcome) { answer->set_value(std::move(outcome)); });
+  model::Outcome outcome = answer->get_future().get();
+  const auto& [reply, cost] = outcome;
+  fmt::print("{} It took {:.1f} s and {} call{}, with {} tokens in and {} out.\n", reply ? worked : failed,
+             static_cast<double>(cost.elapsed_ms) / 1000, cost.calls, cost.calls == 1 ? "" : "s", cost.input_tokens,
+             cost.output_tokens);
+  for (const std::string& downgrade : client.stats().downgrades) {
+    if (std::ranges::count(known, downgrade) == 0) fmt::print("Downgraded: {}\n", downgrade);
+  }
+  if (!reply)
+    fmt::print("Cause ({}): {}\n{}\n", name(reply.error().kind), reply.error().message,
+               advice_for(reply.error(), purpose));
+  return outcome;
+}
+
+bool try_dialogue(model::Client& client, const config::Settings& settings, const PlanBrief& day) {
+  constexpr int kNoon = 12 * 60;
+  const Npc& npc = day.town->npc(day.npc);
+  const auto prompt = std::make_shared<const runtime::ChatPrompt>(
+      runtime::ChatPrompt{.brief = {.town = day.town,
+                                    .time = CalendarTime::at(day.today.date, kNoon),
+                                    .speaker = {day.npc, day.today.goal, activity_at(day.today.activities, kNoon)},
+                                    .language = day.town->language},
+                          .message = "Hello! What are you doing today?"});
+  const dialogue::ReplyRules rules =
+      dialogue::chat_rules(prompt->brief, {}, prompt->message, static_cast<std::size_t>(settings.reply_characters));
+  model::Request request = runtime::chat_request(prompt, rules);
+  request.on_delta = [](std::string_view, std::string_view) { return false; };  // Streamed, as a player's is.
+  fmt::print("\nSaying \"{}\" to {}...\n", prompt->message, npc.name);
+  const auto reply = try_request(client, std::move(request), "Dialogue works.", "No line came.").reply;
+  if (reply) fmt::print("{}: {}\n", npc.name, dialogue::read_reply(reply->text, rules, reply->cut)->say);
+  return reply.has_value();
 }
 
 void print_plan(const PlanBrief& brief, const PlanDraft& draft) {
@@ -86,25 +131,12 @@ int doctor(const config::Settings& settings) {
   const auto brief = std::make_shared<const PlanBrief>(PlanBrief{
       .town = town, .npc = *town->npc_ids.find(npc->id), .today = fallback(today), .yesterday = fallback(today - 1)});
   fmt::print("Asking {} to plan a day for {}...\n", settings.planner_model, npc->name);
-  std::fflush(stdout);
-  const auto answer = std::make_shared<std::promise<model::Outcome>>();
-  (*client)->submit(runtime::plan_request(brief),
-                    [answer](model::Outcome outcome) { answer->set_value(std::move(outcome)); });
-  const auto [reply, cost] = answer->get_future().get();
-
-  const auto downgrades = (*client)->stats().downgrades;
-  fmt::print("{} It took {:.1f} s and {} call{}, with {} tokens in and {} out.\n",
-             reply ? "The server works." : "No plan came.", static_cast<double>(cost.elapsed_ms) / 1000, cost.calls,
-             cost.calls == 1 ? "" : "s", cost.input_tokens, cost.output_tokens);
-  for (const std::string& downgrade : downgrades) fmt::print("Downgraded: {}\n", downgrade);
-  if (!reply) {
-    fmt::print("Cause ({}): {}\n{}\n", name(reply.error().kind), reply.error().message, advice_for(reply.error().kind));
-    return kFailed;
-  }
-  if (downgrades.empty()) fmt::print("Nothing was downgraded.\n");
+  const auto [reply, cost] = try_request(**client, runtime::plan_request(brief), "The server works.", "No plan came.");
+  if (!reply) return kFailed;
+  if ((*client)->stats().downgrades.empty()) fmt::print("Nothing was downgraded.\n");
   print_plan(*brief, *planner::read_plan(*brief, reply->json));
   print_forecast(settings, *town, cost);
-  return 0;
+  return try_dialogue(**client, settings, *brief) ? 0 : kFailed;
 }
 
 }  // namespace world_npc::cli

@@ -32,7 +32,8 @@ inline auto shape_of(Notice& v) {
 }
 inline auto shape_of(executor::Speech& v) {
   return shape("", "userId", v.user_id, "text", v.text, "source", v.source, "fallbackReason", v.fallback_reason,
-               "requestId", v.request_id, "private", v.is_private, "incomplete", v.incomplete);
+               "requestId", v.request_id, "private", v.is_private, "incomplete", v.incomplete, "emotion", v.emotion,
+               "gesture", v.gesture);
 }
 inline auto shape_of(executor::Options& v) {
   return shape("", "seed", v.seed, "hasModel", v.has_model, "replanCooldownMs", v.replan_cooldown_ms, "socialEnabled",
@@ -65,7 +66,8 @@ inline auto shape_of(executor::SetNpcPresence& v) {
 inline auto shape_of(executor::Reload& v) { return shape("reload", "town", v.town); }
 inline auto shape_of(executor::Undo& v) { return shape("undo", "records", v.records); }
 inline auto shape_of(executor::PlaceResident& v) {
-  return shape("place_resident", "userId", v.user_id, "mapId", v.map_id, "at", v.at, "name", v.name);
+  return shape("place_resident", "userId", v.user_id, "mapId", v.map_id, "at", v.at, "name", v.name, "language",
+               v.language);
 }
 inline auto shape_of(executor::RemoveResident& v) { return shape("remove_resident", "userId", v.user_id); }
 inline auto shape_of(executor::BeginChat& v) {

@@ -14,6 +14,24 @@
 namespace world_npc::recording {
 namespace {
 
+// A later release may add fields to an event.
+bool has_all_of(const Json& made, const Json& recorded) {
+  if (!recorded.is_object() && !recorded.is_array()) return made.dump() == recorded.dump();
+  if (recorded.is_array() && made.size() != recorded.size()) return false;
+  auto next = made.begin();
+  for (const Json& part : recorded) {
+    if (!has_all_of(recorded.is_object() ? made[part.key()] : *next, part)) return false;
+    if (recorded.is_array()) ++next;
+  }
+  return made.exists();
+}
+
+bool matches(std::string_view made, std::string_view recorded) {
+  if (made == recorded) return true;
+  const auto json = Json::parse(recorded);
+  return json && has_all_of(Json::parse(made).value(), *json);
+}
+
 // One run, made again. Each call returns false if the world has gone another way than the recording.
 class Rerun {
  public:
@@ -41,7 +59,7 @@ class Rerun {
     }
     // What was said is never let out if it could not be stored. Every other event is.
     while (!made_.empty() && made_.front().seq < seq && made_.front().may_be_withheld) made_.pop_front();
-    if (made_.empty() || made_.front().text != event) return false;
+    if (made_.empty() || !matches(made_.front().text, event)) return false;
     made_.pop_front();
     return true;
   }

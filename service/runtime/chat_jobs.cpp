@@ -8,37 +8,39 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "dialogue/chat.h"
-#include "dialogue/clean.h"
 #include "dialogue/stock.h"
 
 namespace world_npc::runtime {
-namespace {
 
 using wire::Reply;
 
-// A short reply may fairly come twice; a long one word for word means that the model is stuck.
-constexpr std::size_t kShortestStuckReply = 60;
-
-// The reply that this one must not repeat. A resident who asks the same thing again may be told the same.
-std::string_view reply_to_avoid(const Session& session, std::string_view message) {
-  const std::string_view last = dialogue::last_reply(session);
-  const auto asked_before = [&](const Turn& turn) { return turn.role == TurnRole::user && turn.text == message; };
-  return last.size() < kShortestStuckReply || std::ranges::any_of(session.recent, asked_before) ? "" : last;
+model::Request chat_request(const std::shared_ptr<const ChatPrompt>& prompt, const dialogue::ReplyRules& rules) {
+  const auto messages = [prompt](int limit) {
+    return dialogue::chat_messages(prompt->brief, prompt->session, prompt->message, prompt->facts, prompt->sent_at,
+                                   limit);
+  };
+  const auto check = [rules](const model::Reply& reply) {
+    return fault_of(dialogue::read_reply(reply.text, rules, reply.cut || reply.incomplete));
+  };
+  return {.purpose = model::Purpose::dialogue,
+          .build_messages = messages,
+          .schema = dialogue::reply_schema(rules.emotions, true),
+          .plain_schema = dialogue::reply_schema(rules.emotions, false),
+          .allows_text = true,
+          .max_output_tokens = dialogue::chat_output_tokens(rules.max_characters),
+          .temperature = 0.4,
+          .check = check};
 }
 
-}  // namespace
-
-// The model's thread reads the message, the brief and the session, which no longer change once it is asked.
 struct ChatJobs::Chat {
   ChatMessage message;
   Receipts::Key receipt;
   wire::Respond to_caller;  // Empty once the caller has been answered.
   wire::Respond finish;     // Answers the caller, and any who repeated the request.
   std::atomic<bool> cancelled = false;
+  bool awaits_its_turn = false;  // It has passed the gate.
   bool is_private = false;
-  WorldTime sent_at = 0;
-  ChatBrief brief;
-  Session session;
+  ChatPrompt prompt;  // The model's thread reads it, so it no longer changes once the model is asked.
 };
 
 void ChatJobs::submit(ChatMessage message, wire::Respond respond) {
@@ -69,8 +71,18 @@ void ChatJobs::submit(ChatMessage message, wire::Respond respond) {
 void ChatJobs::close(const Shared& chat) {
   const auto of_resident = open_.find(chat->message.pair.user_id);
   std::erase(of_resident->second, chat);
-  if (of_resident->second.empty()) open_.erase(of_resident);
   --open_count_;
+  const Shared next = first_open(chat->message.pair);
+  if (of_resident->second.empty()) open_.erase(of_resident);
+  if (next) answer_if_next(next);
+}
+
+ChatJobs::Shared ChatJobs::first_open(const Pair& pair) const {
+  const auto of_resident = open_.find(pair.user_id);
+  if (of_resident == open_.end()) return nullptr;
+  const auto first =
+      std::ranges::find(of_resident->second, pair, [](const Shared& chat) { return chat->message.pair; });
+  return first == of_resident->second.end() ? nullptr : *first;
 }
 
 void ChatJobs::turn_away(Chat& chat, const Refusal& refusal) {
@@ -95,9 +107,8 @@ Answer<> ChatJobs::admit(Chat& chat) {
   for (const TopicId topic : town.topics.mentioned_in(chat.message.text))
     command.topic_ids.push_back(town.topics[topic].id);
   return engine_.apply(command).map([&](ChatBrief brief) {
-    chat.brief = std::move(brief);
+    chat.prompt = {std::move(brief), {}, chat.message.text, chat.message.facts, engine_.world().now()};
     chat.is_private = chat.message.is_private.value_or(town.private_speech);
-    chat.sent_at = engine_.world().now();
     throttle_.touch(pair.user_id, engine_.real_ms());
     silences_.touch(key_of(pair), engine_.real_ms());
   });
@@ -113,10 +124,18 @@ void ChatJobs::begin(const Shared& chat) {
       message.request_id = fmt::format("request_{}_{}", engine_.first_cursor(), ++unnamed_);
     std::exchange(chat->to_caller, {})(Reply::accepted(message.request_id));
   }
+  chat->awaits_its_turn = true;
+  answer_if_next(chat);
+}
+
+// The prompt needs the exchange before it, which is stored by the time that that one closes.
+void ChatJobs::answer_if_next(const Shared& chat) {
+  if (first_open(chat->message.pair) != chat || !std::exchange(chat->awaits_its_turn, false)) return;
   const auto remember = [chat, for_model = engine_.model() != nullptr](memory::Tables& tables) {
     const Pair& pair = chat->message.pair;
-    chat->session =
-        for_model ? tables.session(pair, chat->message.text, chat->is_private) : Session{tables.have_met(pair)};
+    ChatPrompt& prompt = chat->prompt;
+    prompt.session = for_model ? tables.session(pair, prompt.message, chat->is_private, prompt.brief.language)
+                               : Session{tables.have_met(pair)};
   };
   engine_.read(remember, [this, chat](bool ok) {
     if (stop_if_cancelled(*chat)) return;
@@ -127,48 +146,43 @@ void ChatJobs::begin(const Shared& chat) {
 }
 
 void ChatJobs::ask(const Shared& chat) {
-  const dialogue::ReplyRules rules{chat->brief.town->npc(chat->brief.speaker.npc).name, chat->brief.resident_name,
-                                   static_cast<std::size_t>(engine_.settings().reply_characters)};
-  const std::string_view avoid = reply_to_avoid(chat->session, chat->message.text);
-  model::Request request{
-      .purpose = model::Purpose::dialogue,
-      .max_output_tokens = std::max(dialogue::kChatOutputTokens, static_cast<int>(rules.max_characters * 2 / 5)),
-      .temperature = 0.4,
-      .resident = budget_key(chat->message.pair.user_id)};
-  request.build_messages = [chat](int limit) {
-    return dialogue::chat_messages(chat->brief, chat->session, chat->message.text, chat->message.facts, chat->sent_at,
-                                   limit);
+  const ChatPrompt& prompt = chat->prompt;
+  const dialogue::ReplyRules rules = dialogue::chat_rules(
+      prompt.brief, prompt.session, prompt.message, static_cast<std::size_t>(engine_.settings().reply_characters));
+  model::Request request = chat_request({chat, &prompt}, rules);
+  request.resident = budget_key(chat->message.pair.user_id);
+  const bool streams = chat->message.progress && chat->message.wait;
+  const auto stream = std::make_shared<dialogue::ReplyStream>(rules);
+  const auto show = [chat](const std::string& delta) {
+    const ChatMessage& message = chat->message;
+    if (!delta.empty() && !chat->cancelled)
+      message.progress(wire::speaking_json(message.pair.npc_id, delta, message.request_id));
   };
-  request.check = [chat, rules, avoid](const model::Reply& reply) -> std::optional<std::string> {
-    const std::string text = dialogue::clean_reply(reply.text, rules, reply.cut || reply.incomplete);
-    if (text.empty()) return "Answer with only the words that you say aloud.";
-    if (dialogue::repeats(text, avoid)) return "You have just said that. Answer what was asked, in new words.";
-    return std::nullopt;
-  };
-  const auto cleaner = std::make_shared<dialogue::StreamCleaner>(rules, avoid);
-  if (chat->message.progress && chat->message.wait) {
-    request.on_delta = [chat, cleaner](std::string_view /*piece*/, std::string_view so_far) {
-      const std::string delta = cleaner->next(so_far);
-      const ChatMessage& message = chat->message;
-      if (!delta.empty() && !chat->cancelled)
-        message.progress(wire::speaking_json(message.pair.npc_id, delta, message.request_id));
-      return !cleaner->shown().empty();
+  if (streams) {
+    request.on_delta = [stream, show](std::string_view /*piece*/, std::string_view so_far) {
+      show(stream->next(so_far));
+      return !stream->shown().empty();
     };
   }
-  engine_.ask_model(std::move(request), [this, chat, rules](const model::Outcome& outcome) {
+  engine_.ask_model(std::move(request), [=, this](const model::Outcome& outcome) {
     if (stop_if_cancelled(*chat)) return;
     if (!outcome.reply) return say_stock_line(chat, name(outcome.reply.error().kind));
     const model::Reply& reply = *outcome.reply;
-    std::string text = dialogue::clean_reply(reply.text, rules, reply.cut || reply.incomplete);
-    if (text.empty()) return say_stock_line(chat, name(model::FailureKind::bad_reply));
-    say(chat, {.text = std::move(text), .source = Source::model, .incomplete = reply.incomplete});
+    auto read = dialogue::read_reply(reply.text, rules, reply.cut || reply.incomplete);
+    if (!read) return say_stock_line(chat, name(model::FailureKind::bad_reply));
+    if (streams) show(stream->catch_up(read->say));
+    say(chat, {.text = std::move(read->say),
+               .source = Source::model,
+               .incomplete = reply.incomplete,
+               .emotion = std::move(read->emotion),
+               .gesture = std::move(read->gesture)});
   });
 }
 
 void ChatJobs::say_stock_line(const Shared& chat, std::string_view reason) {
   engine_.count_fallback(model::Purpose::dialogue, reason);
   const std::uint64_t seed = stable_hash(key_of(chat->message.pair)) % 1024 + stock_lines_++;
-  say(chat, {.text = dialogue::stock_reply(chat->brief, chat->session.have_met, seed),
+  say(chat, {.text = dialogue::stock_reply(chat->prompt.brief, chat->prompt.session.have_met, seed),
              .fallback_reason = std::string(reason)});
 }
 
@@ -181,17 +195,20 @@ void ChatJobs::say(const Shared& chat, executor::Speech speech) {
       engine_.may_write().and_then([&] { return engine_.apply(executor::Speak{message.pair.npc_id, speech}); });
   if (!spoke) return turn_away(*chat, spoke.error());
 
+  // Quoted in later prompts, a message that a filter refused would have those refused too.
+  const bool was_refused = speech.fallback_reason == name(model::FailureKind::refused);
   const std::vector<Turn> turns{{.role = TurnRole::user,
                                  .text = message.text,
-                                 .at = chat->sent_at,
-                                 .said = chat->brief.time,
-                                 .is_private = chat->is_private},
+                                 .at = chat->prompt.sent_at,
+                                 .said = chat->prompt.brief.time,
+                                 .is_private = chat->is_private,
+                                 .withheld = was_refused},
                                 {.role = TurnRole::assistant,
                                  .text = speech.text,
                                  .at = spoke->at,
-                                 .said = chat->brief.time,
+                                 .said = chat->prompt.brief.time,
                                  .is_private = chat->is_private,
-                                 .stock = speech.source != Source::model}};
+                                 .withheld = speech.source != Source::model}};
   // The silence counts from the reply, unless the talk has been ended meanwhile.
   if (const std::string key = key_of(message.pair); silences_.left_ms(key, engine_.real_ms()) > 0)
     silences_.touch(key, engine_.real_ms());
@@ -200,7 +217,10 @@ void ChatJobs::say(const Shared& chat, executor::Speech speech) {
     finish(reply);
   };
   receipts_.commit(chat->receipt, Reply::json(wire::to_json(*spoke)), stored,
-                   [pair = message.pair, turns](memory::Tables& tables) { tables.add_turns(pair, turns); });
+                   [pair = message.pair, turns](memory::Tables& tables) {
+                     if (turns[0].withheld) tables.withhold_unanswered(pair, turns[0].is_private);
+                     tables.add_turns(pair, turns);
+                   });
 }
 
 void ChatJobs::end(const Pair& pair) {
@@ -219,9 +239,7 @@ void ChatJobs::expire() {
   throttle_.drop_expired(now);
   while (const auto key = silences_.take_expired(now)) {
     const Pair pair = pair_of(*key);
-    const auto open = open_.find(pair.user_id);
-    const auto is_theirs = [&](const Shared& chat) { return chat->message.pair == pair; };
-    const bool npc_is_thinking = open != open_.end() && std::ranges::any_of(open->second, is_theirs);
+    const bool npc_is_thinking = first_open(pair) != nullptr;
     npc_is_thinking ? silences_.touch(*key, now) : end(pair);
   }
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "dialogue/reply.h"
 #include "service/runtime/receipts.h"
 #include "service/runtime/summary_jobs.h"
 
@@ -21,8 +22,22 @@ struct ChatMessage {
   std::function<void(std::string json)> progress;
 };
 
+// What one reply's prompt is made from.
+struct ChatPrompt {
+  ChatBrief brief;
+  Session session;
+  std::string message;
+  std::string facts;
+  WorldTime sent_at = 0;
+};
+
+// The request that asks a model for an NPC's line.
+[[nodiscard]] model::Request chat_request(const std::shared_ptr<const ChatPrompt>& prompt,
+                                          const dialogue::ReplyRules& rules);
+
 // Carries a resident's message through the gate, their memory and the model to a stored reply. A message that passes
-// the gate always gets a line, unless it cannot be stored or is erased. Needs a Turn.
+// the gate always gets a line, unless it cannot be stored or is erased. A pair's messages are answered in the order in
+// which they came. Needs a Turn.
 class ChatJobs {
  public:
   static constexpr std::int64_t kSilenceMs = 20'000;
@@ -53,10 +68,12 @@ class ChatJobs {
   static bool stop_if_cancelled(Chat& chat);
   Answer<> admit(Chat& chat);
   void begin(const Shared& chat);
+  void answer_if_next(const Shared& chat);
   void ask(const Shared& chat);
   void say_stock_line(const Shared& chat, std::string_view reason);
   void say(const Shared& chat, executor::Speech speech);
   void close(const Shared& chat);
+  [[nodiscard]] Shared first_open(const Pair& pair) const;
 
   Engine& engine_;
   Receipts& receipts_;

@@ -83,7 +83,8 @@ std::shared_ptr<const Town> Runtime::town() {
 void Runtime::erase(const std::string& user_id, bool belongings, wire::Respond respond) {
   if (belongings) engine.apply(executor::EraseBelongings{user_id});
   if (const executor::Resident* here = engine.world().resident(user_id); belongings && here != nullptr) {
-    (void)presences.place({user_id, engine.world().town()->graph.map(here->map).id, here->at, ""});  // Their name too.
+    (void)presences.place(
+        {user_id, engine.world().town()->graph.map(here->map).id, here->at, "", ""});  // Their name too.
   }
   chats.cancel(user_id);
   summaries.cancel(user_id);

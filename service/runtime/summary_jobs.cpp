@@ -30,14 +30,18 @@ void SummaryJobs::ask(const Pair& pair, const std::shared_ptr<const memory::Summ
   const auto messages = [town, npc, work](int limit) {
     return dialogue::summary_messages(*town, town->npc(npc).name, work->summary, work->turns, limit);
   };
+  const auto read = [town, work](const model::Reply& reply) {
+    return dialogue::read_summary(*town, work->summary, work->turns, reply);
+  };
   model::Request request{.purpose = model::Purpose::summary,
                          .build_messages = messages,
                          .max_output_tokens = dialogue::kSummaryOutputTokens,
                          .temperature = 0.3,
-                         .resident = budget_key(pair.user_id)};
-  engine_.ask_model(std::move(request), [this, pair, work](const model::Outcome& outcome) {
+                         .resident = budget_key(pair.user_id),
+                         .check = [read](const model::Reply& reply) { return fault_of(read(reply)); }};
+  engine_.ask_model(std::move(request), [this, pair, work, read](const model::Outcome& outcome) {
     if (under_way_.extract(pair).mapped()) return;
-    const std::string summary = outcome.reply ? dialogue::clean_summary(outcome.reply->text, outcome.reply->cut) : "";
+    const std::string summary = outcome.reply ? read(*outcome.reply).value_or("") : "";
     if (summary.empty()) {
       engine_.count_fallback(model::Purpose::summary,
                              name(outcome.reply ? model::FailureKind::bad_reply : outcome.reply.error().kind));

@@ -91,6 +91,7 @@ class EventWriter {
   void operator()(const Spoke& spoke) {
     const Speech& speech = *spoke.speech;
     begin("npc_spoke", spoke.npc).field_or_null("targetUserId", speech.user_id).field("text", speech.text);
+    out_.field_or_null("emotion", speech.emotion).field_or_null("gesture", speech.gesture);
     out_.field("source", world_npc::name_of(speech.source)).field_or_null("fallbackReason", speech.fallback_reason);
     out_.field_or_null("requestId", speech.request_id).field("private", speech.is_private);
     if (speech.incomplete) out_.field("incomplete", true);

@@ -59,7 +59,7 @@ void write_topic(JsonWriter& out, const Town& town, const Topic& topic) {
 std::string to_json(const Town& town) {
   JsonWriter out;
   out.begin_object().field("worldId", town.id).field("id", town.id).field("name", town.name);
-  out.field("language", town.language_tag).field("timezone", town.zone.name());
+  out.field("language", town.language.tag()).field("timezone", town.zone.name());
   out.field("interactRadius", town.interact_radius).field("speech", town.private_speech ? "private" : "public");
   if (town.clock)
     out.key("clock").begin_object().field("dayLengthMinutes", town.clock->day_length_minutes).end_object();

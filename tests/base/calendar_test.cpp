@@ -31,6 +31,17 @@ TEST(TimeZone, ReadsMomentsWithAndWithoutAnOffset) {
     EXPECT_FALSE(zone.parse(text)) << text;
 }
 
+TEST(TimeZone, KeepsDaylightSavingForEveryYear) {
+  const Calendar calendar(*TimeZone::find("Europe/Lisbon"));
+  for (int year = 2030; year < 3000; ++year) {
+    ASSERT_EQ(calendar.reading(utc(fmt::format("{}-01-15T12:00", year))).minute(), 12 * 60) << year;
+    ASSERT_EQ(calendar.reading(utc(fmt::format("{}-07-15T12:00", year))).minute(), 13 * 60) << year;
+    ASSERT_EQ(calendar.when(reading(fmt::format("{}-07-16T13:00", year))), utc(fmt::format("{}-07-16T12:00", year)));
+  }
+  // Mexico gave it up in 2022.
+  EXPECT_EQ(Calendar(*TimeZone::find("America/Mexico_City")).reading(utc("2027-07-15T12:00")).minute(), 6 * 60);
+}
+
 TEST(Calendar, ASkippedTimeMovesToTheGapsEndAndARepeatedOneTakesTheFirst) {
   const Calendar calendar(*TimeZone::find("America/Los_Angeles"));
   for (const char* cached : {"2026-01-01", "2026-07-01", "2026-12-01"}) {

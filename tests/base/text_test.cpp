@@ -15,7 +15,6 @@ TEST(Text, CutsAndCountsByCharacter) {
   EXPECT_EQ(first_characters("a鲸é", 2), "a鲸");
   EXPECT_EQ(trim("\u3000 鲸 a\u00a0\n"), "鲸 a");
   EXPECT_EQ(one_line(" a\r\n\x1b b "), "a b");
-  EXPECT_EQ(fold("ＣＡＦÉ"), "cafe");
 }
 
 TEST(TextFile, ReadsEveryCommonEncodingAlike) {

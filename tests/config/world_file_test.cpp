@@ -95,6 +95,71 @@ TEST(WorldFile, SuggestsABundledTown) {
   EXPECT_THAT(load_world("harbour").problems.at(0).hint, HasSubstr("\"harbor\""));
 }
 
+TEST(Topics, AreFoundInAnyFormAndScript) {
+  const struct {
+    const char *language, *keyword, *message;
+    bool is_found;
+  } cases[] = {
+      {"en", "bake", "Is anyone baking?", true},
+      {"en", "fish", "Ask the fisherman", false},
+      {"en", "fishing boat", "Two fishing boats!", true},
+      {"en", "fishing boat", "Fishing from a boat", false},
+      {"ja", "パン", "パンダを見た", false},
+      {"ja", "パン", "パン屋はどこ？", true},
+      {"ja", "釣り", "明日釣りに行こう", true},
+      {"hi", "माल", "वह मिल गया", false},
+      {"th", "ตลาด", "พรุ่งนี้ไปตลาดกันไหม", true},
+      {"th", "ว่ายน้ำ", "ฉันชอบว่ายน้ำมาก", true},
+      {"ko", "낚시", "낚시를 좋아해요", true},
+      {"ru", "охота", "Идём на охоту", true},
+      {"ar", "ميناء", "أين الميناء؟", true},
+      {"tr", "liman", "Limana gidelim", true},
+      {"fr", "auberge", "Où est l'auberge ?", true},
+  };
+  for (const auto& c : cases) {
+    Topics topics{Language(c.language)};
+    topics.add({"t", "t", {c.keyword}});
+    EXPECT_EQ(topics.mentioned_in(c.message).size(), c.is_found ? 1 : 0) << c.message;
+  }
+  for (const auto& [language, name, message] : {std::array{"fr", "Le Moulin", "Je vais au moulin"},
+                                                {"fr", "L'Auberge", "une auberge"},
+                                                {"de", "Die Mühle", "Wo sind Mühlen?"}}) {
+    const auto town =
+        hamlet({{R"("topics")", R"("unused")"}, {"\"en\"", fmt::format("\"{}\"", language)}, {"Old Mill", name}});
+    EXPECT_EQ(town->topics.mentioned_in(message).size(), 1) << message;
+  }
+}
+
+TEST(Strings, AreBuiltInForFiveLanguagesAndAWorldMayReplaceThem) {
+  for (const auto& [tag, asleep] : {std::pair{"en-GB", "Asleep"},
+                                    {"es-MX", "Durmiendo"},
+                                    {"ja", "睡眠中"},
+                                    {"zh", "睡觉"},
+                                    {"zh_TW", "睡覺"},
+                                    {"zh-Hant", "睡覺"},
+                                    {"zh-HK", "睡覺"}}) {
+    const LoadedWorld loaded = parse_world(hamlet_text({{"\"en\"", fmt::format("\"{}\"", tag)}}));
+    EXPECT_EQ(to_string(loaded.problems), "");
+    EXPECT_EQ(planner::fallback_plan(*loaded.town, loaded.town->npcs[1], Date{3}, 1).activities[0].title.view(),
+              asleep);
+  }
+  const auto in_french = [](std::string_view strings) {
+    return parse_world(hamlet_text({{"\"en\"", fmt::format(R"("fr", "strings": {})", strings)}}));
+  };
+  const auto town = in_french(R"({"title.sleep": "Dort", "goal.routine": ["Travailler"]})").town;
+  const Plan plan = planner::fallback_plan(*town, town->npcs[1], Date{3}, 1);
+  EXPECT_EQ(std::pair(plan.activities[0].title.view(), plan.goal.view()),
+            (std::pair<std::string_view, std::string_view>("Dort", "Travailler")));
+  for (const auto& [strings, problem] : {std::pair{R"({"title.slep": "x"})", "did you mean \"title.sleep\""},
+                                         {R"({"title.sleep": ["a", "b"]})", "title.sleep"},
+                                         {R"({"line.known": []})", "is empty"},
+                                         {R"({"line.known": "Salut, {playr}"})", "did you mean \"player\""},
+                                         {R"({"smallTalk.eat": [["Seul"]]})", "two lines or more"},
+                                         {"[]", "must be an object"}}) {
+    EXPECT_THAT(to_string(in_french(strings).problems), HasSubstr(problem));
+  }
+}
+
 TEST(Topics, AreFoundByWholeWordsAndByDefaultByPlaceNames) {
   const auto town = hamlet();
   EXPECT_EQ(town->topics.mentioned_in("Any FISHING, or bait?").size(), 1U);

@@ -1,7 +1,7 @@
 // What a model wrote, read as a plan, an encounter, a summary and a line of chat.
 #include "planner/reply.h"
-#include "dialogue/clean.h"
 #include "dialogue/encounter.h"
+#include "dialogue/reply.h"
 #include "dialogue/summary.h"
 #include "model/repair.h"
 #include "planner/fallback.h"
@@ -33,13 +33,15 @@ void read_as_json(const Json& json, int from_minute) {
 void try_input(std::string_view bytes) {
   const std::string text = model::without_thoughts(model::unshelter(model::shelter(bytes)), false).text;
   if (const auto json = model::find_json(text)) read_as_json(*json, static_cast<int>(bytes.size() % kMinutesPerDay));
-  require(is_valid_utf8(dialogue::clean_summary(text, bytes.size() % 2 == 0)), "a summary is text");
-  const dialogue::ReplyRules rules{"Ada", "Sam", 80};
-  const std::string line = dialogue::clean_reply(text, rules);
-  require(is_valid_utf8(line) && count_characters(line) <= rules.max_characters, "a line is text within its limit");
-  dialogue::StreamCleaner cleaner(rules, "Good day.");
-  for (std::size_t count = 1; count < 200; count += 13) (void)cleaner.next(first_characters(text, count));
-  require(is_valid_utf8(cleaner.shown()), "deltas are text");
+  const auto summary = dialogue::read_summary(Town(), "", {}, {.text = text});
+  require(is_valid_utf8(summary.value_or("")), "a summary is text");
+  const dialogue::ReplyRules rules{.names = {"Ada", "Sam"}, .max_characters = 80, .stale = {"Good day."}};
+  const auto line = dialogue::read_reply(text, rules, bytes.size() % 2 == 0);
+  require(!line || (is_valid_utf8(line->say) && count_characters(line->say) <= rules.max_characters),
+          "a line is text within its limit");
+  dialogue::ReplyStream stream(rules);
+  for (std::size_t count = 1; count < 200; count += 13) (void)stream.next(first_characters(text, count));
+  require(is_valid_utf8(stream.shown()), "deltas are text");
 }
 
 }  // namespace world_npc::fuzz

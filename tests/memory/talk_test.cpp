@@ -50,9 +50,60 @@ TEST(Recall, FindsWordsAHundredTurnsAndARestartLater) {
       EXPECT_THAT(texts(t.recall(kKim, c.query, 1)), ElementsAre(c.said));
       EXPECT_THAT(texts(t.session(kKim, c.query, false).recalled), Contains(c.said));
     }
-    for (const char* query : {"", "\"", "*", "the of", "zebra", "\xff\xfe"}) {
+    for (const char* query : {"", "\"", "*", "of an", "zebra", "\xff\xfe"}) {
       EXPECT_THAT(t.recall(kKim, query, 5), IsEmpty()) << query;
     }
+  });
+}
+
+TEST(Recall, KnowsWhatAWordIsInEachScript) {
+  const struct {
+    const char *language, *said, *query;
+    bool is_found;
+  } cases[] = {
+      {"ja", "パンが好き", "ハンター", false},
+      {"ja", "昨日パンを買った", "パンはどこ？", true},
+      {"ja", "魚を食べた", "食べる", true},
+      {"hi", "पानी दो", "पान", true},
+      {"hi", "यह दाम है", "दम", false},
+      {"th", "พี่ชายมีเรือสีแดง", "เรืออยู่ที่ไหน", true},
+      {"ru", "Моя лодка протекает", "Почини лодку", true},
+      {"en", "Моя лодка протекает", "лодку", true},
+      {"ar", "عندي سفينة كبيرة", "أين السفينة؟", true},
+      {"ar", "رأيت بطة", "البطة", true},
+      {"he", "יש שוק גדול", "איפה השוק?", true},
+      {"uk", "Моя корова хвора", "корову", true},
+      {"de", "Die Boote sind alt", "Boot", true},
+      {"fr", "Je lis les journaux", "journal", true},
+      {"es", "Me gustan las canciones", "cancion", true},
+      {"es", "Fue un buen año", "ano", false},
+      {"tr", "Irmak çok soğuk", "ırmak", true},
+      {"ko", "고양이를 키워요", "고양이는 잘 있어요?", true},
+      {"ko", "사과를 샀다", "사람", false},
+      {"vi", "Anh tôi là Hùng", "Hưng", false},
+      {"en", "Meet Hùng", "Hưng", false},
+      {"zh", "我喜欢你", "欢迎", false},
+      {"zh", "我养了一只小猫", "猫", true},
+      {"en", "We went dancing", "dance", true},
+      {"en", "my uncle is called will", "who is will?", true},
+  };
+  Rig rig;
+  rig.write([&](Tables& t) {
+    for (const auto& c : cases) {
+      const Pair pair{c.said, c.language};
+      if (!t.have_met(pair)) t.add_turns(pair, {{.text = c.said}});
+      EXPECT_EQ(t.recall(pair, c.query, 1, Language(c.language)).size(), c.is_found ? 1 : 0) << c.said << c.query;
+    }
+  });
+}
+
+TEST(Recall, FindsANameThatIsAlsoACommonWord) {
+  Rig rig;
+  rig.write([](Tables& t) {
+    t.add_turns(kKim, exchange("I have a cousin, Will.", "Mm."));
+    for (int i = 0; i < 40; ++i) t.add_turns(kKim, exchange("Who is it? I will go.", "It is me, and I will too."));
+    EXPECT_THAT(texts(t.recall(kKim, "Who is Will?", 1)), ElementsAre("I have a cousin, Will."));
+    EXPECT_THAT(t.recall(kKim, "who is it", 1), IsEmpty());
   });
 }
 
@@ -122,7 +173,8 @@ TEST(Session, HoldsRecentTurnsOnceAndRecallsNoStockLine) {
   rig.write([](Tables& t) {
     EXPECT_FALSE(t.have_met(kKim));
     EXPECT_FALSE(t.session(kKim, "hello", true).have_met);
-    t.add_turns(kKim, {{.text = "old quince"}, {.role = TurnRole::assistant, .text = "stock quince", .stock = true}});
+    t.add_turns(kKim,
+                {{.text = "old quince"}, {.role = TurnRole::assistant, .text = "stock quince", .withheld = true}});
     chatter(t, kKim, 20);
     t.add_turns(kKim, exchange("new quince", "Mm."));
     const Session session = t.session(kKim, "quince", false);

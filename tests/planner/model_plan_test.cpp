@@ -149,11 +149,17 @@ TEST(ReadPlan, RepairsWhatHasOneMeaningAndNamesTheRest) {
     const char* expected;
   } cases[] = {
       {{"8:00|9:30 am| old MILL |Work"}, "08:00-09:30 loc_mill work;"},
-      {{"08：00|09:00|「码头」|吃饭"}, "08:00-09:00 loc_well eat;"},
-      {{"08:00|09:00|the inn|breakfast"}, "08:00-09:00 loc_inn eat;"},
-      {{"08:00|09:00|Old Otter Inn (food)|socializing"}, "08:00-09:00 loc_inn social;"},
-      {{"08:00|09:00|Old Mill|???"}, "08:00-09:00 loc_mill work;"},
-      {{"22:00|00:00|home|sleeping"}, "22:00-24:00 loc_hut sleep;"},
+      {{"08：00|09:00|「码头」|eat"}, "08:00-09:00 loc_well eat;"},
+      {{"08:00|09:00|the inn|eat"}, "08:00-09:00 loc_inn eat;"},
+      {{"08:00|09:00|Old Otter Inn (food)|social"}, "08:00-09:00 loc_inn social;"},
+      {{"08:00|09:00|Old Mill|dormir"},
+       R"(The kind "dormir" is not one of these English words: work, eat, social, leisure, rest, sleep.)"},
+      {{"12:00|1:00 am|Old Mill|eat"}, "The activity 12:00-01:00 ends before it starts; use the 24-hour clock."},
+      {{"12:00|1:00|Old Mill|eat", "01:00|05:00|Old Mill|work", "7:00|10:00|码头|social", "10:00|6:00|home|sleep"},
+       "12:00-13:00 loc_mill eat;13:00-17:00 loc_mill work;19:00-22:00 loc_well social;22:00-24:00 loc_hut sleep;"},
+      {{"16:00|20:00|Old Mill|work", "11:00|13:00|码头|eat"}, "11:00-13:00 loc_well eat;16:00-20:00 loc_mill work;"},
+      {{"05:00|07:00|码头|sleep"}, "05:00-07:00 loc_hut sleep;"},
+      {{"22:00|00:00|home|sleep"}, "22:00-24:00 loc_hut sleep;"},
       {{"13:00|14:00|Old Mill|sleep", "22:00|24:00|Old Mill|sleep"},
        "13:00-14:00 loc_mill sleep;22:00-24:00 loc_hut sleep;"},
       {{"22:00|23:59|Reed Hut|sleep"}, "22:00-24:00 loc_hut sleep;"},
@@ -167,7 +173,7 @@ TEST(ReadPlan, RepairsWhatHasOneMeaningAndNamesTheRest) {
       {{"08:00|09:00|Old|work"}, R"(The place "Old" is not in the list; copy a name exactly.)"},
       {{"08:00|09:00||work"}, R"(The place "" is not in the list; copy a name exactly.)"},
       {{"08:00|25:70|Old Mill|work"}, R"(The end "25:70" is not a time from 00:00 to 24:00.)"},
-      {{"10:00|09:00|Old Mill|work"}, "The activity 10:00-09:00 ends before it starts."},
+      {{"10:00|09:00|Old Mill|work"}, "The activity 10:00-09:00 ends before it starts; use the 24-hour clock."},
       {{"08:00|12:00|Old Mill|work", "11:00|13:00|码头|eat"}, "The activities 08:00-12:00 and 11:00-13:00 overlap."},
       {{"08:00|08:00|Old Mill|work"}, "It has no activity between 00:00 and 24:00."},
       {{}, R"(It has no "activities" list with entries.)"},
@@ -180,6 +186,9 @@ TEST(ReadPlan, LeavesOutThePast) {
   PlanBrief brief = brief_for(hamlet());
   brief.from_minute = 13 * 60;
   EXPECT_EQ(read_rows(brief, {"08:00|12:00|Old Mill|work"}), "");
+  brief.from_minute = 5 * 60;
+  EXPECT_EQ(read_rows(brief, {"00:00|07:00|Stone Well|sleep"}), "05:00-07:00 loc_hut sleep;");
+  brief.from_minute = 13 * 60;
   brief.revision = true;
   EXPECT_EQ(read_rows(brief, {"08:00|12:00|Old Mill|work"}), "It has no activity between 13:00 and 24:00.");
   EXPECT_EQ(read_rows(brief, {"08:00|12:00|Nowhere|work", "12:00|15:00|Old Mill|work"}), "13:00-15:00 loc_mill work;");
@@ -190,7 +199,9 @@ TEST(ReadPlan, ShortensTitlesAndTakesOtherShapes) {
   std::string title;
   for (int i = 0; i < 200; ++i) title += "鲸";
   const auto draft = read_plan(
-      brief, Json::parse(R"([{"Start":"08:00","end":"09:00","location":"Moon","title":")" + title + "\"}]").value());
+      brief,
+      Json::parse(R"([{"Start":"08:00","end":"09:00","location":"Moon","type":"work","title":")" + title + "\"}]")
+          .value());
   ASSERT_TRUE(draft) << draft.error();
   EXPECT_EQ(draft->goal, brief.today.goal.view());
   EXPECT_EQ(draft->entries.at(0).location_id, "loc_gate");

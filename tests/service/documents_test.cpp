@@ -28,6 +28,16 @@ TEST(OpenApi, HasEveryRouteAndNoOther) {
   EXPECT_EQ(documented, served);
 }
 
+TEST(WorldSchema, HasEveryKeyOfTheStrings) {
+  const auto keys = [](const Json& object) {
+    std::set<std::string> all;
+    for (const Json& member : object) all.emplace(member.key());
+    return all;
+  };
+  EXPECT_EQ(keys(Json::parse(document("world.schema.json")).value()["properties"]["strings"]["properties"]),
+            keys(Json::parse(read_bytes("language/strings/en.json")).value()));
+}
+
 TEST(Docs, NameEverySetting) {
   const std::string page = read_bytes("docs/settings.md");
   for (const std::string_view name : config::setting_names())

@@ -25,6 +25,7 @@ HAMLET = ROOT / "tests" / "fixtures" / "world-format-1" / "world.json"
 SECRET = "s" * 32
 TIMEOUT = 30
 MINUTE = 60_000
+FILTERED = 451  # As a model's answer: the provider's content filter refuses the call.
 GAME_CLOCK = ('"interactRadius"', '"clock": {"dayLengthMinutes": 20}, "interactRadius"')
 
 
@@ -308,7 +309,8 @@ class ModelHandler(http.server.BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
         self.end_headers()
         if isinstance(answer, int):
-            self.wfile.write(b'{"error": {"message": "Not now"}}')
+            error = {"message": "Not now", "code": "content_filter" if answer == FILTERED else None}
+            self.wfile.write(json.dumps({"error": error}).encode())
         elif streams:
             chunks = [{"choices": [{"delta": {"content": text[at : at + 5]}}]} for at in range(0, len(text), 5)]
             for chunk in [*chunks, {"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": usage}]:

@@ -158,14 +158,18 @@ class Doctor(Case):
         model = self.model(still_loading)
         result = self.run_program("doctor", "--world", ".", **model.settings)
         self.assertEqual(result.returncode, 0, result.stdout)
+        tokens = sum(map(int, re.search(r"with (\d+) tokens in and (\d+) out", result.stdout).groups()))
+        self.assertGreater(tokens, model.tokens / 2)
         self.assertRegex(
-            result.stdout, rf"(?s)works.*2 calls.*Stone Well.*2 NPCs would use about {2 * model.tokens} tokens"
+            result.stdout,
+            rf"(?s)works.*2 calls.*Stone Well.*2 NPCs would use about {2 * tokens} tokens.*Good day to you",
         )
 
     def test_it_says_what_to_mend(self):
         for settings, advice in (
             ({}, "WORLD_NPC_PLANNER_URL"),
             (self.model(lambda call: 401).settings, "PLANNER_API_KEY"),
+            (self.model(lambda call: {} if call.purpose == "dialogue" else cooperate(call)).settings, "No line came"),
         ):
             result = self.run_program("doctor", **settings)
             self.assertEqual((result.returncode, advice in result.stdout), (1, True), result.stdout)

@@ -245,12 +245,13 @@ api.choose(s,{userId:C,choice:e,entered:t.entered}))}finally{this.dialog||this.s
 showDialog(t),this.add(t.npcId,"said",t.line??"");let{credits:e,goods:s}=await this.api.account(C),n=Object.entries(s).flatMap(([i,r])=>r>0?[`${r} \xD7 ${i}`]:[]);
 g(l("purse"),[`You have ${e} credits`,...n].join(" \xB7 ")),this.scrollDown()}showDialog(t){let e=l("talk").contains(document.activeElement);this.dialog=t;let s=(i,r,a)=>t&&
 T(()=>this.choose(t,a),p("kbd",{},i),r),n=t?.choices.map(({text:i},r)=>s(String(r+1),i,r+1))??[];k(l("choices"),...n.length>0?[...n,s("Esc","Walk away",Wt)]:[s(
-"1","Leave",qt)]),e&&(l("choices").querySelector("button")??l("press")).focus()}explain({npcId:t,fallbackReason:e}){e&&this.add(t,"note",`A stock line, because ${K(
-e)}.`),this.scrollDown()}approach(t){let[e,s]=[this.town.npc(t),this.town.pose(t)];if(!e||!s)throw new y("not_found","they are away from town");this.map.visitor=
-{mapId:e.mapId,x:s.x-Math.min(40,this.reach()/2),y:s.y};let n=l("visitor-name").value.trim()||void 0,i=l("private").checked||void 0;return{userId:C,presence:{...this.
-map.visitor,name:n},private:i}}enqueue(t){let e=this.npcId??"";this.queue=this.queue.then(()=>t(e)).catch(s=>{this.add(e,"note problem",`That did not work: ${y.
-from(s).message}.`)})}add(t,e,s){let n=p("p",{class:e},s);return this.transcripts.set(t,[...this.transcripts.get(t)??[],n]),t===this.npcId&&l("transcript").append(
-n),this.scrollDown(),n}scrollDown(){l("transcript").scrollTop=l("transcript").scrollHeight}};var Se=[0,1,10,60,600],dt=class{constructor(t,e,s){this.api=t;this.clock=e;this.on=s;let n=T(()=>this.send({advanceMs:this.hourMs}),"+1 h");k(l("time-controls"),
+"1","Leave",qt)]),e&&(l("choices").querySelector("button")??l("press")).focus()}explain({npcId:t,emotion:e,gesture:s,fallbackReason:n}){let i=[e==="neutral"?null:
+e,s].filter(Boolean).join(" \xB7 ");i&&this.add(t,"note",i),n&&this.add(t,"note",`A stock line, because ${K(n)}.`),this.scrollDown()}approach(t){let[e,s]=[this.
+town.npc(t),this.town.pose(t)];if(!e||!s)throw new y("not_found","they are away from town");this.map.visitor={mapId:e.mapId,x:s.x-Math.min(40,this.reach()/2),y:s.
+y};let n=l("visitor-name").value.trim()||void 0,i=l("private").checked||void 0;return{userId:C,presence:{...this.map.visitor,name:n},private:i}}enqueue(t){let e=this.
+npcId??"";this.queue=this.queue.then(()=>t(e)).catch(s=>{this.add(e,"note problem",`That did not work: ${y.from(s).message}.`)})}add(t,e,s){let n=p("p",{class:e},
+s);return this.transcripts.set(t,[...this.transcripts.get(t)??[],n]),t===this.npcId&&l("transcript").append(n),this.scrollDown(),n}scrollDown(){l("transcript").
+scrollTop=l("transcript").scrollHeight}};var Se=[0,1,10,60,600],dt=class{constructor(t,e,s){this.api=t;this.clock=e;this.on=s;let n=T(()=>this.send({advanceMs:this.hourMs}),"+1 h");k(l("time-controls"),
 ...this.scales.map(({element:i})=>i),n)}api;clock;on;scales=Se.map(t=>({timeScale:t,element:T(()=>this.send({timeScale:t}),t===0?"Pause":`${t}\xD7`)}));dates=new Intl.
 DateTimeFormat("en-GB",{weekday:"short",day:"numeric",month:"short",timeZone:"UTC"});hourMs=0;takeStatus(t){l("time-controls").hidden=t.env!=="development"||!this.
 api.options.testToken,this.hourMs=Math.round(t.dayLengthMinutes*6e4/24)}refresh(){let{date:t,time:e}=this.clock.calendar();g(l("date"),this.dates.format(Date.parse(

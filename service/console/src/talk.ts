@@ -138,7 +138,9 @@ export class Talk {
     if (hadFocus) (byId("choices").querySelector("button") ?? byId("press")).focus();
   }
 
-  private explain({ npcId, fallbackReason }: NpcSpoke): void {
+  private explain({ npcId, emotion, gesture, fallbackReason }: NpcSpoke): void {
+    const manner = [emotion === "neutral" ? null : emotion, gesture].filter(Boolean).join(" · ");
+    if (manner) this.add(npcId, "note", manner);
     if (fallbackReason) this.add(npcId, "note", `A stock line, because ${reasonInWords(fallbackReason)}.`);
     this.scrollDown();
   }

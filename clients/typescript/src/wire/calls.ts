@@ -62,6 +62,8 @@ export interface EventPage {
 
 export interface Presence extends Position {
   name?: string;
+  /** A tag such as "es" or "zh-TW", in which the resident is answered. */
+  language?: string;
 }
 
 /** A null `mapId` takes the resident off the map. */

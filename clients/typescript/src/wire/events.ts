@@ -48,6 +48,10 @@ export interface NpcSpoke extends Stamped<"npc_spoke"> {
   npcId: string;
   targetUserId: string | null;
   text: string;
+  /** One of the world's `emotions`. */
+  emotion: string | null;
+  /** A few words of stage direction. */
+  gesture: string | null;
   source: Source;
   fallbackReason: string | null;
   requestId: string | null;
