@@ -19,7 +19,7 @@ char32_t next_character(std::string_view text, std::size_t& position) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t after = position;
   UChar32 character = 0;
-  U8_NEXT(bytes, after, text.size(), character);
+  U8_NEXT(bytes, after, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): within ICU's macro
   position = character < 0 ? position + 1 : after;
   return character < 0 ? kReplacement : static_cast<char32_t>(character);
 }

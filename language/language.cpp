@@ -5,6 +5,7 @@
 #include <unicode/locid.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "language/icu.h"
@@ -55,7 +56,7 @@ std::string Language::month_name(int month) const {
   const icu::DateFormatSymbols symbols(icu::Locale((code_ + "@calendar=gregorian").c_str()), status);
   std::int32_t count = 0;
   const auto* names = symbols.getMonths(count, icu::DateFormatSymbols::STANDALONE, icu::DateFormatSymbols::WIDE);
-  return month <= count ? language::from_icu(names[month - 1]) : "";
+  return month <= count ? language::from_icu(std::span(names, count)[month - 1]) : "";
 }
 
 }  // namespace world_npc

@@ -30,7 +30,7 @@ std::string_view without_closers(std::string_view text) {
 // Its positions are in bytes.
 void set_text(icu::BreakIterator& breaks, std::string_view text) {
   icu::ErrorCode status;
-  const icu::LocalUTextPointer bytes(utext_openUTF8(nullptr, text.data(), std::ssize(text), status));
+  const icu::LocalUTextPointer bytes(utext_openUTF8(nullptr, std::data(text), std::ssize(text), status));
   breaks.setText(bytes.getAlias(), status);
 }
 

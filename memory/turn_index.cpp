@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 #include <ranges>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
