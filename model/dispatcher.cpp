@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "model/usage.h"
+
 namespace world_npc::model {
 namespace {
 
@@ -13,6 +15,9 @@ constexpr int kRanks = 4;
 constexpr std::int64_t kLongestHoldMs = 60'000;  // A longer Retry-After becomes a pause.
 constexpr std::int64_t kNoQuotaPauseMs = 60'000;
 constexpr std::int64_t kDayMs = 86'400'000;
+constexpr int kThinkingTokensForEachTimeout = 2048;
+// Calls and answers closer together than this may have changed places on the way.
+constexpr std::int64_t kSureOrderMs = 250;
 
 int rank_of(Purpose purpose) {
   switch (purpose) {
@@ -26,6 +31,11 @@ int rank_of(Purpose purpose) {
 }
 
 bool is_waiting(const Job& job) { return !job.result && !job.attempt; }
+
+bool is_background_call(const Job& job) { return !job.is_dialogue() && job.attempt && job.attempt->exchange; }
+
+// How long a message may be kept waiting by background work.
+std::int64_t patience_ms(const Options& options) { return options.dialogue_timeout_ms / 3; }
 
 Failure over_budget(Purpose purpose) {
   return {FailureKind::budget, fmt::format("today's token budget has no room for another {} request; it renews at "
@@ -42,6 +52,7 @@ Dispatcher::Dispatcher(const Options& options, Endpoint endpoint, Transport& tra
       receipts_(std::move(receipts)),
       budget_(options.budget, options.clock.utc_ms() / kDayMs, options.spent),
       breaker_(options.first_pause_ms),
+      capacity_(endpoint_.hosted, patience_ms(options)),
       jitter_{.seed = static_cast<std::uint64_t>(options.clock.utc_ms())} {}
 
 void Dispatcher::admit(Ticket ticket, Request request, OnDone on_done, std::int64_t submitted_at) {
@@ -50,7 +61,6 @@ void Dispatcher::admit(Ticket ticket, Request request, OnDone on_done, std::int6
   job.request = std::move(request);
   job.on_done = std::move(on_done);
   job.submitted_at = submitted_at;
-  job.amendments.context_tokens = options_.context_tokens;
   if (job.is_dialogue()) job.deadline = submitted_at + options_.dialogue_timeout_ms;
 }
 
@@ -74,10 +84,15 @@ void Dispatcher::cancel_if(const std::function<bool(const Request&)>& chosen) {
 std::vector<std::pair<OnDone, Outcome>> Dispatcher::turn() {
   now_ = options_.clock.steady_ms();
   budget_.turn_to(options_.clock.utc_ms() / kDayMs);
+  capacity_.turn_to(now_);
+  for (auto& [model, dialect] : dialects_) {
+    if (dialect.guessed_context && now_ >= dialect.guessed_context->lapses_at) dialect.guessed_context.reset();
+  }
   for (auto& [place, job] : jobs_) {
     if (job.attempt) watch(job);
   }
   start_waiting_jobs();
+  if (preempt_background()) start_waiting_jobs();
   shed_excess();
 
   std::vector<std::pair<OnDone, Outcome>> ended;
@@ -95,6 +110,7 @@ std::int64_t Dispatcher::next_due() const {
   for (const auto& [place, job] : jobs_) {
     due = std::min(due, job.attempt ? job.attempt->times_out_at : job.deadline);
     if (job.not_before > now_) due = std::min(due, job.not_before);
+    if (const std::int64_t at = preempts_at(job); at > now_) due = std::min(due, at);
   }
   return due;
 }
@@ -117,6 +133,12 @@ Stats Dispatcher::stats() const {
   for (const auto& [model, dialect] : dialects_) {
     for (const std::string& line : dialect.describe()) stats.downgrades.push_back(model + ": " + line);
   }
+  if (capacity_.slots() == 1) {
+    stats.downgrades.emplace_back("the server takes one call at a time, so background calls give way to messages");
+  } else if (capacity_.slots()) {
+    stats.downgrades.push_back(fmt::format(
+        "a message timed out behind other calls, so the server is taken to have {} slots", *capacity_.slots()));
+  }
   return stats;
 }
 
@@ -135,6 +157,8 @@ Dispatcher::Slots Dispatcher::slots() const {
   Slots taken;
   for (const auto& [place, job] : jobs_) {
     if (job.attempt) ++taken.in_flight;
+    if (is_background_call(job)) ++taken.background_in_flight;
+    if (job.is_dialogue() && !job.result) ++taken.dialogue;
     if (!job.is_dialogue() && !job.result && (job.attempt || job.cost.calls > 0)) ++taken.background_begun;
   }
   return taken;
@@ -142,9 +166,25 @@ Dispatcher::Slots Dispatcher::slots() const {
 
 bool Dispatcher::has_slot(const Job& job, Slots taken) const {
   if (job.is_dialogue()) return taken.in_flight < options_.concurrency;
+  if (capacity_.slots() == 1 && taken.dialogue > 0) return false;
   // A request keeps its place while it backs off. Otherwise a failing server would get the whole queue at once.
-  const int shared = std::max(options_.concurrency - 1, 1);
+  const int shared = std::max(capacity_.slots().value_or(options_.concurrency) - 1, 1);
   return taken.in_flight < shared && (job.cost.calls > 0 || taken.background_begun < shared);
+}
+
+std::int64_t Dispatcher::timeout_ms(const Prompt& prompt) const {
+  return options_.timeout_ms + options_.timeout_ms * prompt.thinking_tokens / kThinkingTokensForEachTimeout;
+}
+
+// From when this job would have the background calls stopped for its sake.
+std::int64_t Dispatcher::preempts_at(const Job& job) const {
+  if (!job.is_dialogue() || job.result) return kNever;
+  const bool kept_by_us = !job.attempt && options_.concurrency == 1 && now_ >= held_until_;
+  const bool kept_by_server = job.attempt && job.attempt->calls_ahead > 0 && job.attempt->exchange &&
+                              job.attempt->exchange->reader().completion().silent();
+  if (capacity_.slots() == 1) return kept_by_us || job.attempt ? job.submitted_at : kNever;
+  if (kept_by_us) return job.submitted_at + patience_ms(options_);
+  return kept_by_server && capacity_.may_have_one_slot() ? job.attempt->started_at + patience_ms(options_) : kNever;
 }
 
 void Dispatcher::watch(Job& job) {
@@ -154,7 +194,9 @@ void Dispatcher::watch(Job& job) {
     if (late) end(job, {FailureKind::storage_failed, "the token reservation was not stored in time"});
     return;
   }
-  const bool over = late || exchange->state() != Exchange::State::open || exchange->reader().completion().done;
+  const bool ended = exchange->state() != Exchange::State::open || exchange->reader().completion().done;
+  if (!ended && now_ - kSureOrderMs >= job.attempt->overtaken_at) capacity_.overtaken();
+  const bool over = ended || late || thinks_past_limit(*job.attempt);
   if (over) exchange->reader().finish();
   relay_stream(job);
   if (over) conclude(job);
@@ -162,12 +204,18 @@ void Dispatcher::watch(Job& job) {
 
 void Dispatcher::conclude(Job& job) {
   const bool probe = job.attempt->probe;
+  const bool silent = job.attempt->exchange->reader().completion().silent();
   // Dialogue that was kept waiting, or that was under way, may run out of time on a healthy server.
-  const bool had_no_chance = job.is_dialogue() && (slots().background_begun > 0 ||
-                                                   now_ - job.attempt->started_at < options_.dialogue_timeout_ms / 2 ||
-                                                   !job.attempt->exchange->reader().completion().content.empty());
+  const bool had_no_chance =
+      job.is_dialogue() &&
+      (slots().background_begun > 0 || now_ - job.attempt->started_at < options_.dialogue_timeout_ms / 2 || !silent);
   const auto retry_after_ms = job.attempt->exchange->retry_after_ms(options_.clock.utc_ms());
   Verdict verdict = judge(job, dialects_[model_for(job)], endpoint_);
+  if (verdict.reply) {
+    note_answer(job);
+  } else if (job.is_dialogue() && silent && verdict.reply.error().kind == FailureKind::timeout) {
+    capacity_.starved(job.attempt->calls_ahead);
+  }
   const bool shown = job.attempt->shown;
   settle(job);
 
@@ -184,7 +232,7 @@ void Dispatcher::conclude(Job& job) {
   if (remedy == Remedy::downgraded && ++job.downgrades <= kMaxDowngrades) return;
   ++counts_.failures;
   note(failure);
-  if (remedy == Remedy::amended || (remedy == Remedy::widened && ++job.retries <= kMaxRetries)) return;
+  if (remedy == Remedy::amended || (remedy == Remedy::widened && ++job.widenings <= kMaxRetries)) return;
   if (failure.kind == FailureKind::timeout && had_no_chance) return end(job, std::move(failure));
 
   const bool away = failure.server_away();
@@ -202,8 +250,32 @@ void Dispatcher::extend_timeouts() {
   for (auto& [place, job] : jobs_) {
     if (job.is_dialogue() || !job.attempt || job.attempt->extensions >= options_.concurrency) continue;
     ++job.attempt->extensions;
-    job.attempt->times_out_at = now_ + options_.timeout_ms;
+    job.attempt->times_out_at = now_ + timeout_ms(job.attempt->prompt);
   }
+}
+
+void Dispatcher::note_answer(const Job& job) {
+  const Attempt& answered = *job.attempt;
+  if (!job.is_dialogue()) {
+    capacity_.answered(job.request.purpose, now_ - answered.started_at, answered.answered_meanwhile);
+  }
+  for (auto& [place, other] : jobs_) {
+    if (&other == &job || !is_background_call(other)) continue;
+    Attempt& open = *other.attempt;
+    if (other.request.purpose == job.request.purpose) ++open.answered_meanwhile;
+    if (open.started_at + kSureOrderMs <= answered.started_at) open.overtaken_at = std::min(open.overtaken_at, now_);
+  }
+}
+
+// Closing a call's connection frees its slot. The job keeps its place in the queue, and has lost none of its tries.
+bool Dispatcher::preempt_background() {
+  const auto is_due = [&](const auto& entry) { return now_ >= preempts_at(entry.second); };
+  if (std::ranges::none_of(jobs_, is_due) || slots().background_in_flight == 0) return false;
+  if (capacity_.slots() != 1) capacity_.believe(1);
+  for (auto& [place, job] : jobs_) {
+    if (is_background_call(job)) settle(job);
+  }
+  return true;
 }
 
 void Dispatcher::back_off(Job& job, Failure failure, Remedy remedy, std::optional<std::int64_t> retry_after_ms) {
@@ -245,7 +317,8 @@ Budget::Fit Dispatcher::start(Job& job) {
     job.awaited.reset();
   }
   const std::string& model = model_for(job);
-  auto prompt = write_prompt(job.request, job.amendments, dialects_[model], model, endpoint_.extra_body);
+  auto prompt =
+      write_prompt(job.request, job.amendments, dialects_[model], options_.context_tokens, model, endpoint_.extra_body);
   if (!prompt) {
     end(job, {FailureKind::too_long, "the prompt cannot be made short enough for the model's context"});
     return Fit::over;
@@ -266,13 +339,15 @@ Budget::Fit Dispatcher::start(Job& job) {
 }
 
 void Dispatcher::reserve(Job& job, Prompt prompt, const Claim& claim) {
+  const std::int64_t times_out_at = job.is_dialogue() ? job.deadline : now_ + timeout_ms(prompt);
   job.attempt = std::make_unique<Attempt>(Attempt{
       .prompt = std::move(prompt),
       .dialect = dialects_[model_for(job)],
       .claim = claim,
       .probe = breaker_.paused(),
       .started_at = now_,
-      .times_out_at = job.is_dialogue() ? job.deadline : now_ + options_.timeout_ms,
+      .times_out_at = times_out_at,
+      .calls_ahead = slots().background_in_flight,
   });
   std::vector<SpendRecord> records = budget_.reserve(claim);
   if (!options_.persist) return send(job);

@@ -10,6 +10,7 @@
 #include "base/random.h"
 #include "model/breaker.h"
 #include "model/budget.h"
+#include "model/capacity.h"
 #include "model/endpoint.h"
 #include "model/job.h"
 #include "model/options.h"
@@ -43,17 +44,23 @@ class Dispatcher {
  private:
   struct Slots {
     int in_flight = 0;
+    int background_in_flight = 0;
     int background_begun = 0;  // In flight or between attempts.
+    int dialogue = 0;          // In flight or waiting.
   };
 
   [[nodiscard]] Job* find(Ticket ticket);
   [[nodiscard]] const std::string& model_for(const Job& job) const;
   [[nodiscard]] Slots slots() const;
   [[nodiscard]] bool has_slot(const Job& job, Slots taken) const;
+  [[nodiscard]] std::int64_t timeout_ms(const Prompt& prompt) const;
+  [[nodiscard]] std::int64_t preempts_at(const Job& job) const;
 
   void watch(Job& job);
   void conclude(Job& job);
   void extend_timeouts();
+  void note_answer(const Job& job);
+  bool preempt_background();
   void back_off(Job& job, Failure failure, Remedy remedy, std::optional<std::int64_t> retry_after_ms);
   void start_waiting_jobs();
   Budget::Fit start(Job& job);
@@ -70,6 +77,7 @@ class Dispatcher {
   Receipts receipts_;
   Budget budget_;
   Breaker breaker_;
+  Capacity capacity_;
   Random jitter_;
   std::map<std::string, Dialect> dialects_;     // By model.
   std::map<std::pair<int, Ticket>, Job> jobs_;  // Most urgent first.

@@ -38,6 +38,7 @@ Result<void> read_url(std::string_view base, Endpoint& endpoint) {
   const std::string host = ascii_lower(part_of(url.get(), CURLUPART_HOST));
   endpoint.local = host.find_first_of(".:") == std::string::npos || host.starts_with("127.") || host == "[::1]" ||
                    host == "host.docker.internal";
+  endpoint.hosted = scheme == "https" && !endpoint.local;
   return {};
 }
 
@@ -49,15 +50,38 @@ Result<Json> read_object(std::string_view text, std::string_view what) {
   return *json;
 }
 
+// Ollama matches a field's name in any letter case, and Gemini takes it in two styles.
+bool is_among(std::string_view key, std::initializer_list<std::string_view> names) {
+  const auto bare = [](std::string_view name) {
+    std::string letters = ascii_lower(name);
+    std::erase(letters, '_');
+    return letters;
+  };
+  return std::ranges::any_of(names, [&](std::string_view name) { return bare(name) == bare(key); });
+}
+
+// The budget and the reading of replies depend on these fields.
+Result<void> check_fields(const Json& body) {
+  for (const Json& field : body) {
+    const std::string_view key = field.key();
+    const bool lifts_limit = is_among(key, {"max_tokens", "max_completion_tokens", "max_output_tokens",
+                                            "max_new_tokens", "max_length", "n_predict", "num_predict"});
+    const bool multiplies_it =
+        is_among(key, {"n", "n_cmpl", "best_of", "use_beam_search", "candidate_count", "num_return_sequences"});
+    if (lifts_limit || multiplies_it || is_among(key, {"model", "messages", "stream"})) {
+      return fail(fmt::format("the model's extra body may not set \"{}\"", key));
+    }
+    if (!is_among(key, {"extra_body", "options", "parameters", "generation_config", "sampling_params"})) continue;
+    if (auto checked = check_fields(field); !checked) return checked;
+  }
+  return {};
+}
+
 Result<void> read_extra_body(std::string_view text, Endpoint& endpoint) {
   const auto body = read_object(text, "the model's extra body");
   if (!body) return fail(body.error());
-  // The budget and the reading of replies depend on these.
-  for (const char* own : {"model", "messages", "stream", "max_tokens", "max_completion_tokens", "n"}) {
-    if ((*body)[own].exists()) return fail(fmt::format("the model's extra body may not set \"{}\"", own));
-  }
   endpoint.extra_body = *body;
-  return {};
+  return check_fields(*body);
 }
 
 bool is_header_value(std::string_view text) {

@@ -19,6 +19,7 @@ struct Endpoint {
 
   std::string url;
   bool local = false;                // Never reached through a proxy.
+  bool hosted = false;               // Far away and behind TLS, as a service for many customers is.
   std::vector<std::string> headers;  // Whole lines.
   Json extra_body;
   std::vector<std::string> secrets;  // Longest first.

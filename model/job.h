@@ -24,6 +24,9 @@ struct Attempt {
   std::int64_t started_at = 0;
   std::int64_t times_out_at = kNever;
   int extensions = 0;
+  int calls_ahead = 0;                 // Background calls that were in flight when it began.
+  int answered_meanwhile = 0;          // Calls of its purpose.
+  std::int64_t overtaken_at = kNever;  // When a later call was first answered.
   std::unique_ptr<Exchange> exchange;  // Null until the reservation is stored.
   std::size_t relayed_bytes = 0;       // How much content has been looked through for text to pass on.
   std::string relayed;                 // What on_delta has had.
@@ -43,6 +46,7 @@ struct Job {
   std::optional<Claim> awaited;  // The room it is waiting for, so that its prompt is not written at every turn.
   Amendments amendments;
   int retries = 0;
+  int widenings = 0;
   int downgrades = 0;
   Cost cost;
   std::unique_ptr<Attempt> attempt;

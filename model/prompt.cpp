@@ -140,22 +140,31 @@ void write_optional_fields(JsonWriter& out, const Request& request, const Dialec
 }  // namespace
 
 std::optional<Prompt> write_prompt(const Request& request, const Amendments& amendments, const Dialect& dialect,
-                                   std::string_view model, const Json& extra_body) {
-  const int context = std::min(amendments.context_tokens, dialect.context_tokens.value_or(INT32_MAX));
+                                   int assumed_context, std::string_view model, const Json& extra_body) {
+  const int real_context = std::min(amendments.context_tokens, dialect.context_tokens());
+  const int context = std::min(assumed_context, real_context);
   const int asked = std::max(std::min(request.max_output_tokens, context / 2), 1);
-  const int wanted = std::min(asked * amendments.output_factor + dialect.thinking_tokens, context / 2);
-  Messages messages = fitted_messages(request, amendments, context - wanted);
+  const int wanted = std::min(asked * amendments.output_factor, context / 2);
+  const int thinking = std::max(amendments.thinking_tokens, dialect.thinking.of(request.purpose));
+  const int beside_thinking = std::max(real_context - wanted - thinking, real_context / 2);
+  Messages messages = fitted_messages(request, amendments, std::min(context - wanted, beside_thinking));
   if (dialect.fold_system) messages = in_strict_order(messages, true);
 
   // A prompt that cannot shrink enough may take up to half of the room for the reply.
   Prompt prompt{.message_tokens = tokens_of(messages)};
-  prompt.output_limit = std::min(wanted, context - prompt.message_tokens);
-  if (prompt.output_limit * 2 < asked) return std::nullopt;
+  const int answer = std::min(wanted, context - prompt.message_tokens);
+  if (answer * 2 < asked) return std::nullopt;
+  prompt.output_limit =
+      std::min({answer + thinking, real_context - prompt.message_tokens, dialect.most_output.value_or(INT32_MAX)});
+  prompt.thinking_tokens = std::max(prompt.output_limit - answer, 0);
+  prompt.at_most_thinking = prompt.thinking_tokens < thinking || thinking == ThinkingAllowance::kMost;
 
   JsonWriter out;
   out.begin_object().field("model", model);
   write_messages(out, messages);
-  out.field(dialect.max_completion_tokens ? "max_completion_tokens" : "max_tokens", prompt.output_limit);
+  using Fields = Dialect::LimitFields;
+  if (dialect.limit_fields != Fields::max_completion_tokens) out.field("max_tokens", prompt.output_limit);
+  if (dialect.limit_fields != Fields::max_tokens) out.field("max_completion_tokens", prompt.output_limit);
   if (!extra_body["response_format"].exists()) {
     prompt.schema_tokens = estimate_tokens(write_format(out, request, dialect.format(request)));
   }

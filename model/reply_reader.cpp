@@ -39,6 +39,10 @@ Json error_in(const Json& value) {
 
 }  // namespace
 
+bool Completion::cut() const {
+  return finish_reason.starts_with("length") || finish_reason == "max_tokens" || finish_reason == "model_length";
+}
+
 void ReplyReader::feed(std::string_view bytes) {
   for (const char c : bytes) {
     const bool second_half_of_crlf = std::exchange(after_cr_, c == '\r') && c == '\n';
@@ -86,14 +90,26 @@ bool ReplyReader::read_value(std::string_view source) {
   if (!parsed) return false;
   const Json value = parsed->is_array() ? parsed->at(0) : *parsed;
   if (const Json error = error_in(value); error.exists()) completion_.error = error;
-  if (const auto count = token_count(value["usage"]["prompt_tokens"])) completion_.input_tokens = count;
-  if (const auto count = token_count(value["usage"]["completion_tokens"])) completion_.output_tokens = count;
-  // Some servers count reasoning only in the total.
-  if (const auto total = token_count(value["usage"]["total_tokens"]); total && completion_.input_tokens) {
-    completion_.output_tokens = std::max(completion_.output_tokens.value_or(0), *total - *completion_.input_tokens);
-  }
+  read_usage(value["usage"]);
   read_choice(value["choices"].at(0));
   return true;
+}
+
+void ReplyReader::read_usage(const Json& usage) {
+  if (const auto input = token_count(usage["prompt_tokens"])) completion_.input_tokens = input;
+  const auto written = token_count(usage["completion_tokens"]);
+  std::int64_t output = written.value_or(0);
+  std::int64_t reasoning = std::max(token_count(usage["completion_tokens_details"]["reasoning_tokens"]),
+                                    token_count(usage["reasoning_tokens"]))
+                               .value_or(0);
+  // Some servers count reasoning beside the completion, or only in the total.
+  if (reasoning > output) output += reasoning;
+  if (const auto total = token_count(usage["total_tokens"]); total && completion_.input_tokens) {
+    output = std::max(output, *total - *completion_.input_tokens);
+    if (written) reasoning = std::max(reasoning, output - *written);
+  }
+  if (output > 0) completion_.output_tokens = output;
+  if (reasoning > 0) completion_.reasoning_tokens = reasoning;
 }
 
 void ReplyReader::read_choice(const Json& choice) {
@@ -102,10 +118,14 @@ void ReplyReader::read_choice(const Json& choice) {
   completion_.content += content.text();
   for (const Json& part : content) {
     if (!part["type"].exists() || part["type"].text() == "text") completion_.content += part["text"].text();
+    for (const Json& thought : part["thinking"]) completion_.reasoning += thought["text"].text();
   }
-  completion_.reasoning_tokens +=
-      std::max(estimate_tokens(message["reasoning_content"].text()), estimate_tokens(message["reasoning"].text()));
-  if (const Json reason = choice["finish_reason"]; !reason.text().empty()) completion_.finish_reason = reason.text();
+  // A server that fills both fields puts the same text in each.
+  const Json reasoning = message["reasoning_content"];
+  completion_.reasoning += reasoning.text().empty() ? message["reasoning"].text() : reasoning.text();
+  if (const Json reason = choice["finish_reason"]; !reason.text().empty()) {
+    completion_.finish_reason = ascii_lower(reason.text());
+  }
   completion_.refused = completion_.refused || !message["refusal"].text().empty() ||
                         is_filtered(completion_.finish_reason) || is_filtered(choice["native_finish_reason"].text());
   if (message["tool_calls"].at(0).exists() || message["function_call"].is_object()) completion_.called_tools = true;

@@ -11,11 +11,16 @@ namespace world_npc::model {
 
 // What a response body has said so far.
 struct Completion {
-  std::string content;  // Still sheltered (model/repair.h).
-  std::string finish_reason;
-  std::int64_t reasoning_tokens = 0;  // Estimated. The reasoning itself is not kept.
+  [[nodiscard]] bool finished() const { return done || !finish_reason.empty(); }
+  [[nodiscard]] bool cut() const;  // By the output limit.
+  [[nodiscard]] bool silent() const { return content.empty() && reasoning.empty() && !finished(); }
+
+  std::string content;        // Still sheltered (model/repair.h).
+  std::string reasoning;      // Only ever measured.
+  std::string finish_reason;  // In lower case.
   std::optional<std::int64_t> input_tokens;
   std::optional<std::int64_t> output_tokens;
+  std::optional<std::int64_t> reasoning_tokens;  // A part of the output.
   bool refused = false;
   bool called_tools = false;
   bool streamed = false;
@@ -39,6 +44,7 @@ class ReplyReader {
   void read_line(std::string_view line);
   void end_event();
   bool read_value(std::string_view source);
+  void read_usage(const Json& usage);
   void read_choice(const Json& choice);
 
   Completion completion_;

@@ -45,7 +45,7 @@ struct Request {
   std::string plain_schema;  // Tried when a server refuses `schema`, before giving up on schemas.
   bool allows_text = false;  // The schema is sent, but the reply is handed over as text, JSON or not.
 
-  int max_output_tokens = 512;  // At most half of the context is granted.
+  int max_output_tokens = 512;  // For the answer, and at most half of the context. Thinking is allowed on top.
   std::optional<double> temperature;
   std::string resident;  // If set, the tokens also count against this key's daily cap.
 
@@ -83,7 +83,8 @@ enum class FailureKind {
 
 struct Failure {
   FailureKind kind = FailureKind::cancelled;
-  std::string message;  // One line of plain words. Never holds the key or a resident's words.
+  std::string message;       // One line of plain words. Never holds the key or a resident's words.
+  bool by_thinking = false;  // The model's thinking used up the output limit or the time.
 
   // Whether to ask again once Client::accepts_work(). True for the kinds from `unreachable` to `paused`.
   [[nodiscard]] bool server_away() const { return kind <= FailureKind::paused; }
@@ -94,7 +95,8 @@ struct Cost {
   int calls = 0;
   std::int64_t input_tokens = 0;
   std::int64_t output_tokens = 0;
-  std::int64_t elapsed_ms = 0;  // Queueing included.
+  std::int64_t elapsed_ms = 0;       // Queueing included.
+  std::int64_t thinking_tokens = 0;  // The part of the output that is known to have been thought.
 };
 
 struct Outcome {

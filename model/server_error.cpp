@@ -13,6 +13,8 @@ namespace world_npc::model {
 namespace {
 
 constexpr std::size_t kMaxMatchedBytes = 4096;
+// A smaller number in an error's text is a status or the like.
+constexpr int kSmallestOutputCap = 1024;
 
 int stated_context(const Json& error, std::string_view words) {
   auto tokens = static_cast<int>(std::clamp<std::int64_t>(error["n_ctx"].integer(), 0, INT32_MAX));
@@ -38,6 +40,18 @@ bool is_refusal(const ServerError& error) {
                          "violates usage guidelines"});
 }
 
+bool is_out_of_credit(const ServerError& error) {
+  if (error.status == 402 ||
+      error.mentions({"insufficient_quota", "arrearage", "insufficient balance", "credit balance", "spend limit",
+                      "spend_limit", "spending limit", "spending cap", "billing_hard_limit", "budget_exceeded",
+                      "budget has been exceeded", "api usage limit", "key limit exceeded"})) {
+    return true;
+  }
+  // Under a 429, these words are said of rate limits.
+  return (error.status == 400 && error.mentions({"usage limit", "billing limit", "credit limit"})) ||
+         (error.status == 403 && error.mentions({"limit exceeded", "usage limit", "quota", "credit", "budget"}));
+}
+
 }  // namespace
 
 ServerError::ServerError(int http_status, const Json& error, std::string_view body) : status(http_status) {
@@ -55,6 +69,8 @@ ServerError::ServerError(int http_status, const Json& error, std::string_view bo
                                   message, error["metadata"]["raw"].text())
                           .substr(0, kMaxMatchedBytes));
   context_tokens = stated_context(error, words);
+  spent_output_limit = mentions({"output limit was reached"}) ||
+                       error["failed_generation"].text().starts_with("max completion tokens reached");
 }
 
 bool ServerError::mentions(std::initializer_list<std::string_view> phrases) const {
@@ -72,13 +88,29 @@ bool ServerError::names(std::string_view field) const {
   return false;
 }
 
+bool ServerError::has_no_route() const { return mentions({"no endpoints found"}) && mentions({"parameter"}); }
+
+std::optional<int> ServerError::most_output(int asked) const {
+  if (asked <= kSmallestOutputCap ||
+      !mentions({"max_tokens", "max_completion_tokens", "max tokens", "output tokens"}) ||
+      !mentions({"range", "too large", "at most", "maximum", "exceed", "less than", "limited to", "between", "<="})) {
+    return std::nullopt;
+  }
+  int most = 0;
+  for (const char *at = words.data(), *end = at + words.size(); at < end;) {
+    int number = 0;
+    at = std::max(std::from_chars(at, end, number).ptr, at + 1);
+    if (number < asked) most = std::max(most, number);
+  }
+  return most >= kSmallestOutputCap ? most : std::max(asked / 2, kSmallestOutputCap);
+}
+
 FailureKind ServerError::kind() const {
   if (is_refusal(*this)) return FailureKind::refused;
   // Qwen gives its per-minute limit the code that OpenAI uses for an empty account.
   if (mentions({"allocated quota"})) return FailureKind::rate_limited;
-  if (status == 402 || mentions({"insufficient_quota", "arrearage", "insufficient balance", "credit balance"})) {
-    return FailureKind::no_quota;
-  }
+  if (is_out_of_credit(*this)) return FailureKind::no_quota;
+  if (has_no_route()) return FailureKind::bad_request;
   if (status == 429) return FailureKind::rate_limited;
   if (status == 401 || status == 403 || mentions({"api key not valid", "invalid_api_key", "valid api key"})) {
     return FailureKind::unauthorized;

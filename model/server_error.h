@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,11 @@ struct ServerError {
   // Whether they hold this field name as a whole word.
   [[nodiscard]] bool names(std::string_view field) const;
 
+  // OpenRouter has no provider that takes all of the fields sent, and does not say which is the trouble.
+  [[nodiscard]] bool has_no_route() const;
+  // If the error is that an output limit of `asked` is more than the model can write, the most that it may be.
+  [[nodiscard]] std::optional<int> most_output(int asked) const;
+
   // What it comes to if no downgrade helps.
   [[nodiscard]] FailureKind kind() const;
 
@@ -26,6 +32,8 @@ struct ServerError {
   std::string message;     // Untrusted: it may echo the key or the prompt.
   std::string words;       // What is matched.
   int context_tokens = 0;  // The server's context size, if it says.
+  // The model wrote up to the output limit, and the server gave an error in place of the cut reply.
+  bool spent_output_limit = false;
 };
 
 }  // namespace world_npc::model

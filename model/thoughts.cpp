@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "model/marker.h"
@@ -82,7 +83,7 @@ class Sieve {
     }
   }
 
-  void stop() { rest_ = {}; }
+  void stop() { speech_.tail_bytes = std::exchange(rest_, {}).size(); }
 
   void keep(std::size_t length) {
     const std::string_view kept = rest_.substr(0, length);

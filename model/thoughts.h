@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,7 @@ struct Speech {
   bool unopened_thought = false;  // A thought had only its closing tag.
   bool closed_thought = false;
   bool begins_with_json = false;  // In a fence or not.
+  std::size_t tail_bytes = 0;     // A template's token that ended the text, and all that follows it.
 };
 
 // Takes out thoughts and the wrappers around an answer, and ends the text at a chat template's token

@@ -7,16 +7,18 @@
 #include "base/text.h"
 #include "model/repair.h"
 #include "model/server_error.h"
+#include "model/usage.h"
 
 namespace world_npc::model {
 namespace {
 
 using State = Exchange::State;
 
-constexpr int kFirstThinkingTokens = 1024;
 // One small prompt that fails must not shrink the context for all, unless the server states the size.
 constexpr int kSmallestGuessedContext = 2048;
 constexpr int kSmallestStatedContext = 256;
+constexpr std::size_t kMostBlanksBeforeText = 64;
+constexpr std::int64_t kGuessedContextMs = 300'000;
 
 Verdict failed(FailureKind kind, std::string message, Remedy remedy = Remedy::none) {
   return {fail(Failure{kind, std::move(message)}), remedy};
@@ -45,8 +47,6 @@ std::string_view explain(FailureKind kind) {
   }
 }
 
-bool is_finished(const Completion& completion) { return completion.done || !completion.finish_reason.empty(); }
-
 void relay(Job& job, const std::string& text) {
   std::string& relayed = job.attempt->relayed;
   if (!job.request.on_delta || text.empty() || text == relayed) return;
@@ -55,29 +55,57 @@ void relay(Job& job, const std::string& text) {
   if (job.request.on_delta(std::string_view(text).substr(known), text)) job.attempt->shown = true;
 }
 
-void shrink_context(const ServerError& error, Job& job, Dialect& dialect) {
+Verdict cut_off(Job& job) {
+  job.amendments.output_factor *= 2;
+  return failed(FailureKind::bad_reply, "the reply was cut off before its end", Remedy::widened);
+}
+
+Verdict spent_on_thinking(Job& job, Dialect& dialect) {
   const Prompt& sent = job.attempt->prompt;
-  const bool stated =
-      error.context_tokens >= kSmallestStatedContext && error.context_tokens < sent.message_tokens + sent.output_limit;
-  const int context = stated ? error.context_tokens : sent.message_tokens * 3 / 4 + sent.output_limit * 3 / 4;
-  const int remembered = stated ? context : std::max(context, kSmallestGuessedContext);
-  if (remembered < std::min(dialect.context_tokens.value_or(INT32_MAX), job.amendments.context_tokens)) {
-    dialect.context_tokens = remembered;
+  dialect.thinking.ran_out(job.request.purpose, sent.thinking_tokens);
+  job.amendments.thinking_tokens = dialect.thinking.of(job.request.purpose);
+  std::string message = fmt::format("the model spent its output limit of {} tokens on thinking", sent.output_limit);
+  return {fail(Failure{FailureKind::bad_reply, std::move(message), true}),
+          sent.at_most_thinking ? Remedy::none : Remedy::widened};
+}
+
+Verdict timed_out(const Attempt& attempt) {
+  const Completion& completion = attempt.exchange->reader().completion();
+  const Speech speech = without_thoughts(unshelter(completion.content), true);
+  const bool thinks = attempt.prompt.thinking_tokens > 0 || !completion.reasoning.empty() || speech.unclosed_thought;
+  if (!thinks || !speech.text.empty()) return failed(FailureKind::timeout, "the model server did not answer in time");
+  return {fail(Failure{FailureKind::timeout, "the model thinks first, and had not begun to answer in time", true})};
+}
+
+Verdict judge_overflow(const ServerError& error, std::string message, Job& job, Dialect& dialect) {
+  const int sent = job.attempt->prompt.message_tokens + job.attempt->prompt.output_limit;
+  if (error.context_tokens >= kSmallestStatedContext && error.context_tokens < sent) {
+    dialect.stated_context = error.context_tokens;
+  } else if (error.status >= 500 && !std::exchange(job.amendments.context_was_full, true)) {
+    // llama.cpp's slots share one context, and it fails all their calls when together they fill it.
+    return failed(FailureKind::server_error, "the model server's context was full", Remedy::retry);
+  } else {
+    job.amendments.context_tokens = sent * 3 / 4;
+    const int guess = std::max(job.amendments.context_tokens, kSmallestGuessedContext);
+    if (guess < dialect.context_tokens())
+      dialect.guessed_context = {guess, job.attempt->started_at + kGuessedContextMs};
   }
-  job.amendments.context_tokens = context;
+  return failed(FailureKind::too_long, std::move(message), Remedy::downgraded);
 }
 
 Verdict judge_error(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Exchange& exchange = *job.attempt->exchange;
   const ServerError error(exchange.status(), exchange.reader().completion().error, exchange.reader().plain_body());
+  if (error.spent_output_limit) return spent_on_thinking(job, dialect);
   const FailureKind kind = error.kind();
   std::string message = fmt::format("{} (HTTP {})", explain(kind), error.status);
   // A refusal of the key often quotes a part of it, which no search for the whole would find.
   if (kind != FailureKind::unauthorized) message = with_detail(message, error.message, job, endpoint);
+  if (kind == FailureKind::too_long) return judge_overflow(error, std::move(message), job, dialect);
 
   Remedy remedy = kind == FailureKind::server_error || kind == FailureKind::rate_limited ? Remedy::retry : Remedy::none;
-  if (kind == FailureKind::too_long) {
-    shrink_context(error, job, dialect);
+  if (const auto most = error.most_output(job.attempt->prompt.output_limit); most && kind == FailureKind::bad_request) {
+    dialect.most_output = most;
     remedy = Remedy::downgraded;
   } else if ((kind == FailureKind::bad_request || (kind == FailureKind::server_error && error.status <= 500)) &&
              dialect.downgrade(error, job.attempt->dialect, job.request, endpoint.extra_body)) {
@@ -96,8 +124,12 @@ std::optional<Verdict> judge_delivery(Job& job, Dialect& dialect, const Endpoint
     return failed(FailureKind::server_error, "the model server gave up partway through the reply", Remedy::retry);
   }
   if (exchange.state() == State::oversized) return failed(FailureKind::bad_reply, "the reply passed the size limit");
-  if (is_finished(completion)) return std::nullopt;
-  if (exchange.state() == State::open) return failed(FailureKind::timeout, "the model server did not answer in time");
+  if (completion.finished()) return std::nullopt;
+  if (thinks_past_limit(*job.attempt)) {
+    dialect.overruns_limit = true;
+    return spent_on_thinking(job, dialect);
+  }
+  if (exchange.state() == State::open) return timed_out(*job.attempt);
   if (exchange.state() == State::broken) {
     return failed(FailureKind::unreachable, "the connection to the model server failed: " + exchange.breakage(),
                   Remedy::retry);
@@ -107,16 +139,6 @@ std::optional<Verdict> judge_delivery(Job& job, Dialect& dialect, const Endpoint
     return failed(FailureKind::bad_reply, "the server's answer is not JSON; check the model URL", Remedy::retry);
   }
   return std::nullopt;
-}
-
-Verdict ran_out_of_tokens(Job& job, Dialect& dialect, bool thought) {
-  if (thought) {
-    const int doubled = std::max(job.attempt->dialect.thinking_tokens * 2, kFirstThinkingTokens);
-    dialect.thinking_tokens = std::max(dialect.thinking_tokens, std::min(doubled, job.amendments.context_tokens / 2));
-    return failed(FailureKind::bad_reply, "the model spent its output limit on thinking", Remedy::widened);
-  }
-  job.amendments.output_factor *= 2;
-  return failed(FailureKind::bad_reply, "the reply was cut off before its end", Remedy::widened);
 }
 
 std::optional<std::string> fault_in(const Reply& reply, const Request& request) {
@@ -135,32 +157,53 @@ Verdict checked(Reply reply, const std::optional<std::string>& fault, Job& job, 
                 first ? Remedy::amended : Remedy::none);
 }
 
+// Notes what the reply shows of the model's thinking, and returns the thought's tokens.
+std::int64_t learn_of_thought(std::string_view content, const Speech& speech, bool cut, Job& job, Dialect& dialect) {
+  const Completion& completion = job.attempt->exchange->reader().completion();
+  const Prompt& sent = job.attempt->prompt;
+  if (speech.unopened_thought) dialect.unopened_thoughts = true;
+  const ThoughtSize thought = thought_size(completion, content, speech);
+  // A high bill alone is taken for thinking only once a reply has suffered from it.
+  if (thought.tokens == 0 || (thought.inferred && !cut && sent.thinking_tokens == 0)) return 0;
+  job.cost.thinking_tokens += thought.tokens;
+  if (completion.output_tokens > sent.output_limit * 9 / 8) dialect.overruns_limit = true;
+  if (!cut && !speech.unclosed_thought) dialect.thinking.finished(job.request.purpose, thought.tokens);
+  return thought.tokens;
+}
+
 Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Completion& completion = job.attempt->exchange->reader().completion();
-  Speech speech = without_thoughts(unshelter(completion.content), false);
-  if (speech.unopened_thought) dialect.unopened_thoughts = true;
-  Reply reply{.text = std::move(speech.text), .cut = completion.finish_reason == "length"};
-  const bool never_closed =
-      reply.cut && dialect.unopened_thoughts && !speech.closed_thought && !speech.begins_with_json;
-  if (never_closed) return ran_out_of_tokens(job, dialect, true);
-  const bool thought = speech.unclosed_thought || speech.closed_thought || completion.reasoning_tokens > 0;
-
-  if (reply.text.empty()) {
-    if (completion.called_tools) return failed(FailureKind::bad_reply, "the model called a tool and said nothing");
-    // Some servers hide the reasoning altogether, so a limit spent on no text is taken for thinking.
-    if (reply.cut || speech.unclosed_thought) return ran_out_of_tokens(job, dialect, true);
-    return failed(FailureKind::bad_reply, "the reply was empty", Remedy::retry);
+  dialect.has_answered = true;
+  const std::string content = unshelter(completion.content);
+  const Speech speech = without_thoughts(content, false);
+  Reply reply{.text = speech.text, .cut = completion.cut() && speech.tail_bytes == 0};
+  if (reply.text.empty() && completion.called_tools) {
+    return failed(FailureKind::bad_reply, "the model called a tool and said nothing");
   }
+  // In JSON mode, some models write blanks until the limit.
+  const bool only_blanks = content.size() > kMostBlanksBeforeText && trim(content).empty();
+  if (only_blanks) return failed(FailureKind::bad_reply, "the reply was blank", Remedy::retry);
+
+  // A stub is what a thought has left of the reply. Some servers hide both the thought and its count.
+  const std::int64_t thought = learn_of_thought(content, speech, reply.cut, job, dialect);
+  const bool in_thought =
+      speech.unclosed_thought || (dialect.unopened_thoughts && !speech.closed_thought && !speech.begins_with_json);
+  const bool stub = reply.cut ? in_thought || reply.text.empty() || thought > job.attempt->prompt.thinking_tokens
+                              : speech.unclosed_thought && reply.text.empty();
+  const auto out_of_room = [&] { return stub ? spent_on_thinking(job, dialect) : cut_off(job); };
+  if (reply.text.empty() && !stub) return failed(FailureKind::bad_reply, "the reply was empty", Remedy::retry);
   if (job.request.needs_json()) {
     // JSON amid prose that was cut off may be a draft, in a thought that had no opening tag.
-    if (reply.cut && !speech.begins_with_json) return ran_out_of_tokens(job, dialect, thought);
+    if (reply.cut && !speech.begins_with_json) return out_of_room();
     const auto json = find_json(reply.text);
-    if (!json && (reply.cut || json.error() == JsonFault::cut)) return ran_out_of_tokens(job, dialect, thought);
+    if (!json && (stub || reply.cut || json.error() == JsonFault::cut)) return out_of_room();
     if (!json) return failed(FailureKind::bad_reply, "the reply held no valid JSON", Remedy::retry);
     reply.json = *json;
+  } else if (stub) {
+    return out_of_room();
   }
   const auto fault = fault_in(reply, job.request);
-  if (fault && reply.cut) return ran_out_of_tokens(job, dialect, thought);
+  if (fault && reply.cut) return out_of_room();
   return checked(std::move(reply), fault, job, endpoint);
 }
 
@@ -181,27 +224,12 @@ Verdict judge(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   }
   std::optional<Verdict> undelivered = judge_delivery(job, dialect, endpoint);
   if (!undelivered) return judge_content(job, dialect, endpoint);
-  if (!job.attempt->shown || job.request.needs_json() || undelivered->reply.error().kind == FailureKind::refused) {
+  if (!job.attempt->shown || job.request.needs_json() || undelivered->reply.error().kind == FailureKind::refused ||
+      undelivered->reply.error().by_thinking) {
     return *std::move(undelivered);
   }
   const Reply broken{.text = job.attempt->relayed, .incomplete = true};
   return checked(broken, fault_in(broken, job.request), job, endpoint);
-}
-
-Tokens tokens_used(const Attempt& attempt) {
-  if (!attempt.exchange || !attempt.exchange->was_sent()) return {};
-  const Exchange& exchange = *attempt.exchange;
-  const Completion& completion = exchange.reader().completion();
-  const Prompt& prompt = attempt.prompt;
-  const std::int64_t written = estimate_tokens(completion.content) + completion.reasoning_tokens;
-  Tokens guess{prompt.message_tokens + prompt.schema_tokens, std::min<std::int64_t>(written, prompt.output_limit)};
-  if (exchange.status() >= 300 || (completion.error.exists() && written == 0)) {
-    guess = {};
-  } else if (completion.finish_reason == "length" ||
-             (exchange.state() != State::complete && !is_finished(completion))) {
-    guess.output = prompt.output_limit;
-  }
-  return {completion.input_tokens.value_or(guess.input), completion.output_tokens.value_or(guess.output)};
 }
 
 }  // namespace world_npc::model

@@ -2,7 +2,6 @@
 
 #include "model/endpoint.h"
 #include "model/job.h"
-#include "model/stats.h"
 
 namespace world_npc::model {
 
@@ -24,8 +23,5 @@ void relay_stream(Job& job);
 
 // Reads the job's attempt, which has ended or timed out. What it teaches goes into `dialect` and the job's amendments.
 [[nodiscard]] Verdict judge(Job& job, Dialect& dialect, const Endpoint& endpoint);
-
-// What the attempt cost: as reported, else as estimated. One that was abandoned costs all that it reserved.
-[[nodiscard]] Tokens tokens_used(const Attempt& attempt);
 
 }  // namespace world_npc::model

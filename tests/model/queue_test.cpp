@@ -63,22 +63,20 @@ TEST(ModelQueue, AFullQueueShedsTheLeastUrgent) {
 
 TEST(ModelDeadlines, OnlyDialogueRunsOutOfTimeInTheQueue) {
   Rig rig(in_turn({hi().held(), hi().held(), hi()}), one_slot);
-  rig.submit(background());
-  ASSERT_TRUE(rig.server.wait_for_calls(1));
-  const Pending dialogue = rig.submit(text_request());
+  const Pending messages[] = {rig.submit(text_request()), rig.submit(text_request())};
   rig.submit(background());
   const Pending plan = rig.submit(background());
+  ASSERT_TRUE(rig.server.wait_for_calls(1));
   rig.advance(14'999);
-  EXPECT_FALSE(is_ready(dialogue));
+  EXPECT_FALSE(is_ready(messages[1]));
   rig.advance(1);
-  EXPECT_EQ(gist(rig.finish(dialogue)), "!timeout");
-  for (const std::size_t calls : {1, 2}) {
-    ASSERT_TRUE(rig.server.wait_for_calls(calls));
-    rig.advance(40'000);
-    rig.server.release();
-  }
+  EXPECT_EQ(gist(rig.finish(messages[1])), "!timeout");
+  EXPECT_EQ(messages[1].get().cost.calls, 0);
+  ASSERT_TRUE(rig.server.wait_for_calls(2));
+  rig.advance(50'000);
+  rig.server.release();
   EXPECT_EQ(gist(rig.finish(plan)), "Hi");
-  EXPECT_EQ(plan.get().cost.elapsed_ms, 95'000);
+  EXPECT_EQ(plan.get().cost.elapsed_ms, 65'000);
 }
 
 TEST(ModelDeadlines, CallsQueuedInASingleSlotServerSurvive) {
@@ -197,6 +195,16 @@ TEST(ModelPauses, ALongRetryAfterIsHonouredAndACancelledProbeIsReplaced) {
   EXPECT_EQ(gist(rig.finish(probe)), "!cancelled");
   EXPECT_TRUE(rig.client->accepts_work());
   EXPECT_EQ(gist(rig.ask(background())), "Hi");
+}
+
+TEST(ModelPauses, ASpendLimitEndsWhenItIsLifted) {
+  Rig rig(in_turn({Answer::error(400, "You have reached your specified API usage limits."), hi()}));
+  EXPECT_TRUE(rig.ask(background()).reply.error().server_away());
+  EXPECT_FALSE(rig.client->accepts_work());
+  rig.advance(60'000);
+  EXPECT_TRUE(rig.client->accepts_work());
+  EXPECT_EQ(gist(rig.ask(background())), "Hi");
+  EXPECT_FALSE(rig.client->stats().paused);
 }
 
 TEST(ModelClient, DestructionAnswersEveryRequestOnce) {

@@ -70,9 +70,11 @@ TEST(ModelReplies, AreRetriedAtMostTwice) {
     Answer answer;
     const char* if_it_persists;
     bool raises_limit = false;
+    int later_calls = 3;  // Fewer once the allowance for thinking has only one step left.
   } cases[] = {
-      {"an unclosed thought", said("<think>well"), "!bad_reply", true},
-      {"all spent on reasoning", choice(R"("message":{"content":null},"finish_reason":"length")"), "!bad_reply", true},
+      {"an unclosed thought", said("<think>well"), "!bad_reply", true, 2},
+      {"all spent on reasoning", choice(R"("message":{"content":null},"finish_reason":"length")"), "!bad_reply", true,
+       2},
       {"cut JSON", said(R"({"goal":"巡视码)", "length"), "!bad_reply", true},
       {"cut JSON with a whole part, said to stop", said(R"({"day":[{"goal":"fish"},{"go)"), "!bad_reply", true},
       {"broken JSON with a whole part", said(R"({day:[{"goal":"fish"}]})"), "!bad_reply"},
@@ -87,7 +89,8 @@ TEST(ModelReplies, AreRetriedAtMostTwice) {
       {"a rate limit that mentions billing", Answer::error(429, "check your plan and billing"), "!rate_limited"},
       {"a filter that is down", Answer::error(503, "The moderation service is unavailable"), "!server_error"},
       {"a draft amid prose that is cut off", said(R"(Maybe {"goal":"nap"}, or else)", "length"), "!bad_reply", true},
-      {"a draft in a thought left open", said(R"([THINK]{"goal":"nap"})"), "!bad_reply", true},
+      {"a draft in a thought left open", said(R"([THINK]{"goal":"nap"})"), "!bad_reply", true, 2},
+      {"blanks up to the limit", said(std::string(200, '\n'), "length"), "!bad_reply"},
       {"loading", Answer::error(503, "Loading model"), "!server_error"},
       {"a proxy's page", Answer::raw(502, "<html>Bad gateway</html>"), "!server_error"},
       {"a dropped connection", pieces({R"({"choi)"}, Answer::Ending::dropped), "!unreachable"},
@@ -101,8 +104,8 @@ TEST(ModelReplies, AreRetriedAtMostTwice) {
     EXPECT_EQ(calls[1].body["max_tokens"].integer() > calls[0].body["max_tokens"].integer(), c.raises_limit);
     const Outcome outcome = rig.ask(plan_request());
     EXPECT_EQ(gist(outcome), c.if_it_persists);
-    EXPECT_EQ(outcome.cost.calls, 3);
-    EXPECT_EQ(rig.client->stats().failures, 4);
+    EXPECT_EQ(outcome.cost.calls, c.later_calls);
+    EXPECT_EQ(rig.client->stats().failures, 1 + c.later_calls);
   }
 }
 
@@ -132,6 +135,12 @@ TEST(ModelReplies, FailWithoutARetry) {
       {Answer::raw(400, R"([{"error":{"code":400,"message":"API key not valid."}}])"), "!unauthorized"},
       {Answer::error(400, "Something else"), "!bad_request"},
       {Answer::error(402, "Pay up"), "!no_quota", true},
+      {Answer::error(400, "You have reached your specified workspace API usage limits."), "!no_quota", true},
+      {Answer::error(400, "Budget has been exceeded! Current cost: 5.1"), "!no_quota", true},
+      {Answer::error(403, "Key limit exceeded (total limit)."), "!no_quota", true},
+      {Answer::error(403, "The free tier is used up", "AllocationQuota.FreeTierOnly"), "!no_quota", true},
+      {Answer::error(429, "Stopped", "enforced_spend_limit_reached"), "!no_quota", true},
+      {Answer::error(404, "No endpoints found for this model."), "!bad_endpoint"},
       {Answer::error(400, "Access denied", "Arrearage"), "!no_quota", true},
       {Answer::error(429, "You exceeded your current quota", "insufficient_quota"), "!no_quota", true},
       {Answer::error(429, "Slow down").with_header("Retry-After", "3600"), "!rate_limited", true},
@@ -156,24 +165,12 @@ TEST(ModelReplies, TextCutByTheLimitIsHandedOverAndMarked) {
   EXPECT_TRUE(outcome.reply.value().cut);
 }
 
-struct Screen {
-  Request request(bool shows = true) {
-    Request asked = text_request();
-    asked.on_delta = [this, shows](std::string_view piece, std::string_view so_far) {
-      if (piece == so_far) text.clear();
-      text += piece;
-      ever += piece;
-      ++deltas;
-      EXPECT_EQ(text, so_far);
-      return shows;
-    };
-    return asked;
-  }
-
-  std::string text;
-  std::string ever;
-  std::atomic<int> deltas = 0;
-};
+TEST(ModelReplies, TextThatEndedAtATemplateTokenWasNotCut) {
+  Rig rig(in_turn({said("Hello.<|im_end|>" + std::string(800, 'a'), "length")}));
+  const Outcome outcome = rig.ask(text_request());
+  EXPECT_EQ(gist(outcome), "Hello.");
+  EXPECT_FALSE(outcome.reply.value().cut);
+}
 
 TEST(ModelStreams, ShowOnlyWholeCharactersAndNoThoughts) {
   const std::string hi = Answer::delta("Hi");

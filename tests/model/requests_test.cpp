@@ -33,11 +33,12 @@ TEST(ModelRequests, CarryWhatTheOptionsSay) {
   EXPECT_EQ(calls[0].headers.at("authorization"), std::string("Bearer ") + kKey);
   EXPECT_EQ(calls[0].headers.at("x-title"), "Harbor");
   EXPECT_EQ(calls[0].purpose, "plan");
-  EXPECT_EQ(calls[0].body.dump(),
-            R"({"model":"small","messages":[{"role":"system","content":"You are Mira."},{"role":"user","content":)"
-            R"("Plan your day.\n\nReply with one JSON object."}],"max_tokens":200,"response_format":{"type":)"
-            R"("json_schema","json_schema":{"name":"plan","strict":true,"schema":{"type":"object",)"
-            R"("minProperties":1}}},"top_k":40,"temperature":0.2})");
+  EXPECT_EQ(
+      calls[0].body.dump(),
+      R"({"model":"small","messages":[{"role":"system","content":"You are Mira."},{"role":"user","content":)"
+      R"("Plan your day.\n\nReply with one JSON object."}],"max_tokens":200,"max_completion_tokens":200,)"
+      R"("response_format":{"type":"json_schema","json_schema":{"name":"plan","strict":true,"schema":{"type":"object",)"
+      R"("minProperties":1}}},"top_k":40,"temperature":0.2})");
   EXPECT_EQ(calls[1].purpose, "dialogue");
   EXPECT_EQ(calls[1].body["model"].text(), "chatty");
   EXPECT_EQ(rig.client->stats().totals.at({Purpose::dialogue, "chatty"}).output, 20);
@@ -58,6 +59,12 @@ TEST(ModelRequests, BadOptionsAreRefusedByName) {
       {[](Options& o) { o.budget.dialogue_share = 1.5; }, "share"},
       {[](Options& o) { o.extra_body = "[1]"; }, "extra body must be a JSON object"},
       {[](Options& o) { o.extra_body = R"({"max_tokens":9})"; }, "may not set \"max_tokens\""},
+      {[](Options& o) { o.extra_body = R"({"n_predict":-1})"; }, "may not set \"n_predict\""},
+      {[](Options& o) { o.extra_body = R"({"Max_Tokens":9000})"; }, "may not set \"Max_Tokens\""},
+      {[](Options& o) { o.extra_body = R"({"n_cmpl":4})"; }, "may not set \"n_cmpl\""},
+      {[](Options& o) { o.extra_body = R"({"best_of":4})"; }, "may not set \"best_of\""},
+      {[](Options& o) { o.extra_body = R"({"options":{"num_predict":-1}})"; }, "may not set \"num_predict\""},
+      {[](Options& o) { o.extra_body = R"({"generationConfig":{"maxOutputTokens":9}})"; }, "maxOutputTokens"},
       {[](Options& o) { o.extra_headers = R"({"a":"secret)"; }, "extra headers, column"},
       {[](Options& o) { o.extra_headers = R"({"a":"secret\r\nb: c"})"; }, "one line"},
   };
@@ -125,7 +132,18 @@ TEST(ModelDowngrades, AreFoundAndRemembered) {
       {"!stream", Answer::error(400, "This model only support stream mode"), 2, R"("stream":true)", "streamed"},
       {"system", Answer::error(500, "Conversation roles must alternate user/assistant"), 2,
        R"("user","content":"You are Mira.\n\nPlan)", "folded"},
-      {R"(!"max_tokens":1224)", Answer::completion("<think>well", "length"), 2, "json_schema", "1024 more"},
+      {R"(!"max_tokens":4296)", Answer::completion("<think>well", "length"), 2, "json_schema", "4096 more"},
+      {R"(!"max_tokens":4296)",
+       Answer::error(400, "Could not finish the message because max_tokens or model output limit was reached."), 2,
+       "json_schema", "4096 more"},
+      {R"("max_tokens":200,"max_c)",
+       Answer::error(400, "Setting 'max_tokens' and 'max_completion_tokens' at the same time is not supported."), 2,
+       R"("max_completion_tokens":200)", "only as max_completion_tokens"},
+      {"max_completion", Answer::raw(422, R"({"detail":[{"type":"extra_forbidden","loc":["max_completion_tokens"]}]})"),
+       2, R"("max_tokens":200)", "only as max_tokens"},
+      {"max_completion", Answer::error(400, "Unknown field max_completion_tokens; did you mean max_tokens?"), 3,
+       R"("max_tokens":200)", "only as max_tokens"},
+      {"max_completion", Answer::error(400, "Invalid parameters"), 2, R"("max_tokens":200)", "only as max_tokens"},
   };
   for (const auto& c : cases) {
     SCOPED_TRACE(c.reported);
@@ -187,6 +205,54 @@ TEST(ModelDowngrades, ARefusedSchemaIsLostOnlyToCallsOfItsKind) {
   EXPECT_THAT(rig.client->stats().downgrades, ElementsAre(HasSubstr("streamed dialogue")));
 }
 
+TEST(ModelDowngrades, ARouterThatNamesNoFieldLosesThemOneByOne) {
+  const struct {
+    const char* offending;
+    bool keeps_temperature;
+    const char* format;
+  } cases[] = {{"max_completion_tokens", true, "json_schema"},
+               {"temperature", false, "json_schema"},
+               {"json_schema", false, "json_object"}};
+  for (const auto& c : cases) {
+    SCOPED_TRACE(c.offending);
+    const auto router = [&](const ModelCall& call) {
+      if (call.body.dump().find(c.offending) == std::string::npos) return Answer::completion(kGoal);
+      return Answer::error(404, "No endpoints found that can handle the requested parameters.");
+    };
+    Rig rig(router, [](Options& options) { options.extra_body = R"({"provider":{"require_parameters":true}})"; });
+    EXPECT_EQ(gist(rig.ask(plan_request())), kGoal);
+    EXPECT_EQ(rig.ask(plan_request()).cost.calls, 1);
+    const Json body = rig.server.calls().back().body;
+    EXPECT_EQ(body["temperature"].exists(), c.keeps_temperature);
+    EXPECT_EQ(body["response_format"]["type"].text(), c.format);
+    EXPECT_TRUE(body["provider"]["require_parameters"].boolean());
+  }
+}
+
+TEST(ModelDowngrades, AContextThatOtherCallsFilledShrinksNoPrompt) {
+  Rig rig(in_turn({Answer::error(500, "Context size has been exceeded."), Answer::completion(kGoal)}));
+  EXPECT_EQ(gist(rig.ask(filling_the_context())), kGoal);
+  rig.ask(filling_the_context());
+  const auto calls = rig.server.calls();
+  for (const ModelCall& call : calls) EXPECT_EQ(call.prompt().size(), calls[0].prompt().size());
+  EXPECT_THAT(rig.client->stats().downgrades, testing::IsEmpty());
+}
+
+TEST(ModelDowngrades, AGuessedContextLapses) {
+  Rig rig(in_turn({Answer::error(400, "The prompt is too long"), Answer::completion(kGoal)}));
+  const auto next_prompt_size = [&] {
+    rig.ask(filling_the_context());
+    return rig.server.calls().back().prompt().size();
+  };
+  const std::size_t shrunk = next_prompt_size();
+  const std::size_t whole = rig.server.calls().at(0).prompt().size();
+  EXPECT_LT(shrunk, whole);
+  rig.advance(299'999);
+  EXPECT_EQ(next_prompt_size(), shrunk);
+  rig.advance(1);
+  EXPECT_EQ(next_prompt_size(), whole);
+}
+
 TEST(ModelDowngrades, ASmallerContextGetsAShorterPrompt) {
   for (const Answer& objection : {
            Answer::raw(400, R"({"error":{"type":"exceed_context_size_error","message":"Too big","n_ctx":2048}})"),
@@ -198,11 +264,10 @@ TEST(ModelDowngrades, ASmallerContextGetsAShorterPrompt) {
       const bool fits = estimate_tokens(call.prompt()) + call.body["max_tokens"].integer() <= 2048;
       return fits ? Answer::completion(kGoal) : objection;
     });
-    Request request = plan_request();
-    request.build_messages = [](int limit) { return std::vector<Message>{{Role::user, std::string(limit, '7')}}; };
+    const Request request = filling_the_context();
     const Outcome first = rig.ask(request);
     EXPECT_EQ(gist(first), kGoal);
-    EXPECT_EQ(first.cost.calls, objection.status == 400 ? 2 : 4);
+    EXPECT_EQ(first.cost.calls, objection.status == 400 ? 2 : 5);
     EXPECT_EQ(rig.ask(request).cost.calls, 1);
     EXPECT_THAT(rig.client->stats().downgrades, ElementsAre(HasSubstr("context of 2048")));
   }

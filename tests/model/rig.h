@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include <gtest/gtest.h>
+
 #include "model/client.h"
 #include "tests/support/stand_in_model.h"
 
@@ -37,6 +39,13 @@ inline Request plan_request() {
   return request;
 }
 
+// A plan whose prompt takes all the room that it is given.
+inline Request filling_the_context() {
+  Request request = plan_request();
+  request.build_messages = [](int limit) { return std::vector<Message>{{Role::user, std::string(limit, '7')}}; };
+  return request;
+}
+
 // Gives the answers in order, and the last one ever after.
 inline StandInModel::Handler in_turn(std::vector<Answer> answers) {
   return [all = std::move(answers)](const ModelCall& call) { return all[std::min(call.index, all.size() - 1)]; };
@@ -51,6 +60,26 @@ inline std::string gist(const Outcome& outcome) {
 inline bool is_ready(const Pending& pending) {
   return pending.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
+
+// What a player would see of a streamed reply.
+struct Screen {
+  Request request(bool shows = true) {
+    Request asked = text_request();
+    asked.on_delta = [this, shows](std::string_view piece, std::string_view so_far) {
+      if (piece == so_far) text.clear();
+      text += piece;
+      ever += piece;
+      ++deltas;
+      EXPECT_EQ(text, so_far);
+      return shows;
+    };
+    return asked;
+  }
+
+  std::string text;
+  std::string ever;
+  std::atomic<int> deltas = 0;
+};
 
 // A client on a fake clock that starts at noon, and its server.
 struct Rig {
