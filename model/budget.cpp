@@ -43,6 +43,14 @@ Budget::Fit Budget::fit(const Claim& claim) const {
   return claim.tokens > room(claim.purpose, true) ? Fit::wait : Fit::fits;
 }
 
+std::int64_t Budget::excess(const Claim& claim) const {
+  std::int64_t left = room(claim.purpose, false);
+  if (!claim.resident.empty() && limits_.resident_daily_tokens > 0) {
+    left = std::min(left, limits_.resident_daily_tokens - account(key_of(claim.resident)).spent);
+  }
+  return std::max<std::int64_t>(claim.tokens - left, 0);
+}
+
 std::vector<SpendRecord> Budget::reserve(const Claim& claim) { return add(claim, {.reserved = claim.tokens}); }
 
 std::vector<SpendRecord> Budget::settle(const Claim& claim, std::int64_t used) {

@@ -55,6 +55,8 @@ class Budget {
   void note_underestimate(Purpose purpose, std::int64_t tokens);
 
   [[nodiscard]] Fit fit(const Claim& claim) const;
+  // By how much the claim is too large, even with no other reservation open.
+  [[nodiscard]] std::int64_t excess(const Claim& claim) const;
   // Both return the records to store.
   std::vector<SpendRecord> reserve(const Claim& claim);
   std::vector<SpendRecord> settle(const Claim& claim, std::int64_t used);

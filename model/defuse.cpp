@@ -45,19 +45,26 @@ bool is_square_token(std::string_view inside) {
          equals_ignoring_case(inside, "inst") || equals_ignoring_case(inside, "think");
 }
 
+// Marks the angle brackets from the first `open` to the last `close`, if a letter stands between.
+void mark_tag(std::string_view run, std::string_view open, std::string_view close, std::vector<bool>::iterator marks) {
+  const std::size_t first = run.find(open);
+  const std::size_t last = run.rfind(close);
+  if (last == kNowhere || first >= last || std::ranges::none_of(run.substr(first, last - first), is_letter)) return;
+  for (std::size_t at = first; at < last + close.size(); ++at) {
+    if (run[at] == '<' || run[at] == '>') marks[at] = true;
+  }
+}
+
 // Marks the brackets to swap in one run of characters without a space.
 void mark_brackets(std::string_view run, std::vector<bool>::iterator marks) {
-  const std::size_t first = run.find('<');
-  const std::size_t last = run.rfind('>');
-  const bool tag = first != kNowhere && last != kNowhere && first < last &&
-                   std::ranges::any_of(run.substr(first, last - first), is_letter);
+  mark_tag(run, "<", ">", marks);
+  mark_tag(run, ">>", "<<", marks);  // Falcon's >>ANSWER<<.
   std::size_t square = kNowhere;
   for (std::size_t at = 0; at < run.size(); ++at) {
     const std::string_view onward = run.substr(at, 2);
     const std::string_view back = at == 0 ? "" : run.substr(at - 1, 2);
-    const bool in_tag = tag && at >= first && at <= last && (run[at] == '<' || run[at] == '>');
     // The last two are in MiniMax's tokens, such as ]~b] and [e~[.
-    if (in_tag || onward == "<|" || back == "|>" || onward == "]~" || back == "~[") marks[at] = true;
+    if (onward == "<|" || back == "|>" || onward == "]~" || back == "~[") marks[at] = true;
     if (run[at] == '[') square = at;
     if (run[at] != ']' || square == kNowhere) continue;
     if (is_square_token(run.substr(square + 1, at - square - 1))) marks[square] = marks[at] = true;

@@ -310,21 +310,39 @@ void Dispatcher::start_waiting_jobs() {
   }
 }
 
+Claim Dispatcher::claim_for(const Job& job, const Prompt& prompt) const {
+  return budget_.claim(job.request.purpose, job.request.resident,
+                       prompt.message_tokens + prompt.schema_tokens + prompt.output_limit);
+}
+
+// The allowance for thinking is generous, so a budget that cannot cover it all may still cover enough.
+std::optional<Prompt> Dispatcher::prompt_for(const Job& job) {
+  const std::string& model = model_for(job);
+  const Dialect& dialect = dialects_[model];
+  Amendments amendments = job.amendments;
+  const auto write = [&] {
+    return write_prompt(job.request, amendments, dialect, options_.context_tokens, model, endpoint_.extra_body);
+  };
+  auto prompt = write();
+  const std::int64_t excess = prompt ? budget_.excess(claim_for(job, *prompt)) : 0;
+  if (excess == 0 || prompt->thinking_tokens - excess < dialect.thinking.least_useful(job.request.purpose))
+    return prompt;
+  amendments.affordable_thinking = static_cast<int>(prompt->thinking_tokens - excess);
+  return write();
+}
+
 Budget::Fit Dispatcher::start(Job& job) {
   using Fit = Budget::Fit;
   if (job.awaited) {
     if (const Fit fit = budget_.fit(*job.awaited); fit == Fit::wait || fit == Fit::wait_for_resident) return fit;
     job.awaited.reset();
   }
-  const std::string& model = model_for(job);
-  auto prompt =
-      write_prompt(job.request, job.amendments, dialects_[model], options_.context_tokens, model, endpoint_.extra_body);
+  auto prompt = prompt_for(job);
   if (!prompt) {
     end(job, {FailureKind::too_long, "the prompt cannot be made short enough for the model's context"});
     return Fit::over;
   }
-  const Claim claim = budget_.claim(job.request.purpose, job.request.resident,
-                                    prompt->message_tokens + prompt->schema_tokens + prompt->output_limit);
+  const Claim claim = claim_for(job, *prompt);
   const Fit fit = budget_.fit(claim);
   switch (fit) {
     case Fit::fits: reserve(job, *std::move(prompt), claim); break;

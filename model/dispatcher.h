@@ -63,6 +63,8 @@ class Dispatcher {
   bool preempt_background();
   void back_off(Job& job, Failure failure, Remedy remedy, std::optional<std::int64_t> retry_after_ms);
   void start_waiting_jobs();
+  [[nodiscard]] Claim claim_for(const Job& job, const Prompt& prompt) const;
+  [[nodiscard]] std::optional<Prompt> prompt_for(const Job& job);
   Budget::Fit start(Job& job);
   void reserve(Job& job, Prompt prompt, const Claim& claim);
   void send(Job& job);

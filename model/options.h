@@ -26,7 +26,7 @@ struct Options {
   std::string model;
   std::string dialogue_model;  // For Purpose::dialogue; empty means `model`.
 
-  std::int64_t timeout_ms = 60'000;           // For each background attempt; waiting in the queue is free.
+  std::int64_t timeout_ms = 60'000;           // For each background attempt, and more for thinking. Queueing is free.
   std::int64_t dialogue_timeout_ms = 15'000;  // For the whole request, queueing included.
   int concurrency = 4;
   int context_tokens = 4096;

@@ -154,8 +154,8 @@ std::optional<Prompt> write_prompt(const Request& request, const Amendments& ame
   Prompt prompt{.message_tokens = tokens_of(messages)};
   const int answer = std::min(wanted, context - prompt.message_tokens);
   if (answer * 2 < asked) return std::nullopt;
-  prompt.output_limit =
-      std::min({answer + thinking, real_context - prompt.message_tokens, dialect.most_output.value_or(INT32_MAX)});
+  prompt.output_limit = std::min({answer + std::min(thinking, amendments.affordable_thinking),
+                                  real_context - prompt.message_tokens, dialect.most_output.value_or(INT32_MAX)});
   prompt.thinking_tokens = std::max(prompt.output_limit - answer, 0);
   prompt.at_most_thinking = prompt.thinking_tokens < thinking || thinking == ThinkingAllowance::kMost;
 

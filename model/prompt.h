@@ -13,9 +13,10 @@ namespace world_npc::model {
 
 // What earlier attempts of one request have changed about the next.
 struct Amendments {
-  int context_tokens = INT32_MAX;  // Lowered when the server finds the prompt too long.
-  bool context_was_full = false;   // A server error that may have come of other calls.
-  int thinking_tokens = 0;         // The least that is allowed for thinking.
+  int context_tokens = INT32_MAX;       // Lowered when the server finds the prompt too long.
+  bool context_was_full = false;        // A server error that may have come of other calls.
+  int thinking_tokens = 0;              // The least that is allowed for thinking.
+  int affordable_thinking = INT32_MAX;  // The most, which overrules that.
   int output_factor = 1;
   std::string fault;  // From Request::check, with the reply that had it.
   std::string faulty_reply;

@@ -25,6 +25,12 @@ class ThinkingAllowance {
     return tokens;
   }
 
+  // With less than this, a call would probably be paid for in vain.
+  [[nodiscard]] int least_useful(Purpose purpose) const {
+    const auto found = by_purpose_.find(purpose);
+    return std::max(found == by_purpose_.end() ? 0 : found->second.longest * 5 / 4, kLeast);
+  }
+
   // A thought used up a limit that had `allowed` for it. Its whole length is unknown, and each further try is paid
   // for, so the steps are long: two reach the most.
   void ran_out(Purpose purpose, int allowed) {

@@ -52,6 +52,7 @@ class Sieve {
 
   Speech speech() && {
     while (!rest_.empty()) step();
+    speech_.doubtful = doubt_.has_value();
     if (more_to_come_ && doubt_) speech_.text.resize(doubt_->at);
     speech_.text = std::string(trim(speech_.text));
     return std::move(speech_);

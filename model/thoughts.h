@@ -11,6 +11,7 @@ struct Speech {
   bool unclosed_thought = false;  // The text ended inside a thought.
   bool unopened_thought = false;  // A thought had only its closing tag.
   bool closed_thought = false;
+  bool doubtful = false;          // It holds a tag such as [thinking], which was never closed and so has stayed.
   bool begins_with_json = false;  // In a fence or not.
   std::size_t tail_bytes = 0;     // A template's token that ended the text, and all that follows it.
 };

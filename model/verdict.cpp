@@ -87,8 +87,8 @@ Verdict judge_overflow(const ServerError& error, std::string message, Job& job, 
   } else {
     job.amendments.context_tokens = sent * 3 / 4;
     const int guess = std::max(job.amendments.context_tokens, kSmallestGuessedContext);
-    if (guess < dialect.context_tokens())
-      dialect.guessed_context = {guess, job.attempt->started_at + kGuessedContextMs};
+    const std::int64_t lapses_at = job.attempt->started_at + kGuessedContextMs;
+    if (guess < dialect.context_tokens()) dialect.guessed_context = {guess, lapses_at};
   }
   return failed(FailureKind::too_long, std::move(message), Remedy::downgraded);
 }
@@ -197,7 +197,9 @@ Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
     if (reply.cut && !speech.begins_with_json) return out_of_room();
     const auto json = find_json(reply.text);
     if (!json && (stub || reply.cut || json.error() == JsonFault::cut)) return out_of_room();
-    if (!json) return failed(FailureKind::bad_reply, "the reply held no valid JSON", Remedy::retry);
+    if (!json || (speech.doubtful && !speech.begins_with_json)) {
+      return failed(FailureKind::bad_reply, "the reply held no valid JSON", Remedy::retry);
+    }
     reply.json = *json;
   } else if (stub) {
     return out_of_room();

@@ -18,7 +18,7 @@ TEST(Defuse, SwapsTheBracketsOfAnythingShapedLikeAToken) {
       {"<start_of_turn>user</s>", "‹start_of_turn›user‹/s›"},
       {"<think> ◁think▷", "‹think› ‹think›"},
       {"[INST] [/INST] [gMASK] [|user|] [unused9]", "⟦INST⟧ ⟦/INST⟧ ⟦gMASK⟧ ⟦|user|⟧ ⟦unused9⟧"},
-      {"<<SYS>>", "‹‹SYS››"},
+      {"<<SYS>> >>ANSWER<<", "‹‹SYS›› ››ANSWER‹‹"},
       {"你好<｜User｜><｜end▁of▁sentence｜>", "你好‹｜User｜›‹｜end▁of▁sentence｜›"},
       {"<|two words|> <| left open", "‹|two words|› ‹| left open"},
       {"<|turn>user<turn|>", "‹|turn›user‹turn|›"},

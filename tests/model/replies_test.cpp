@@ -90,6 +90,7 @@ TEST(ModelReplies, AreRetriedAtMostTwice) {
       {"a filter that is down", Answer::error(503, "The moderation service is unavailable"), "!server_error"},
       {"a draft amid prose that is cut off", said(R"(Maybe {"goal":"nap"}, or else)", "length"), "!bad_reply", true},
       {"a draft in a thought left open", said(R"([THINK]{"goal":"nap"})"), "!bad_reply", true, 2},
+      {"a draft in what may be a thought", said(R"([thinking] {"goal":"nap"})"), "!bad_reply"},
       {"blanks up to the limit", said(std::string(200, '\n'), "length"), "!bad_reply"},
       {"loading", Answer::error(503, "Loading model"), "!server_error"},
       {"a proxy's page", Answer::raw(502, "<html>Bad gateway</html>"), "!server_error"},

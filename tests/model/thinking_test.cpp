@@ -121,6 +121,17 @@ TEST(ModelThinking, EachPurposeReservesForItsOwnThoughts) {
   EXPECT_EQ(rig.ask(plan_request()).cost.calls, 1);
 }
 
+TEST(ModelThinking, ASmallBudgetGetsASmallerAllowanceWhileThatIsOfUse) {
+  Rig rig([](const ModelCall& call) { return Thinker{call.purpose == "plan" ? 8000 : 2000}(call); },
+          [](Options& options) { options.budget.resident_daily_tokens = 6000; });
+  rig.ask(plan_request());
+  Request request = text_request();
+  request.resident = "ann";
+  for (const std::string& expected : {kLine, kLine, std::string("!resident_budget")}) {
+    EXPECT_EQ(gist(rig.ask(request)), expected);
+  }
+}
+
 TEST(ModelThinking, AnEndlessThoughtIsNamedAsTheCause) {
   Rig rig(Thinker{100'000});
   for (const int calls : {3, 1}) {
@@ -168,18 +179,18 @@ TEST(ModelThinking, TheCeilingHoldsWhereOnlyTheNewerLimitBoundsThinking) {
     std::vector<Pending> all(30);
     for (Pending& one : all) one = rig.submit(plan_request());
     for (const Pending& one : all) rig.finish(one);
-    EXPECT_EQ(gist(all.front().get()), tokens == 1500 ? kGoal : "!budget");
+    EXPECT_EQ(gist(all.front().get()) == kGoal, tokens == 1500);
     EXPECT_EQ(rig.client->stats().tokens_today, *qwen.billed);
     EXPECT_LE(*qwen.billed, 20'000);
   }
 }
 
 TEST(ModelThinking, AModelThatKeepsToNoLimitIsStreamedAndStopped) {
-  const Answer budget_too_large =
-      Answer::error(400, "max_completion_tokens [200] must be greater than thinking_budget [32768]");
   for (const bool refuses_the_limit : {false, true}) {
     Rig rig([&](const ModelCall& call) {
-      if (refuses_the_limit && call.index == 0) return budget_too_large;
+      if (refuses_the_limit && call.index == 0) {
+        return Answer::error(400, "max_completion_tokens [200] must be greater than thinking_budget [32768]");
+      }
       if (!call.body["stream"].boolean()) return Thinker{700, Shown::in_field, "nothing"}(call);
       return Answer{.pieces = {reasoning_delta(limit_of(call) + 1), Answer::delta(kGoal)}}.held(1);
     });

@@ -78,7 +78,8 @@ class Thinking(Case):
         self.assertTrue(0 < sum(qwen.bills) <= 10_000, qwen.bills)
 
     def test_a_limit_on_spending_is_told_from_a_bad_request_and_a_bad_key(self):
-        for status, message in ((400, "You have reached your specified API usage limits."), (403, "Key limit exceeded")):
+        errors = {400: "You have reached your specified API usage limits.", 403: "Key limit exceeded"}
+        for status, message in errors.items():
             model = self.whole_model(lambda *_, answer=(status, {"error": {"message": message}}): answer)
             service = self.serve(model, PERSISTENCE="off")
             eventually(lambda service=service: service.get("/status")["fallbacks"])
