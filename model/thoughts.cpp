@@ -24,10 +24,9 @@ constexpr std::string_view kEndOfAnalysis = "<|end|><|start|>assistant<|channel|
 
 // The length of the JSON object, or array of objects, at the start of `text`, up to a marker outside its strings.
 std::size_t json_length(std::string_view text) {
+  if (text.front() != '{' && text.front() != '[') return 0;
   const std::size_t inside = text.find_first_not_of(kBlanks, 1);
-  if (inside == kNowhere || !(text.front() == '{' ? text[inside] == '"' : text.front() == '[' && text[inside] == '{')) {
-    return 0;
-  }
+  if (inside == kNowhere || text[inside] != (text.front() == '{' ? '"' : '{')) return 0;
   int depth = 0;
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
