@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "model/marker.h"
@@ -23,10 +24,9 @@ constexpr std::string_view kEndOfAnalysis = "<|end|><|start|>assistant<|channel|
 
 // The length of the JSON object, or array of objects, at the start of `text`, up to a marker outside its strings.
 std::size_t json_length(std::string_view text) {
+  if (text.front() != '{' && text.front() != '[') return 0;
   const std::size_t inside = text.find_first_not_of(kBlanks, 1);
-  if (inside == kNowhere || !(text.front() == '{' ? text[inside] == '"' : text.front() == '[' && text[inside] == '{')) {
-    return 0;
-  }
+  if (inside == kNowhere || text[inside] != (text.front() == '{' ? '"' : '{')) return 0;
   int depth = 0;
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -51,6 +51,7 @@ class Sieve {
 
   Speech speech() && {
     while (!rest_.empty()) step();
+    speech_.doubtful = doubt_.has_value();
     if (more_to_come_ && doubt_) speech_.text.resize(doubt_->at);
     speech_.text = std::string(trim(speech_.text));
     return std::move(speech_);
@@ -82,7 +83,7 @@ class Sieve {
     }
   }
 
-  void stop() { rest_ = {}; }
+  void stop() { speech_.tail_bytes = std::exchange(rest_, {}).size(); }
 
   void keep(std::size_t length) {
     const std::string_view kept = rest_.substr(0, length);
