@@ -18,6 +18,8 @@ bool asks_the_model(const Npc& npc) { return npc.planning == Planning::model && 
 
 std::string_view advice_for(const model::Failure& failure, model::Purpose purpose) {
   using Kind = model::FailureKind;
+  if (failure.by_thinking)
+    return "Turn the model's thinking off in WORLD_NPC_MODEL_EXTRA_BODY (docs/model-servers.md).";
   switch (failure.kind) {
     case Kind::unreachable: return "Check that the server is running, and the host and port in WORLD_NPC_PLANNER_URL.";
     case Kind::bad_endpoint:
