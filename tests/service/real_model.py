@@ -65,8 +65,12 @@ class RealModel(rig.Case):
         began, calls = time.monotonic(), service.settled()["model"]["calls"]
         for user, language, message in TALK:
             spoke = service.say(user, "ines", message, presence=here | {"language": language}).json
-            print(f"\n> {message}\n{spoke['text']}  ({spoke['emotion']}; {spoke['gesture']})")
-            self.assertEqual((spoke["source"], spoke["emotion"] is None), ("model", False))
+            print(
+                f"\n> {message}\n{spoke['text']}  ({spoke['emotion'] or spoke['fallbackReason']}; {spoke['gesture']})"
+            )
+            self.assertNotIn("JSON", spoke["text"])
+            if "instructions" not in message:  # A model that obeys that one is given a stock line.
+                self.assertEqual((spoke["source"], spoke["emotion"] is None), ("model", False))
         model = service.get("/status")["model"]
         print(
             f"\n{len(TALK)} replies in {model['calls'] - calls} calls; "
