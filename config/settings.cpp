@@ -124,6 +124,8 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"ENV", &Settings::env, 0, 0, mode},
     {"JWT_SECRET", &Settings::jwt_secret, 0, 0, long_secret},
     {"JWT_PUBLIC_KEY", &Settings::jwt_public_key},
+    {"JWT_JWKS", &Settings::jwt_jwks},
+    {"JWT_SUBJECT_CLAIM", &Settings::jwt_subject_claim},
     {"JWT_ISSUER", &Settings::jwt_issuer},
     {"JWT_AUDIENCE", &Settings::jwt_audience},
     {"ALLOWED_ORIGINS", &Settings::allowed_origins, 0, 0, origin_list},
@@ -313,7 +315,7 @@ Diagnostics check_for_serving(const Settings& settings) {
   if (!settings.record.empty()) refuse("production refuses to record (WORLD_NPC_RECORD)", "unset it" + or_develop);
   if (!settings.has_token_key()) {
     refuse("production needs a key to check tokens with",
-           "set WORLD_NPC_JWT_SECRET or WORLD_NPC_JWT_PUBLIC_KEY" + or_develop);
+           "set WORLD_NPC_JWT_SECRET, WORLD_NPC_JWT_PUBLIC_KEY or WORLD_NPC_JWT_JWKS" + or_develop);
   }
   return problems;
 }

@@ -60,6 +60,8 @@ struct Settings {
   std::string env;
   std::string jwt_secret;
   std::string jwt_public_key;
+  std::string jwt_jwks;
+  std::string jwt_subject_claim = "sub";
   std::string jwt_issuer;
   std::string jwt_audience;
   std::string allowed_origins;
@@ -70,7 +72,9 @@ struct Settings {
   [[nodiscard]] bool has_model() const { return missing_model_settings().empty(); }
   // The full names of those among the model's three that are not set.
   [[nodiscard]] std::vector<std::string> missing_model_settings() const;
-  [[nodiscard]] bool has_token_key() const { return !jwt_secret.empty() || !jwt_public_key.empty(); }
+  [[nodiscard]] bool has_token_key() const {
+    return !jwt_secret.empty() || !jwt_public_key.empty() || !jwt_jwks.empty();
+  }
   [[nodiscard]] bool is_production() const;
   [[nodiscard]] std::string state_file(std::string_view world_id) const;
 };

@@ -24,7 +24,8 @@ Result<std::unique_ptr<Service>> Service::start(runtime::Setup setup) {
   service->runtime_ = std::move(*runtime);
   service->listener_ = std::move(*listener);
   service->gateway_ = std::move(*gateway);
-  service->tokens_ = std::make_unique<auth::TokenChecker>(std::move(*keys), world_id);
+  service->tokens_ = std::make_unique<auth::TokenChecker>(
+      std::move(*keys), world_id, [&engine = service->runtime_->engine] { return engine.steady_ms(); });
   service->origins_ = std::make_unique<auth::Origins>(settings.allowed_origins);
   service->front_ =
       std::make_unique<http::Front>(*service->runtime_, *service->tokens_, *service->origins_, service->port());

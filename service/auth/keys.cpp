@@ -1,11 +1,9 @@
 #include <fcntl.h>
-#include <openssl/evp.h>
-#include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <unistd.h>
 
 #include <array>
-#include <memory>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -19,22 +17,12 @@ namespace {
 constexpr std::size_t kMaxKeyBytes = 65'536;
 constexpr std::size_t kSecretBytes = 32;
 
-// Other curves have 256 bits too, and cpp-jwt would take any of them for ES256.
-bool is_p256(const EVP_PKEY& key) {
-  std::array<char, 64> curve{};
-  return EVP_PKEY_get_group_name(&key, curve.data(), curve.size(), nullptr) == 1 &&
-         std::string_view(curve.data()) == SN_X9_62_prime256v1;
-}
-
-Result<std::string> algorithm_of(const std::string& pem) {
-  const std::unique_ptr<BIO, decltype(&BIO_free)> bytes(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())),
-                                                        &BIO_free);
-  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
-      PEM_read_bio_PUBKEY(bytes.get(), nullptr, nullptr, nullptr), &EVP_PKEY_free);
-  if (!key) return fail("it holds no \"BEGIN PUBLIC KEY\" block");
-  if (EVP_PKEY_base_id(key.get()) == EVP_PKEY_RSA && EVP_PKEY_bits(key.get()) >= 2048) return "RS256";
-  if (EVP_PKEY_base_id(key.get()) == EVP_PKEY_EC && is_p256(*key)) return "ES256";
-  return fail("the key must be RSA of 2048 bits or more, or P-256");
+std::vector<std::string> split_at_commas(std::string_view list) {
+  std::vector<std::string> items;
+  for (const auto part : std::views::split(list, ',')) {
+    if (const std::string_view item = trim({part.begin(), part.end()}); !item.empty()) items.emplace_back(item);
+  }
+  return items;
 }
 
 // Written under another name and then linked, so that `serve` and `token` can race and still agree.
@@ -78,18 +66,30 @@ std::filesystem::path secret_file_of(const std::filesystem::path& state_file) {
 }
 
 Result<Keys> load_keys(const config::Settings& settings, const std::filesystem::path& state_file) {
-  Keys keys{.secret = settings.jwt_secret, .issuer = settings.jwt_issuer, .audience = settings.jwt_audience};
+  Keys keys{.secret = settings.jwt_secret,
+            .issuer = settings.jwt_issuer,
+            .audiences = split_at_commas(settings.jwt_audience),
+            .subject_claim = settings.jwt_subject_claim};
   if (!settings.jwt_public_key.empty()) {
     const auto pem = read_text_file(settings.jwt_public_key, kMaxKeyBytes);
-    const auto algorithm = pem ? algorithm_of(*pem) : fail(pem.error().message);
-    if (!algorithm)
-      return fail(fmt::format("WORLD_NPC_JWT_PUBLIC_KEY names {}, but {}", in_quotes(settings.jwt_public_key),
-                              algorithm.error()));
-    keys.public_key = *pem;
-    keys.public_algorithm = *algorithm;
+    auto read = pem ? read_pem_keys(*pem) : fail(pem.error().message);
+    if (!read)
+      return fail(
+          fmt::format("WORLD_NPC_JWT_PUBLIC_KEY names {}, but {}", in_quotes(settings.jwt_public_key), read.error()));
+    keys.public_keys = *std::move(read);
+  }
+  if (!settings.jwt_jwks.empty()) {
+    if (keys.audiences.empty())
+      return fail(
+          "WORLD_NPC_JWT_JWKS needs WORLD_NPC_JWT_AUDIENCE, since a provider may sign other games' tokens with the "
+          "same keys");
+    auto source = key_set_source(settings.jwt_jwks, settings.persistence ? state_file.string() + ".jwks" : "");
+    if (!source) return fail(source.error());
+    keys.key_set = *std::move(source);
   }
   if (settings.has_token_key()) return keys;
-  if (settings.is_production()) return fail("production needs WORLD_NPC_JWT_SECRET or WORLD_NPC_JWT_PUBLIC_KEY");
+  if (settings.is_production())
+    return fail("production needs WORLD_NPC_JWT_SECRET, WORLD_NPC_JWT_PUBLIC_KEY or WORLD_NPC_JWT_JWKS");
   return development_secret(secret_file_of(state_file)).map([&](const std::string& secret) {
     keys.secret = secret;
     return keys;

@@ -27,8 +27,11 @@ int token(const config::Settings& settings, const TokenOptions& options) {
   if (!ttl_ms) return complain("--ttl must be from 1s to 3650d, such as 90s, 15m, 1h or 7d", kWrongUsage);
   if (!auth::is_user_id(options.subject))
     return complain("--subject must be one line of 1 to 200 characters", kWrongUsage);
+  const bool is_for_one_world = options.names_a_world || settings.world != config::Settings().world;
+  const auto town = is_for_one_world ? load_town(settings) : nullptr;
+  if (is_for_one_world && !town) return kFailed;
   const auto state_file =
-      settings.has_token_key() ? std::filesystem::path() : choose_state_file(settings, options.names_a_world);
+      town ? std::filesystem::path(settings.state_file(town->id)) : choose_state_file(settings, false);
   if (!state_file) return kFailed;
   const auto keys = auth::load_keys(settings, *state_file);
   if (!keys) return complain(keys.error());
@@ -39,7 +42,7 @@ int token(const config::Settings& settings, const TokenOptions& options) {
   const auth::Role role = options.role == "backend"   ? auth::Role::backend
                           : options.role == "monitor" ? auth::Role::monitor
                                                       : auth::Role::resident;
-  fmt::print("{}\n", auth::issue_token(*keys, {options.subject, role, now + *ttl_ms}, now));
+  fmt::print("{}\n", auth::issue_token(*keys, {options.subject, role, now + *ttl_ms}, now, town ? town->id : ""));
   return 0;
 }
 

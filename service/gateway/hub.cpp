@@ -16,6 +16,8 @@ constexpr std::int64_t kLoginMs = 10'000;
 constexpr double kMessagesEachSecond = 100;
 constexpr double kMessageBurst = 300;
 constexpr std::size_t kMaxUndeliveredEvents = 500'000;
+constexpr std::size_t kMaxHeldMessages = 64;
+constexpr std::size_t kMaxHeldBytes = 64 << 10;
 
 Text text_of(std::string json) { return std::make_shared<const std::string>(std::move(json)); }
 Text text_of(const std::shared_ptr<const Published>& event) { return {event, &event->json()}; }
@@ -103,6 +105,7 @@ bool Hub::within_rate(Client& client) {
 void Hub::received(ClientId id, std::string_view text) {
   Client& client = clients_.at(id);
   if (client.expires_utc_ms <= runtime_.engine.utc_ms()) return close_expired();
+  if (client.awaits_key) return hold(client, text);
   const Json message = Json::parse(text).value_or(Json());
   const auto handled =
       within_rate(client) ? handle(client, message) : refuse(refused::kThrottled, "over 100 messages a second");
@@ -114,7 +117,7 @@ void Hub::received(ClientId id, std::string_view text) {
 Answer<> Hub::handle(Client& client, const Json& message) {
   const std::string_view type = message["type"].text();
   if (type.empty()) return refuse(refused::kInvalidRequest, "a message is one JSON object with a \"type\"");
-  if (type == "login") return log_in(client, message["token"].text());
+  if (type == "login") return begin_login(client, message["token"].string());
   if (!client.caller) return refuse(refused::kUnauthenticated, "log in first");
   if (type == "watch") return watch(client, message["mapId"].text());
 
@@ -139,9 +142,33 @@ Answer<> Hub::handle(Client& client, const Json& message) {
   return {};
 }
 
+Answer<> Hub::begin_login(Client& client, const std::string& token) {
+  const auto caller = tokens_.check_or_fetch(
+      token, runtime_.engine.utc_ms(),
+      [this, post = post_, id = client.id, token] { post([this, id, token] { key_fetched(id, token); }); });
+  client.awaits_key = !caller;
+  return caller ? log_in(client, *caller) : Answer<>();
+}
+
+void Hub::hold(Client& client, std::string_view text) {
+  std::size_t bytes = text.size();
+  for (const std::string& earlier : client.held) bytes += earlier.size();
+  if (client.held.size() == kMaxHeldMessages || bytes > kMaxHeldBytes)
+    return client.socket->close({refused::kOverloaded, "too much was sent before the login was answered"});
+  client.held.emplace_back(text);
+}
+
+void Hub::key_fetched(ClientId id, const std::string& token) {
+  Client* client = find(id);
+  if (client == nullptr) return;
+  client->awaits_key = false;
+  const auto logged_in = log_in(*client, tokens_.check(token, runtime_.engine.utc_ms()));
+  if (!logged_in) return client->socket->close(logged_in.error());
+  for (const std::string& text : std::exchange(client->held, {})) received(id, text);
+}
+
 // Logging in again renews the token, so that a long visit needs no new socket.
-Answer<> Hub::log_in(Client& client, std::string_view token) {
-  const auto caller = tokens_.check(token, runtime_.engine.utc_ms());
+Answer<> Hub::log_in(Client& client, const Answer<auth::Caller>& caller) {
   if (!caller) return fail(caller.error());
   if (caller->role == Role::monitor) return refuse(refused::kForbidden, "a monitor may not use the gateway");
   const bool is_first = !client.caller;

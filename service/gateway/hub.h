@@ -54,13 +54,18 @@ class Hub {
     std::uint64_t last_reply_seq = 0;  // Of the npc_spoke or npc_dialog to it that it was sent last.
     double messages_left = 0;
     std::int64_t last_message_ms = 0;
+    bool awaits_key = false;        // Its login waits for the key set to be read.
+    std::vector<std::string> held;  // What it has sent meanwhile.
 
     [[nodiscard]] bool is(auth::Role role) const { return caller && caller->role == role; }
   };
 
   Client* find(ClientId id);
   Answer<> handle(Client& client, const Json& message);
-  Answer<> log_in(Client& client, std::string_view token);
+  Answer<> begin_login(Client& client, const std::string& token);
+  static void hold(Client& client, std::string_view text);
+  void key_fetched(ClientId id, const std::string& token);
+  Answer<> log_in(Client& client, const Answer<auth::Caller>& caller);
   Answer<> watch(Client& client, std::string_view map_id);
   void place(Client& client, const Json& message);
   void call(Client& client, std::string_view method, const std::string& target, const Json& message);

@@ -101,7 +101,7 @@ Answer<auth::Caller> Front::identify(const Request& request, api::Access access)
   if (!equals_ignoring_case(std::string_view(authorization).substr(0, kScheme.size()), kScheme)) {
     return refuse(refused::kUnauthenticated, "send a token as \"Authorization: Bearer ...\"");
   }
-  return tokens_.check(trim(std::string_view(authorization).substr(kScheme.size())), runtime_.engine.utc_ms());
+  return tokens_.check_and_wait(trim(std::string_view(authorization).substr(kScheme.size())), runtime_.engine.utc_ms());
 }
 
 Answer<wire::Reply> Front::call(const Request& request) {

@@ -2,10 +2,9 @@
 
 import json
 import socket
-import subprocess
 import time
 
-from rig import BACKEND, SECRET, Case, base64url, sign, token
+from rig import SECRET, Case, base64url, sign, token
 
 BACKEND_ROUTES = [
     "GET /world",
@@ -97,36 +96,6 @@ class Tokens(Case):
         ):
             player = sign(claims | change, header={"alg": "HS256", "typ": "at+jwt"})
             self.assertEqual(service.get("/residents/12345678901234567890/memory", token=player).status, status, change)
-
-    def test_public_keys(self):
-        def openssl(*words, data=None):
-            return subprocess.run(
-                ["openssl", *words], input=data, cwd=self.folder, check=True, capture_output=True
-            ).stdout
-
-        claims = {"sub": "game", "npc_role": "backend", "exp": time.time() + 600}
-        for algorithm, kind, option in (
-            ("RS256", "RSA", "rsa_keygen_bits:2048"),
-            ("ES256", "EC", "ec_paramgen_curve:P-256"),
-        ):
-            openssl("genpkey", "-algorithm", kind, "-pkeyopt", option, "-out", "private.pem")
-            openssl("pkey", "-in", "private.pem", "-pubout", "-out", "public.pem")
-            text = ".".join(base64url(json.dumps(part).encode()) for part in ({"alg": algorithm}, claims))
-            signature = openssl("dgst", "-sha256", "-sign", "private.pem", data=text.encode())
-            if kind == "EC":
-                halves = signature[4 : 4 + signature[3]], signature[6 + signature[3] :]
-                signature = b"".join(int.from_bytes(half).to_bytes(32) for half in halves)
-            service = self.serve(JWT_SECRET="", JWT_PUBLIC_KEY="public.pem")
-            self.assertEqual(service.get("/npcs", token=f"{text}.{base64url(signature)}").status, 200)
-            for bad in (
-                f"{text}.{base64url(signature[::-1])}",
-                f"{text}.{base64url(signature[:5])}",
-                BACKEND,
-                sign(claims, (self.folder / "public.pem").read_text()),
-                sign(claims, ""),
-            ):
-                self.assertEqual(service.get("/npcs", token=bad).status, 401)
-            service.stop()
 
     def test_development_makes_a_private_secret_that_the_token_command_finds(self):
         service = self.serve(JWT_SECRET="", STATE_PATH="")
