@@ -46,7 +46,7 @@ struct Parts {
   Dialogs dialogs{stage, motion, residents, holds, notices, belongings, days};
   Talks talks{stage,         motion,   residents, holds,    notices, belongings,
               recollections, requests, days,      programs, scenes,  dialogs};
-  Sweep sweep{stage, motion, notices, requests, days};
+  Sweep sweep{stage, schedules, motion, notices, requests, days};
 
  private:
   bool carry_on(Parts& before, NpcId was, const Edit& edit);

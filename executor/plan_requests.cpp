@@ -29,8 +29,10 @@ bool PlanRequests::uses_model(NpcId npc) const {
 
 void PlanRequests::move(NpcId npc, Step step) {
   Request& request = requests_[index(npc)];
+  first_plans_wanted_ -= request.wants_first_plan() ? 1 : 0;
   --counts_[index(request.step)];
   ++counts_[index(request.step = step)];
+  first_plans_wanted_ += request.wants_first_plan() ? 1 : 0;
   if (step == Step::put_by) put_by_.push_back(npc);
   if (step == Step::queued) {
     const bool near = residents_.count_on(motion_.body(npc).map) > 0;
@@ -54,6 +56,7 @@ void PlanRequests::start_day(NpcId npc) {
   const bool needs_plan = schedules_.plan(npc)->source != Source::model;
   const bool keeps_its_place = needs_plan && request.step == Step::queued;
   if (!keeps_its_place) cancel(npc);
+  if (keeps_its_place && request.revision) ++first_plans_wanted_;
   request = {.date = stage_.today(), .step = request.step, .cooldown_ends = request.cooldown_ends};
   if (needs_plan && !keeps_its_place) move(npc, Step::queued);
 }

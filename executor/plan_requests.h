@@ -42,6 +42,8 @@ class PlanRequests {
   [[nodiscard]] std::size_t queued() const { return counts_[index(Step::queued)]; }
   [[nodiscard]] std::size_t asked() const { return counts_[index(Step::asked)]; }
   [[nodiscard]] std::size_t put_by() const { return counts_[index(Step::put_by)]; }
+  [[nodiscard]] std::size_t first_plans_wanted() const { return first_plans_wanted_; }
+  [[nodiscard]] bool uses_model(NpcId npc) const;
   // Why the NPC has a fallback plan; empty if it has not.
   [[nodiscard]] std::string_view fallback_reason(NpcId npc) const;
 
@@ -62,9 +64,10 @@ class PlanRequests {
     std::uint64_t ticket = 0;
     WorldTime cooldown_ends = 0;
     Label failure;
+
+    [[nodiscard]] bool wants_first_plan() const { return step != Step::idle && !revision; }
   };
 
-  [[nodiscard]] bool uses_model(NpcId npc) const;
   [[nodiscard]] int first_open_minute(NpcId npc, bool revision) const;
   [[nodiscard]] bool is_worth_asking(NpcId npc, const Request& request) const;
   [[nodiscard]] PlanBrief brief(NpcId npc, const Request& request) const;
@@ -80,6 +83,7 @@ class PlanRequests {
   const Recollections& recollections_;
   std::vector<Request> requests_;  // Empty without a model.
   std::array<std::size_t, 4> counts_{};
+  std::size_t first_plans_wanted_ = 0;
   // An NPC whose step has moved on is skipped when its entry comes up.
   std::array<std::vector<NpcId>, 3> lanes_;
   std::deque<NpcId> put_by_;

@@ -81,6 +81,7 @@ struct Census {
   std::size_t encounters_pending = 0;
   bool sweeping = false;  // Midnight or a notice is still being worked off, and no plan job is handed out.
   std::size_t placements = 0;
+  std::size_t first_plans_wanted = 0;  // Of those queued, asked or put by, the ones that are no revisions.
 };
 
 }  // namespace world_npc::executor

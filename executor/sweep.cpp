@@ -11,18 +11,37 @@ void Sweep::set_timer() {
 
 void Sweep::notices_changed(const Notice* news) {
   left_ = stage_.town.npcs.size();
-  if (news != nullptr && under_way()) {
-    std::erase_if(news_, [&](const News& earlier) { return earlier.map_id == news->map_id; });
-    news_.push_back({news->map_id, left_});
+  if (news != nullptr && under_way() && stage_.options.has_model) {
+    if (rounds_.size() == Notices::kMaxInForce) rounds_.erase(rounds_.begin());
+    rounds_.push_back(
+        {news->map_id, few_hear(news->map_id) ? std::nullopt : std::optional(News(stage_.town, *news)), left_});
   }
   set_timer();
 }
 
+bool Sweep::could_revise(NpcId npc, std::string_view map_id) const {
+  return requests_.uses_model(npc) && motion_.body(npc).present && notices_.reaches(map_id, stage_.town.npc(npc));
+}
+
+bool Sweep::few_hear(std::string_view map_id) const {
+  std::uint64_t hearers = 0;
+  for (std::size_t npc = 0; npc < stage_.town.npcs.size(); ++npc) {
+    if (could_revise(id_at<NpcId>(npc), map_id) && ++hearers > stage_.options.small_audience) return false;
+  }
+  return true;
+}
+
 void Sweep::visit(NpcId npc) {
   if (!motion_.body(npc).present) return;
-  if (!days_.keep_up_to_date(npc)) days_.apply_notices(npc);
-  const auto reaches = [&](const News& news) { return notices_.reaches(news.map_id, stage_.town.npc(npc)); };
-  if (std::ranges::any_of(news_, reaches)) requests_.want_revision(npc);
+  const bool is_new_day = days_.keep_up_to_date(npc);
+  // Asked before the notices take a closed place out of the plan.
+  bool is_concerned = false;
+  for (Round& round : rounds_) {
+    if (could_revise(npc, round.map_id))
+      is_concerned |= !round.news || round.news->concerns(npc, *schedules_.plan(npc), stage_.minute());
+  }
+  if (!is_new_day) days_.apply_notices(npc);
+  if (is_concerned) requests_.want_revision(npc);
 }
 
 void Sweep::step() {
@@ -31,8 +50,13 @@ void Sweep::step() {
     visit(id_at<NpcId>(cursor_));
     if (++cursor_ == stage_.town.npcs.size()) cursor_ = 0;
     --left_;
-    for (News& news : news_) --news.left;
-    std::erase_if(news_, [](const News& news) { return news.left == 0; });
+    for (Round& round : rounds_) {
+      if (--round.left > 0 || !round.news) continue;
+      for (const NpcId npc : round.news->called_by_first_name()) {
+        if (motion_.body(npc).present) requests_.want_revision(npc);
+      }
+    }
+    std::erase_if(rounds_, [](const Round& round) { return round.left == 0; });
   }
   set_timer();
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "executor/days.h"
+#include "executor/news.h"
 
 namespace world_npc::executor {
 
@@ -11,12 +12,13 @@ namespace world_npc::executor {
 // served in between.
 class Sweep {
  public:
-  Sweep(Stage& stage, const Motion& motion, const Notices& notices, PlanRequests& requests, Days& days)
-      : stage_(stage), motion_(motion), notices_(notices), requests_(requests), days_(days) {
+  Sweep(Stage& stage, const Schedules& schedules, const Motion& motion, const Notices& notices, PlanRequests& requests,
+        Days& days)
+      : stage_(stage), schedules_(schedules), motion_(motion), notices_(notices), requests_(requests), days_(days) {
     set_timer();
   }
 
-  // Those whom `news` reaches also ask for a revision.
+  // Those whom `news` concerns also ask for a revision.
   void notices_changed(const Notice* news = nullptr);
   void step();
   // For when the calendar's pace has changed.
@@ -25,14 +27,18 @@ class Sweep {
   [[nodiscard]] bool under_way() const { return left_ > 0; }
 
  private:
-  struct News {
+  struct Round {
     std::string map_id;
-    std::size_t left = 0;  // NPCs that have yet to hear it.
+    std::optional<News> news;  // Without it, all who hear revise.
+    std::size_t left = 0;      // NPCs that have yet to hear it.
   };
 
+  [[nodiscard]] bool could_revise(NpcId npc, std::string_view map_id) const;
+  [[nodiscard]] bool few_hear(std::string_view map_id) const;
   void visit(NpcId npc);
 
   Stage& stage_;
+  const Schedules& schedules_;
   const Motion& motion_;
   const Notices& notices_;
   PlanRequests& requests_;
@@ -41,7 +47,7 @@ class Sweep {
   std::size_t cursor_ = 0;
   std::size_t left_ = 0;
   Date swept_ = stage_.today();
-  std::vector<News> news_;
+  std::vector<Round> rounds_;
 };
 
 }  // namespace world_npc::executor

@@ -293,7 +293,8 @@ Census World::census() const {
           p.requests.put_by(),
           p.encounters.pending(),
           p.sweep.under_way(),
-          p.schedules.count(Source::program)};
+          p.schedules.count(Source::program),
+          p.requests.first_plans_wanted()};
 }
 
 }  // namespace world_npc::executor

@@ -37,7 +37,7 @@ inline auto shape_of(executor::Speech& v) {
 }
 inline auto shape_of(executor::Options& v) {
   return shape("", "seed", v.seed, "hasModel", v.has_model, "replanCooldownMs", v.replan_cooldown_ms, "socialEnabled",
-               v.social_enabled, "socialCooldownMs", v.social_cooldown_ms);
+               v.social_enabled, "socialCooldownMs", v.social_cooldown_ms, "smallAudience", v.small_audience);
 }
 inline auto shape_of(executor::Start& v) {
   return shape("", "options", v.options, "now", v.now, "gameReading", v.game_reading, "timeScale", v.time_scale,
