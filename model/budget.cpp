@@ -10,6 +10,10 @@ std::string key_of(const std::string& resident) { return "resident:" + resident;
 
 }  // namespace
 
+std::int64_t BudgetLimits::background_tokens() const {
+  return daily_tokens - static_cast<std::int64_t>(static_cast<long double>(daily_tokens) * dialogue_share);
+}
+
 Budget::Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored)
     : limits_(limits), utc_day_(utc_day) {
   for (const SpendRecord& record : stored) {
@@ -22,6 +26,7 @@ void Budget::turn_to(std::int64_t utc_day) {
   utc_day_ = utc_day;
   accounts_.clear();
   margins_.clear();
+  reached_.clear();
 }
 
 Claim Budget::claim(Purpose purpose, const std::string& resident, std::int64_t estimate) const {
@@ -43,6 +48,10 @@ Budget::Fit Budget::fit(const Claim& claim) const {
   return claim.tokens > room(claim.purpose, true) ? Fit::wait : Fit::fits;
 }
 
+BudgetLimit Budget::tighter_limit(const Claim& claim) const {
+  return room(claim.purpose, false) < room(Purpose::dialogue, false) ? BudgetLimit::background : BudgetLimit::daily;
+}
+
 std::int64_t Budget::excess(const Claim& claim) const {
   std::int64_t left = room(claim.purpose, false);
   if (!claim.resident.empty() && limits_.resident_daily_tokens > 0) {
@@ -59,15 +68,9 @@ std::vector<SpendRecord> Budget::settle(const Claim& claim, std::int64_t used) {
 
 std::int64_t Budget::spent(Purpose purpose) const { return account(key_of(purpose)).spent; }
 
-std::optional<std::int64_t> Budget::background_limit() const {
-  if (limits_.daily_tokens == 0) return std::nullopt;
-  const auto share = static_cast<std::int64_t>(static_cast<long double>(limits_.daily_tokens) * limits_.dialogue_share);
-  return limits_.daily_tokens - share;
-}
-
 std::optional<std::int64_t> Budget::background_left() const {
   if (limits_.daily_tokens == 0) return std::nullopt;
-  return std::max<std::int64_t>(room(Purpose::plan, true), 0);
+  return std::max<std::int64_t>(room(Purpose::summary, true), 0);
 }
 
 Budget::Account Budget::account(const std::string& key) const {
@@ -75,21 +78,23 @@ Budget::Account Budget::account(const std::string& key) const {
   return found == accounts_.end() ? Account{} : found->second;
 }
 
+std::int64_t Budget::used(Purpose purpose, bool with_reservations) const {
+  const Account of_purpose = account(key_of(purpose));
+  return of_purpose.spent + (with_reservations ? of_purpose.reserved : 0);
+}
+
 std::int64_t Budget::room(Purpose purpose, bool with_reservations) const {
   if (limits_.daily_tokens == 0) return INT64_MAX;
   std::int64_t all = 0;
-  std::int64_t background = 0;
-  for (const Purpose each : kPurposes) {
-    const Account of_purpose = account(key_of(each));
-    const std::int64_t used = of_purpose.spent + (with_reservations ? of_purpose.reserved : 0);
-    all += used;
-    if (each != Purpose::dialogue) background += used;
-  }
+  for (const Purpose each : kPurposes) all += used(each, with_reservations);
   const std::int64_t left = limits_.daily_tokens - all;
   if (purpose == Purpose::dialogue) return left;
+  const std::int64_t background = all - used(Purpose::dialogue, with_reservations);
+  const std::int64_t shared = std::min(left, limits_.background_tokens() - background);
+  if (purpose == Purpose::summary) return shared;
   // Encounters leave the last quarter to plans and summaries.
-  const std::int64_t kept = purpose == Purpose::encounter ? *background_limit() / 4 : 0;
-  return std::min(left, *background_limit() - background) - kept;
+  if (purpose == Purpose::encounter) return shared - limits_.background_tokens() / 4;
+  return shared - std::max<std::int64_t>(limits_.summary_tokens() - used(Purpose::summary, with_reservations), 0);
 }
 
 std::vector<SpendRecord> Budget::add(const Claim& claim, Account change) {

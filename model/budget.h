@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,16 @@ namespace world_npc::model {
 
 // For each UTC day. 0 lifts a limit.
 struct BudgetLimits {
+  // With a daily limit: what background work may use, and the part of that which only summaries may.
+  [[nodiscard]] std::int64_t background_tokens() const;
+  [[nodiscard]] std::int64_t summary_tokens() const { return background_tokens() / 10; }
+
   std::int64_t daily_tokens = 2'000'000;
   double dialogue_share = 0.5;  // From 0 to 1: what background work must leave.
   std::int64_t resident_daily_tokens = 100'000;
 };
+
+enum class BudgetLimit { daily, background, resident };
 
 // A running total, open reservations included. It replaces any earlier record with the same day and key.
 struct SpendRecord {
@@ -55,6 +62,10 @@ class Budget {
   void note_underestimate(Purpose purpose, std::int64_t tokens);
 
   [[nodiscard]] Fit fit(const Claim& claim) const;
+  // Which of the two limits that all share leaves less room for the claim.
+  [[nodiscard]] BudgetLimit tighter_limit(const Claim& claim) const;
+  // True the first time in a day.
+  bool note_reached(BudgetLimit limit) { return reached_.insert(limit).second; }
   // By how much the claim is too large, even with no other reservation open.
   [[nodiscard]] std::int64_t excess(const Claim& claim) const;
   // Both return the records to store.
@@ -62,8 +73,7 @@ class Budget {
   std::vector<SpendRecord> settle(const Claim& claim, std::int64_t used);
 
   [[nodiscard]] std::int64_t spent(Purpose purpose) const;
-  // Both are nullopt without a daily limit.
-  [[nodiscard]] std::optional<std::int64_t> background_limit() const;
+  // Nullopt without a daily limit.
   [[nodiscard]] std::optional<std::int64_t> background_left() const;
 
  private:
@@ -73,6 +83,7 @@ class Budget {
   };
 
   [[nodiscard]] Account account(const std::string& key) const;
+  [[nodiscard]] std::int64_t used(Purpose purpose, bool with_reservations) const;
   [[nodiscard]] std::int64_t room(Purpose purpose, bool with_reservations) const;
   std::vector<SpendRecord> add(const Claim& claim, Account change);
 
@@ -80,6 +91,7 @@ class Budget {
   std::int64_t utc_day_;
   StringMap<Account> accounts_;
   std::map<Purpose, std::int64_t> margins_;
+  std::set<BudgetLimit> reached_;
 };
 
 }  // namespace world_npc::model

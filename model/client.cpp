@@ -121,6 +121,11 @@ class Client::Worker {
     return stats;
   }
 
+  Forecast forecast() const {
+    const std::scoped_lock lock(mutex_);
+    return forecast_;
+  }
+
   void sync() {
     std::unique_lock lock(mutex_);
     const std::uint64_t mine = ++syncs_asked_;
@@ -167,6 +172,7 @@ class Client::Worker {
     const std::int64_t probe_at = dispatcher_.probe_at();
     const std::scoped_lock lock(mutex_);
     stats_ = std::move(stats);
+    forecast_ = dispatcher_.forecast();
     probe_at_ = probe_at;
     published_ = admitted_;
   }
@@ -185,6 +191,7 @@ class Client::Worker {
   mutable std::mutex mutex_;
   std::condition_variable synced_;
   Stats stats_;
+  Forecast forecast_;
   std::int64_t probe_at_ = 0;
   std::uint64_t submitted_ = 0;
   std::uint64_t published_ = 0;  // How many submissions `stats_` knows of.
@@ -226,6 +233,7 @@ void Client::forget_resident(std::string resident) {
 bool Client::accepts_work() const { return worker_->accepts_work(); }
 std::optional<std::int64_t> Client::background_left() const { return worker_->background_left(); }
 Stats Client::stats() const { return worker_->stats(); }
+Forecast Client::forecast() const { return worker_->forecast(); }
 void Client::sync() { worker_->sync(); }
 
 }  // namespace world_npc::model

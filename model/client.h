@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "model/forecast.h"
 #include "model/options.h"
 #include "model/request.h"
 #include "model/stats.h"
@@ -32,9 +33,10 @@ class Client {
   // False while the queue is full or the client is paused. When a probe is due it is true for one submission, then
   // false until that request has shown whether the server is back.
   [[nodiscard]] bool accepts_work() const;
-  // Tokens that plans may still reserve today; nullopt without a daily limit.
+  // Tokens that background work may still reserve today; nullopt without a daily limit.
   [[nodiscard]] std::optional<std::int64_t> background_left() const;
   [[nodiscard]] Stats stats() const;
+  [[nodiscard]] Forecast forecast() const;
 
   // Returns once the client's thread has taken in all earlier calls and read the clock again. Call it after moving
   // an injected clock, which is otherwise read once a second. Not to be called from a callback.

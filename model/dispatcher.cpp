@@ -18,6 +18,10 @@ constexpr std::int64_t kDayMs = 86'400'000;
 constexpr int kThinkingTokensForEachTimeout = 2048;
 // Calls and answers closer together than this may have changed places on the way.
 constexpr std::int64_t kSureOrderMs = 250;
+// The time that a message held behind another takes to be submitted, once that one is answered.
+constexpr std::int64_t kNextMessageMs = 250;
+// A write that has had less time than this says nothing about the disk.
+constexpr std::int64_t kStuckWriteMs = 5000;
 
 int rank_of(Purpose purpose) {
   switch (purpose) {
@@ -30,12 +34,7 @@ int rank_of(Purpose purpose) {
   return kRanks - 1;
 }
 
-bool is_waiting(const Job& job) { return !job.result && !job.attempt; }
-
 bool is_background_call(const Job& job) { return !job.is_dialogue() && job.attempt && job.attempt->exchange; }
-
-// How long a message may be kept waiting by background work.
-std::int64_t patience_ms(const Options& options) { return options.dialogue_timeout_ms / 3; }
 
 Failure over_budget(Purpose purpose) {
   return {FailureKind::budget, fmt::format("today's token budget has no room for another {} request; it renews at "
@@ -52,7 +51,8 @@ Dispatcher::Dispatcher(const Options& options, Endpoint endpoint, Transport& tra
       receipts_(std::move(receipts)),
       budget_(options.budget, options.clock.utc_ms() / kDayMs, options.spent),
       breaker_(options.first_pause_ms),
-      capacity_(endpoint_.hosted, patience_ms(options)),
+      capacity_(endpoint_.hosted, patience_ms()),
+      message_slots_(options.concurrency, options.dialogue_timeout_ms),
       jitter_{.seed = static_cast<std::uint64_t>(options.clock.utc_ms())} {}
 
 void Dispatcher::admit(Ticket ticket, Request request, OnDone on_done, std::int64_t submitted_at) {
@@ -61,7 +61,7 @@ void Dispatcher::admit(Ticket ticket, Request request, OnDone on_done, std::int6
   job.request = std::move(request);
   job.on_done = std::move(on_done);
   job.submitted_at = submitted_at;
-  if (job.is_dialogue()) job.deadline = submitted_at + options_.dialogue_timeout_ms;
+  if (job.is_dialogue()) job.deadline = submitted_at + options_.dialogue_timeout_ms - job.request.waited_ms;
 }
 
 void Dispatcher::stored(Ticket ticket, bool durable) {
@@ -91,6 +91,7 @@ std::vector<std::pair<OnDone, Outcome>> Dispatcher::turn() {
   for (auto& [place, job] : jobs_) {
     if (job.attempt) watch(job);
   }
+  if (!is_shut()) refuse_late_messages();
   start_waiting_jobs();
   if (preempt_background()) start_waiting_jobs();
   shed_excess();
@@ -107,10 +108,12 @@ std::vector<std::pair<OnDone, Outcome>> Dispatcher::turn() {
 
 std::int64_t Dispatcher::next_due() const {
   std::int64_t due = held_until_ > now_ ? held_until_ : kNever;
+  if (kept_for_messages_until_ > now_) due = std::min(due, kept_for_messages_until_);
+  const Slots taken = slots();
   for (const auto& [place, job] : jobs_) {
     due = std::min(due, job.attempt ? job.attempt->times_out_at : job.deadline);
     if (job.not_before > now_) due = std::min(due, job.not_before);
-    if (const std::int64_t at = preempts_at(job); at > now_) due = std::min(due, at);
+    if (const std::int64_t at = preempts_at(job, taken); at > now_) due = std::min(due, at);
   }
   return due;
 }
@@ -127,7 +130,6 @@ Stats Dispatcher::stats() const {
   for (const Purpose purpose : kPurposes) {
     stats.tokens_today += stats.tokens_today_by_purpose[purpose] = budget_.spent(purpose);
   }
-  stats.background_limit = budget_.background_limit();
   stats.background_left = budget_.background_left();
   stats.paused = breaker_.paused();
   for (const auto& [model, dialect] : dialects_) {
@@ -138,6 +140,10 @@ Stats Dispatcher::stats() const {
   } else if (capacity_.slots()) {
     stats.downgrades.push_back(fmt::format(
         "a message timed out behind other calls, so the server is taken to have {} slots", *capacity_.slots()));
+  }
+  if (message_slots_.count() < options_.concurrency) {
+    stats.downgrades.push_back(
+        fmt::format("messages timed out behind each other, so they are sent {} at a time", message_slots_.count()));
   }
   return stats;
 }
@@ -157,6 +163,8 @@ Dispatcher::Slots Dispatcher::slots() const {
   Slots taken;
   for (const auto& [place, job] : jobs_) {
     if (job.attempt) ++taken.in_flight;
+    if (job.attempt && job.is_dialogue()) ++taken.messages_in_flight;
+    if (job.attempt && job.has_its_turn) taken.background_has_its_turn = true;
     if (is_background_call(job)) ++taken.background_in_flight;
     if (job.is_dialogue() && !job.result) ++taken.dialogue;
     if (!job.is_dialogue() && !job.result && (job.attempt || job.cost.calls > 0)) ++taken.background_begun;
@@ -165,8 +173,12 @@ Dispatcher::Slots Dispatcher::slots() const {
 }
 
 bool Dispatcher::has_slot(const Job& job, Slots taken) const {
-  if (job.is_dialogue()) return taken.in_flight < options_.concurrency;
-  if (capacity_.slots() == 1 && taken.dialogue > 0) return false;
+  if (taken.in_flight >= options_.concurrency) return false;
+  if (capacity_.slots() == 1 && taken.background_has_its_turn) return false;
+  if (job.is_dialogue() || job.has_its_turn) return taken.messages_in_flight < message_slots_.count();
+  const bool message_waits =
+      taken.dialogue > taken.messages_in_flight || now_ < std::max(kept_for_messages_until_, refusing_until_);
+  if (message_waits || (capacity_.slots() == 1 && taken.dialogue > 0)) return false;
   // A request keeps its place while it backs off. Otherwise a failing server would get the whole queue at once.
   const int shared = std::max(capacity_.slots().value_or(options_.concurrency) - 1, 1);
   return taken.in_flight < shared && (job.cost.calls > 0 || taken.background_begun < shared);
@@ -177,22 +189,25 @@ std::int64_t Dispatcher::timeout_ms(const Prompt& prompt) const {
 }
 
 // From when this job would have the background calls stopped for its sake.
-std::int64_t Dispatcher::preempts_at(const Job& job) const {
+std::int64_t Dispatcher::preempts_at(const Job& job, Slots taken) const {
   if (!job.is_dialogue() || job.result) return kNever;
+  if (taken.background_has_its_turn && (!job.attempt || job.attempt->calls_ahead == 0)) return kNever;
   const bool kept_by_us = !job.attempt && options_.concurrency == 1 && now_ >= held_until_;
   const bool kept_by_server = job.attempt && job.attempt->calls_ahead > 0 && job.attempt->exchange &&
                               job.attempt->exchange->reader().completion().silent();
   if (capacity_.slots() == 1) return kept_by_us || job.attempt ? job.submitted_at : kNever;
-  if (kept_by_us) return job.submitted_at + patience_ms(options_);
-  return kept_by_server && capacity_.may_have_one_slot() ? job.attempt->started_at + patience_ms(options_) : kNever;
+  if (kept_by_us) return job.submitted_at + patience_ms();
+  return kept_by_server && capacity_.may_have_one_slot() ? job.attempt->started_at + patience_ms() : kNever;
 }
 
 void Dispatcher::watch(Job& job) {
   Exchange* exchange = job.attempt->exchange.get();
   const bool late = now_ >= job.attempt->times_out_at;
   if (exchange == nullptr) {
-    if (late) end(job, {FailureKind::storage_failed, "the token reservation was not stored in time"});
-    return;
+    if (!late) return;
+    const bool is_stuck = now_ - job.attempt->started_at >= kStuckWriteMs;
+    return end(job, {is_stuck ? FailureKind::storage_failed : FailureKind::timeout,
+                     "the request's time ran out before its token reservation was stored"});
   }
   const bool ended = exchange->state() != Exchange::State::open || exchange->reader().completion().done;
   if (!ended && now_ - kSureOrderMs >= job.attempt->overtaken_at) capacity_.overtaken();
@@ -211,11 +226,13 @@ void Dispatcher::conclude(Job& job) {
       (slots().background_begun > 0 || now_ - job.attempt->started_at < options_.dialogue_timeout_ms / 2 || !silent);
   const auto retry_after_ms = job.attempt->exchange->retry_after_ms(options_.clock.utc_ms());
   Verdict verdict = judge(job, dialects_[model_for(job)], endpoint_);
-  if (verdict.reply) {
-    note_answer(job);
-  } else if (job.is_dialogue() && silent && verdict.reply.error().kind == FailureKind::timeout) {
-    capacity_.starved(job.attempt->calls_ahead);
-  }
+  const bool timed_out = !verdict.reply && verdict.reply.error().kind == FailureKind::timeout;
+  if (verdict.reply) note_answer(job);
+  if (verdict.reply || timed_out) note_call_time(job, timed_out || verdict.reply->incomplete);
+  if (timed_out && job.is_dialogue() && silent) capacity_.starved(job.attempt->calls_ahead);
+  (job.is_dialogue() ? message_ended_at_ : background_ended_at_) = now_;
+  // One that was held behind another is likely to have one behind it.
+  if (job.request.waited_ms > kNextMessageMs) kept_for_messages_until_ = now_ + kNextMessageMs;
   const bool shown = job.attempt->shown;
   settle(job);
 
@@ -232,8 +249,9 @@ void Dispatcher::conclude(Job& job) {
   if (remedy == Remedy::downgraded && ++job.downgrades <= kMaxDowngrades) return;
   ++counts_.failures;
   note(failure);
+  job.last_failure = failure;
   if (remedy == Remedy::amended || (remedy == Remedy::widened && ++job.widenings <= kMaxRetries)) return;
-  if (failure.kind == FailureKind::timeout && had_no_chance) return end(job, std::move(failure));
+  if (timed_out && had_no_chance) return end(job, std::move(failure));
 
   const bool away = failure.server_away();
   if (away) pause_cause_ = failure.message;
@@ -269,11 +287,14 @@ void Dispatcher::note_answer(const Job& job) {
 
 // Closing a call's connection frees its slot. The job keeps its place in the queue, and has lost none of its tries.
 bool Dispatcher::preempt_background() {
-  const auto is_due = [&](const auto& entry) { return now_ >= preempts_at(entry.second); };
-  if (std::ranges::none_of(jobs_, is_due) || slots().background_in_flight == 0) return false;
+  const Slots taken = slots();
+  const auto is_due = [&](const auto& entry) { return now_ >= preempts_at(entry.second, taken); };
+  if (taken.background_in_flight == 0 || std::ranges::none_of(jobs_, is_due)) return false;
   if (capacity_.slots() != 1) capacity_.believe(1);
   for (auto& [place, job] : jobs_) {
-    if (is_background_call(job)) settle(job);
+    if (!is_background_call(job)) continue;
+    if (job.has_its_turn) background_ended_at_ = now_;  // Or it would start again at once, and be stopped again.
+    settle(job);
   }
   return true;
 }
@@ -292,10 +313,10 @@ void Dispatcher::back_off(Job& job, Failure failure, Remedy remedy, std::optiona
 
 void Dispatcher::start_waiting_jobs() {
   Slots taken = slots();
-  bool shut = breaker_.paused() && now_ < probe_at();
+  bool shut = is_shut();
   bool budget_awaited = false;  // Less urgent work must not take the room that a request is waiting for.
-  for (auto& [place, job] : jobs_) {
-    if (!is_waiting(job)) continue;
+  for (Job* waiting : waiting_in_order()) {
+    Job& job = *waiting;
     if (shut) {
       end(job, {FailureKind::paused, "requests are paused because " + pause_cause_});
     } else if (now_ >= job.deadline) {
@@ -348,16 +369,23 @@ Budget::Fit Dispatcher::start(Job& job) {
     case Fit::fits: reserve(job, *std::move(prompt), claim); break;
     case Fit::wait:
     case Fit::wait_for_resident: job.awaited = claim; break;
-    case Fit::over: end(job, over_budget(claim.purpose)); break;
-    case Fit::over_for_resident:
-      end(job, {FailureKind::resident_budget, "a resident has used up their tokens for today"});
-      break;
+    case Fit::over:
+    case Fit::over_for_resident: refuse_over_budget(job, claim, fit); break;
   }
   return fit;
 }
 
+void Dispatcher::refuse_over_budget(Job& job, const Claim& claim, Budget::Fit fit) {
+  const BudgetLimit limit = fit == Budget::Fit::over ? budget_.tighter_limit(claim) : BudgetLimit::resident;
+  if (budget_.note_reached(limit) && options_.on_limit_reached) options_.on_limit_reached(limit, claim.purpose);
+  end(job, limit == BudgetLimit::resident
+               ? Failure{FailureKind::resident_budget, "a resident has used up their tokens for today"}
+               : over_budget(claim.purpose));
+}
+
 void Dispatcher::reserve(Job& job, Prompt prompt, const Claim& claim) {
   const std::int64_t times_out_at = job.is_dialogue() ? job.deadline : now_ + timeout_ms(prompt);
+  const Slots taken = slots();
   job.attempt = std::make_unique<Attempt>(Attempt{
       .prompt = std::move(prompt),
       .dialect = dialects_[model_for(job)],
@@ -365,7 +393,8 @@ void Dispatcher::reserve(Job& job, Prompt prompt, const Claim& claim) {
       .probe = breaker_.paused(),
       .started_at = now_,
       .times_out_at = times_out_at,
-      .calls_ahead = slots().background_in_flight,
+      .calls_ahead = taken.background_in_flight,
+      .messages_ahead = taken.messages_in_flight,
   });
   std::vector<SpendRecord> records = budget_.reserve(claim);
   if (!options_.persist) return send(job);
@@ -383,7 +412,7 @@ void Dispatcher::send(Job& job) {
 void Dispatcher::shed_excess() {
   std::size_t waiting = 0;
   for (auto& [place, job] : jobs_) {
-    if (!is_waiting(job) || job.cost.calls > 0 || ++waiting <= options_.queue_limit) continue;
+    if (!job.is_waiting() || job.cost.calls > 0 || ++waiting <= options_.queue_limit) continue;
     end(job, {FailureKind::overloaded, fmt::format("{} model requests are already waiting", options_.queue_limit)});
   }
 }

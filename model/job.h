@@ -25,6 +25,7 @@ struct Attempt {
   std::int64_t times_out_at = kNever;
   int extensions = 0;
   int calls_ahead = 0;                 // Background calls that were in flight when it began.
+  int messages_ahead = 0;              // The same, for dialogue.
   int answered_meanwhile = 0;          // Calls of its purpose.
   std::int64_t overtaken_at = kNever;  // When a later call was first answered.
   std::unique_ptr<Exchange> exchange;  // Null until the reservation is stored.
@@ -36,6 +37,7 @@ struct Attempt {
 // One request, from submission to outcome. Times are on the steady clock.
 struct Job {
   [[nodiscard]] bool is_dialogue() const { return request.purpose == Purpose::dialogue; }
+  [[nodiscard]] bool is_waiting() const { return !result && !attempt; }
 
   Ticket ticket{};
   Request request;
@@ -44,6 +46,9 @@ struct Job {
   std::int64_t deadline = kNever;
   std::int64_t not_before = INT64_MIN;
   std::optional<Claim> awaited;  // The room it is waiting for, so that its prompt is not written at every turn.
+  bool has_a_place = false;      // A message that has been let into the queue.
+  bool has_its_turn = false;     // Background work that has waited so long that messages now wait for it.
+  std::optional<Failure> last_failure;
   Amendments amendments;
   int retries = 0;
   int widenings = 0;

@@ -41,6 +41,8 @@ struct Options {
   BudgetLimits budget;
   std::vector<SpendRecord> spent;  // What `persist` stored before; other days' records are ignored.
   Persist persist;                 // If empty, spending is counted in memory only.
+  // Called on the client's thread, the first time in a UTC day that each limit refuses a request. Must not block.
+  std::function<void(BudgetLimit, Purpose)> on_limit_reached;
   Clock clock;
 };
 

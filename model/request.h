@@ -47,7 +47,8 @@ struct Request {
 
   int max_output_tokens = 512;  // For the answer, and at most half of the context. Thinking is allowed on top.
   std::optional<double> temperature;
-  std::string resident;  // If set, the tokens also count against this key's daily cap.
+  std::string resident;        // If set, the tokens also count against this key's daily cap.
+  std::int64_t waited_ms = 0;  // How much of dialogue's timeout had passed before it was submitted.
 
   // Turns on streaming. `so_far` ends with `piece`; when the two are equal, the text has started afresh.
   // Returns whether the player has seen any text. After that, only a reply that ran out of room is asked for again.
@@ -75,7 +76,7 @@ enum class FailureKind {
   budget,
   resident_budget,
   storage_failed,  // The reservation could not be stored.
-  overloaded,      // The queue is full.
+  overloaded,      // The queue is full, or too long for a message to be answered in time.
   cancelled,
 };
 // The enumerator's own spelling; stable, for metrics and logs.

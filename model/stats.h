@@ -26,8 +26,7 @@ struct Stats {
   std::int64_t tokens_today = 0;  // Settled; open reservations are left out.
   std::map<Purpose, std::int64_t> tokens_today_by_purpose;
   std::map<std::pair<Purpose, std::string>, Tokens> totals;  // By purpose and model, since the start.
-  // What background work may use in a day, and what is neither spent nor reserved; nullopt without a daily limit.
-  std::optional<std::int64_t> background_limit;
+  // What background work may still reserve today; nullopt without a daily limit.
   std::optional<std::int64_t> background_left;
 
   std::string last_error;  // "<kind>: <message>", or empty.

@@ -40,6 +40,8 @@ struct ChatJobs::Chat {
   std::atomic<bool> cancelled = false;
   bool awaits_its_turn = false;  // It has passed the gate.
   bool is_private = false;
+  std::int64_t came_at_ms = 0;  // On the steady clock, as is the next.
+  std::optional<std::int64_t> asked_at_ms;
   ChatPrompt prompt;  // The model's thread reads it, so it no longer changes once the model is asked.
 };
 
@@ -124,22 +126,42 @@ void ChatJobs::begin(const Shared& chat) {
       message.request_id = fmt::format("request_{}_{}", engine_.first_cursor(), ++unnamed_);
     std::exchange(chat->to_caller, {})(Reply::accepted(message.request_id));
   }
+  chat->came_at_ms = engine_.steady_ms();
+  if (!turn_comes_in_time(*chat)) return answer(chat, false);
   chat->awaits_its_turn = true;
   answer_if_next(chat);
+}
+
+bool ChatJobs::turn_comes_in_time(const Chat& chat) const {
+  if (engine_.model() == nullptr) return true;
+  std::int64_t ahead = 0;
+  std::int64_t first_age_ms = 0;
+  for (const Shared& other : open_.at(chat.message.pair.user_id)) {
+    if (other->message.pair != chat.message.pair || !(other->awaits_its_turn || other->asked_at_ms)) continue;
+    ++ahead;
+    if (other->asked_at_ms) first_age_ms = chat.came_at_ms - *other->asked_at_ms;
+  }
+  return ahead == 0 || engine_.model()->forecast().has_time_behind(ahead, first_age_ms);
 }
 
 // The prompt needs the exchange before it, which is stored by the time that that one closes.
 void ChatJobs::answer_if_next(const Shared& chat) {
   if (first_open(chat->message.pair) != chat || !std::exchange(chat->awaits_its_turn, false)) return;
-  const auto remember = [chat, for_model = engine_.model() != nullptr](memory::Tables& tables) {
+  chat->asked_at_ms = engine_.steady_ms();
+  answer(chat, true);
+}
+
+void ChatJobs::answer(const Shared& chat, bool in_time) {
+  const auto remember = [chat, for_model = in_time && engine_.model() != nullptr](memory::Tables& tables) {
     const Pair& pair = chat->message.pair;
     ChatPrompt& prompt = chat->prompt;
     prompt.session = for_model ? tables.session(pair, prompt.message, chat->is_private, prompt.brief.language)
                                : Session{tables.have_met(pair)};
   };
-  engine_.read(remember, [this, chat](bool ok) {
+  engine_.read(remember, [this, chat, in_time](bool ok) {
     if (stop_if_cancelled(*chat)) return;
     if (!ok) return turn_away(*chat, engine_.storage_failed());
+    if (!in_time) return say_stock_line(chat, name(model::FailureKind::overloaded));
     if (engine_.model() != nullptr) return ask(chat);
     say_stock_line(chat, engine_.settings().has_model() ? "cancelled" : "no_model");
   });
@@ -151,6 +173,7 @@ void ChatJobs::ask(const Shared& chat) {
       prompt.brief, prompt.session, prompt.message, static_cast<std::size_t>(engine_.settings().reply_characters));
   model::Request request = chat_request({chat, &prompt}, rules);
   request.resident = budget_key(chat->message.pair.user_id);
+  request.waited_ms = engine_.steady_ms() - chat->came_at_ms;
   const bool streams = chat->message.progress && chat->message.wait;
   const auto stream = std::make_shared<dialogue::ReplyStream>(rules);
   const auto show = [chat](const std::string& delta) {

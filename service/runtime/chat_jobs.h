@@ -37,7 +37,7 @@ struct ChatPrompt {
 
 // Carries a resident's message through the gate, their memory and the model to a stored reply. A message that passes
 // the gate always gets a line, unless it cannot be stored or is erased. A pair's messages are answered in the order in
-// which they came. Needs a Turn.
+// which they came, except that one whose turn would come too late gets a stock line at once. Needs a Turn.
 class ChatJobs {
  public:
   static constexpr std::int64_t kSilenceMs = 20'000;
@@ -68,7 +68,9 @@ class ChatJobs {
   static bool stop_if_cancelled(Chat& chat);
   Answer<> admit(Chat& chat);
   void begin(const Shared& chat);
+  [[nodiscard]] bool turn_comes_in_time(const Chat& chat) const;
   void answer_if_next(const Shared& chat);
+  void answer(const Shared& chat, bool in_time);
   void ask(const Shared& chat);
   void say_stock_line(const Shared& chat, std::string_view reason);
   void say(const Shared& chat, executor::Speech speech);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <utility>
 
-#include "config/settings.h"
-#include "executor/world.h"
+#include "service/runtime/engine.h"
 
 namespace world_npc::runtime {
 
@@ -16,32 +16,47 @@ namespace world_npc::runtime {
   return std::max({std::int64_t{1}, cost, (15 * estimate + cost) / 16});
 }
 
-// Under a fast game clock, rations the real day's background budget among the game days in it, so that the first few
-// do not spend it all. The client's own cap is the hard one; this goes by what the last such request cost.
+// Rations what plans, revisions and encounters may use in a UTC day among the town's days, which begin at another hour
+// or pass faster. The client's own cap is the hard one; this goes by what the last such request cost. Needs a Turn.
 class DayShare {
  public:
-  explicit DayShare(const config::Settings& settings)
-      : background_tokens_(static_cast<double>(settings.daily_token_budget) * (1 - settings.dialogue_budget_share)) {}
+  // A UTC day and a town day.
+  using Period = std::pair<std::int64_t, Date>;
+  struct SetAside {
+    Period period;
+    std::int64_t tokens = 0;
+  };
 
-  // Starts each game day's share. One too small for a single plan is saved up until it is enough.
-  void turn_to(const executor::World& world, std::int64_t plan_tokens) {
-    const double day_length = world.pace().day_length_minutes;
-    applies_ = background_tokens_ > 0 && day_length < kMinutesPerDay;
-    const Date today = world.calendar().reading(world.now()).date();
-    if (!applies_ || std::exchange(date_, today) == today) return;
-    const auto share = static_cast<std::int64_t>(background_tokens_ * day_length / kMinutesPerDay);
-    left_ = std::min(left_ + share, std::max(share, plan_tokens));
-  }
+  // Reads what earlier runs spent.
+  explicit DayShare(Engine& engine);
 
-  [[nodiscard]] bool covers(std::int64_t tokens) const { return !applies_ || left_ >= tokens; }
-  // Negative to give back.
-  void spend(std::int64_t tokens) { left_ -= applies_ ? tokens : 0; }
+  // Call it before the rest, with what a plan is expected to cost.
+  void turn_to_today(std::int64_t plan_tokens);
+
+  [[nodiscard]] bool covers_first_plan() const;
+  // For a revision or an encounter, which may have only what no first plan needs.
+  [[nodiscard]] bool covers_extra(std::int64_t tokens) const;
+  // Logs the first of each UTC day.
+  void note_refusal();
+
+  [[nodiscard]] SetAside set_aside(std::int64_t tokens);
+  void settle(const SetAside& set_aside, std::int64_t used);
 
  private:
-  double background_tokens_;
-  bool applies_ = false;
-  std::optional<Date> date_;
-  std::int64_t left_ = 0;
+  [[nodiscard]] double day_ms() const;
+  [[nodiscard]] std::int64_t share() const;
+  [[nodiscard]] WorldTime day_ends_at() const;
+  [[nodiscard]] std::int64_t spent_in(Period period) const;
+  [[nodiscard]] std::int64_t unspent(Date date) const;
+  [[nodiscard]] std::int64_t unneeded_by_later_days() const;
+  void spend(Period period, std::int64_t tokens);
+
+  Engine& engine_;
+  std::int64_t utc_day_tokens_ = 0;  // 0 with nothing to ration.
+  std::int64_t plan_tokens_ = 0;
+  std::optional<Period> now_;
+  std::map<Period, std::int64_t> spent_;
+  std::optional<std::int64_t> logged_on_;
 };
 
 }  // namespace world_npc::runtime

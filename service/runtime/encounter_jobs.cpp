@@ -8,10 +8,12 @@ void EncounterJobs::pump() {
   for (executor::EncounterJob& job : engine_.outbox().take_encounter_jobs()) {
     if (engine_.model() == nullptr) {
       use_stock_lines(job.ticket, "cancelled");
-    } else if (!share_.covers(usual_tokens_)) {
+    } else if (!share_.covers_extra(usual_tokens_)) {
+      share_.note_refusal();
       use_stock_lines(job.ticket, "budget");
-    } else if (!engine_.is_offline() && engine_.world().census().plans_queued > 0) {
-      // Plans come first, and by the time they were done these two would have parted.
+    } else if (!engine_.is_offline() &&
+               (engine_.world().census().plans_queued > 0 || engine_.model()->forecast().wait_ms > 0)) {
+      // Messages and plans come first, and by the time they were done these two would have parted.
       use_stock_lines(job.ticket, "busy");
     } else {
       ask(std::move(job));
@@ -34,15 +36,14 @@ void EncounterJobs::ask(executor::EncounterJob job) {
       .max_output_tokens = dialogue::kEncounterOutputTokens,
       .temperature = 0.8,
       .check = [brief](const model::Reply& reply) { return fault_of(dialogue::read_encounter(*brief, reply.json)); }};
-  share_.spend(usual_tokens_);
-  engine_.ask_model(
-      std::move(request), [this, brief, ticket = job.ticket, set_aside = usual_tokens_](const model::Outcome& outcome) {
-        const std::int64_t tokens = outcome.cost.input_tokens + outcome.cost.output_tokens;
-        share_.spend(tokens - set_aside);
-        if (!outcome.reply) return use_stock_lines(ticket, name(outcome.reply.error().kind));
-        usual_tokens_ = next_estimate(usual_tokens_, tokens);
-        engine_.apply(executor::EncounterWritten{ticket, *dialogue::read_encounter(*brief, outcome.reply->json)});
-      });
+  engine_.ask_model(std::move(request), [this, brief, ticket = job.ticket,
+                                         set_aside = share_.set_aside(usual_tokens_)](const model::Outcome& outcome) {
+    const std::int64_t tokens = outcome.cost.input_tokens + outcome.cost.output_tokens;
+    share_.settle(set_aside, tokens);
+    if (!outcome.reply) return use_stock_lines(ticket, name(outcome.reply.error().kind));
+    usual_tokens_ = next_estimate(usual_tokens_, tokens);
+    engine_.apply(executor::EncounterWritten{ticket, *dialogue::read_encounter(*brief, outcome.reply->json)});
+  });
 }
 
 }  // namespace world_npc::runtime

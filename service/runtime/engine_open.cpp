@@ -4,6 +4,7 @@
 
 #include "executor/saved_clock.h"
 #include "service/matches/records.h"
+#include "service/runtime/budget_log.h"
 #include "service/runtime/engine.h"
 
 // Starting: what time it is, what was stored, and how to reach the model.
@@ -11,6 +12,8 @@ namespace world_npc::runtime {
 namespace {
 
 constexpr std::int64_t kMaxStateAheadMs = 3'600'000;
+// Revising this many days costs about a thirtieth of the default background budget.
+constexpr std::uint64_t kSmallAudience = 20;
 
 template <class Clock>
 std::int64_t read_ms() {
@@ -25,7 +28,8 @@ Result<executor::Start> choose_start(const Setup& setup, std::vector<Record> sto
                                     .has_model = settings.has_model(),
                                     .replan_cooldown_ms = settings.replan_cooldown_ms,
                                     .social_enabled = settings.social_enabled,
-                                    .social_cooldown_ms = settings.social_cooldown_ms},
+                                    .social_cooldown_ms = settings.social_cooldown_ms,
+                                    .small_audience = kSmallAudience},
                         .stored = std::move(stored),
                         .now = setup.clock.utc_ms(),
                         .time_scale = settings.time_scale};
@@ -61,7 +65,8 @@ model::Options model_options(const config::Settings& settings) {
           .context_tokens = static_cast<int>(settings.model_context_tokens),
           .extra_body = settings.model_extra_body,
           .extra_headers = settings.model_extra_headers,
-          .budget = {settings.daily_token_budget, settings.dialogue_budget_share, settings.resident_daily_tokens}};
+          .budget = {settings.daily_token_budget, settings.dialogue_budget_share, settings.resident_daily_tokens},
+          .on_limit_reached = log_limit_reached};
 }
 
 Result<void> Engine::connect_model(const std::vector<memory::Spending>& spent) {

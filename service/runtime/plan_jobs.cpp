@@ -33,21 +33,24 @@ model::Request plan_request(const std::shared_ptr<const PlanBrief>& brief) {
 void PlanJobs::pump() {
   has_more_ = false;
   if (engine_.model() == nullptr) return;
-  share_.turn_to(engine_.world(), usual_tokens_);
+  share_.turn_to_today(usual_tokens_);
   probe_if_due();
   // A simulation asks one at a time, so that its answers come in the same order on every run.
   const std::int64_t room = engine_.is_offline() ? 1 : engine_.settings().model_concurrency;
   for (int taken = 0; in_flight_ < room && engine_.world().census().plans_queued > 0; ++taken) {
-    const bool affordable = share_.covers(usual_tokens_);
-    if (!affordable && in_flight_ > 0) return;  // Those may cost less than was set aside.
+    const bool covers_first_plan = share_.covers_first_plan();
+    if (!covers_first_plan && in_flight_ > 0) return;  // Those may cost less than was set aside.
     has_more_ = taken == kJobsForEachTurn;
     auto job = has_more_ ? std::nullopt : engine_.apply(executor::TakePlanJob{});
     if (!job) return;
-    if (affordable) {
+    const PlanBrief& brief = job->brief;
+    if (brief.revision ? share_.covers_extra(usual_tokens_) : covers_first_plan) {
       ask(std::move(*job));
     } else {
-      engine_.count_fallback(purpose_of(job->brief), "budget");
-      engine_.apply(executor::PlanFailed{job->brief.town->npc(job->brief.npc).id, job->ticket, "budget"});
+      share_.note_refusal();
+      engine_.count_fallback(purpose_of(brief), "budget");
+      // A new UTC day may bring this day more of its share.
+      engine_.apply(executor::PlanFailed{brief.town->npc(brief.npc).id, job->ticket, "budget", !brief.revision});
     }
   }
 }
@@ -57,18 +60,18 @@ void PlanJobs::probe_if_due() {
   if (in_flight_ > 0 || engine_.world().census().plans_put_by == 0 || engine_.steady_ms() < next_probe_ms_) return;
   next_probe_ms_ = engine_.steady_ms() + kProbeEveryMs;
   if (left_when_over_budget_ && engine_.model()->background_left() <= left_when_over_budget_) return;
-  if (engine_.model()->accepts_work() && engine_.may_write()) engine_.apply(executor::RetryPlans{1});
+  if (share_.covers_first_plan() && engine_.model()->accepts_work() && engine_.may_write())
+    engine_.apply(executor::RetryPlans{1});
 }
 
 void PlanJobs::ask(executor::PlanJob job) {
   const auto shared = std::make_shared<const executor::PlanJob>(std::move(job));
   ++in_flight_;
-  share_.spend(usual_tokens_);
   engine_.ask_model(plan_request({shared, &shared->brief}),
-                    [this, shared, set_aside = usual_tokens_](const model::Outcome& outcome) {
+                    [this, shared, set_aside = share_.set_aside(usual_tokens_)](const model::Outcome& outcome) {
                       const std::int64_t tokens = outcome.cost.input_tokens + outcome.cost.output_tokens;
                       --in_flight_;
-                      share_.spend(tokens - set_aside);
+                      share_.settle(set_aside, tokens);
                       if (!outcome.reply) return give_up(*shared, outcome.reply.error());
                       usual_tokens_ = next_estimate(usual_tokens_, tokens);
                       left_when_over_budget_.reset();
@@ -87,7 +90,9 @@ void PlanJobs::give_up(const executor::PlanJob& job, const model::Failure& failu
   // "Paused" would hide from the plan's reader what is really wrong.
   const std::string cause =
       failure.kind == Kind::paused && !last_cause_.empty() ? last_cause_ : std::string(name(failure.kind));
-  const auto write = std::exchange(last_cause_, cause) == cause ? log::debug : log::warn;
+  // A spent budget has a line of its own.
+  const auto write =
+      failure.kind == Kind::budget || std::exchange(last_cause_, cause) == cause ? log::debug : log::warn;
   write(fmt::format("{} keeps the plan that it has ({}): {}", npc_id, cause, failure.message));
 
   if (failure.kind == Kind::budget) left_when_over_budget_ = engine_.model()->background_left();

@@ -50,7 +50,7 @@ class Runtime {
   std::shared_ptr<matches::Matches> matches;
   Engine& engine = *engine_;
   std::mutex reloading;  // Held while the world's files are read, which is done outside a Turn.
-  DayShare share{engine.settings()};
+  DayShare share{engine};
   PlanJobs plans{engine, share};
   EncounterJobs encounters{engine, share};
   Receipts receipts{engine};

@@ -47,13 +47,14 @@ int answered_until_refused(Rig& rig, const Request& request, const char* refusal
   return answered;
 }
 
-TEST(ModelBudget, EncountersStopFirstThenPlansThenDialogueUntilTheNextDay) {
+TEST(ModelBudget, EncountersStopFirstThenPlansThenSummariesThenDialogueUntilTheNextDay) {
   Rig rig(in_turn({hi()}), [](Options& options) { options.budget.daily_tokens = 2000; });
   EXPECT_EQ(rig.client->background_left(), 1000);
   EXPECT_EQ(answered_until_refused(rig, text_request(Purpose::encounter), "!budget"), 4);
   EXPECT_EQ(answered_until_refused(rig, text_request(Purpose::plan), "!budget"), 2);
-  EXPECT_EQ(rig.client->background_left(), 280);
-  EXPECT_EQ(answered_until_refused(rig, text_request(), "!budget"), 9);
+  EXPECT_EQ(answered_until_refused(rig, text_request(Purpose::summary), "!budget"), 1);
+  EXPECT_EQ(rig.client->background_left(), 160);
+  EXPECT_EQ(answered_until_refused(rig, text_request(), "!budget"), 8);
   const Stats stats = rig.client->stats();
   EXPECT_EQ(stats.tokens_today, 1800);
   EXPECT_EQ(stats.tokens_today_by_purpose.at(Purpose::plan), 240);
@@ -82,7 +83,7 @@ TEST(ModelBudget, AResidentsCapOutlastsBeingForgotten) {
 }
 
 TEST(ModelBudget, ARequestWaitsForOpenReservations) {
-  Rig rig(in_turn({hi().held(), hi()}), [](Options& options) { options.budget = {450, 0, 0}; });
+  Rig rig(in_turn({hi().held(), hi()}), [](Options& options) { options.budget = {500, 0, 0}; });
   rig.submit(text_request(Purpose::plan));
   const Pending second = rig.submit(text_request(Purpose::plan));
   ASSERT_TRUE(rig.server.wait_for_calls(1));
@@ -120,6 +121,14 @@ TEST(ModelBudget, NothingIsSentUntilItsReservationIsDurable) {
   EXPECT_EQ(gist(rig.finish(stuck)), "!storage_failed");
   EXPECT_THAT(writes.back().first, settled);
   EXPECT_EQ(rig.server.calls().size(), 1U);
+
+  // A message that has spent nearly all its time waiting leaves a sound disk no time either.
+  Request late = from("ann");
+  late.waited_ms = rig.options.dialogue_timeout_ms - 1000;
+  const Pending hurried = rig.submit(late);
+  rig.client->sync();
+  rig.advance(1000);
+  EXPECT_EQ(gist(rig.finish(hurried)), "!timeout");
 
   rig.client.reset();
   writes.at(4).second(true);  // A late answer finds no client, and does no harm.

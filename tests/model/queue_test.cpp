@@ -67,11 +67,13 @@ TEST(ModelDeadlines, OnlyDialogueRunsOutOfTimeInTheQueue) {
   rig.submit(background());
   const Pending plan = rig.submit(background());
   ASSERT_TRUE(rig.server.wait_for_calls(1));
-  rig.advance(14'999);
+  rig.advance(5000);
   EXPECT_FALSE(is_ready(messages[1]));
-  rig.advance(1);
-  EXPECT_EQ(gist(rig.finish(messages[1])), "!timeout");
+  rig.advance(5000);
+  EXPECT_EQ(gist(rig.finish(messages[1])), "!overloaded");
   EXPECT_EQ(messages[1].get().cost.calls, 0);
+  rig.advance(5000);
+  EXPECT_EQ(gist(rig.finish(messages[0])), "!timeout");
   ASSERT_TRUE(rig.server.wait_for_calls(2));
   rig.advance(50'000);
   rig.server.release();

@@ -1,5 +1,5 @@
 # Each test_*.py drives the real program through its sockets; the C++ tests are those that need a fake real clock.
-world_npc_test(service world_npc_service support_towns)
+world_npc_test(service world_npc_service support_towns support_scratch_folder support_stand_in_model)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 add_dependencies(tests world-npc)
