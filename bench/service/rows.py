@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from matches import begin_matches, check_work
+from rush import SECONDS, slow_model, talk
 from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
 
 ROUNDS = 5
@@ -217,6 +218,29 @@ def directors(towns: Towns) -> Iterator[Figure]:
     yield Figure("Director ticks, to a bare parse", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=0.5)
 
 
+def overload(towns: Towns) -> Iterator[Figure]:
+    settings = {"TIME_SCALE": 0, "DAILY_TOKEN_BUDGET": 0, "RESIDENT_DAILY_TOKENS": 0}
+    for players, period in ((500, 60), (4, 1)):
+        with slow_model() as model, serving(towns.one_map, "2026-03-05T10:30", **settings, **model.settings) as service:
+            replies = talk(service, players, period)
+        answered, calls = [reply for reply in replies if reply.by_model], model.purposes.count("dialogue")
+        ours, capacity = sum(reply.came_at <= SECONDS for reply in answered), model.replies_a_second() * SECONDS
+        stock = [reply.took for reply in replies if not reply.by_model]
+        yield Figure(
+            f"Replies to {players} players, to capacity",
+            ours / capacity,
+            f"{ours}, {capacity:.0f}; {len(model.purposes) - calls} background calls",
+            at_least=0.85,
+        )
+        yield Figure("  Their calls wasted", 1 - len(answered) / calls, f"{calls} calls", at_most=0.05)
+        yield Figure(
+            "  Their stock lines within 0.25 s",
+            sum(took <= 0.25 for took in stock) / len(stock),
+            f"{len(stock)} lines, in a median of {median(stock) * 1000:.0f} ms",
+            at_least=0.95,
+        )
+
+
 def recall(_: Towns) -> Iterator[Figure]:
     for name, detail, ratio in re.findall(r"(\w+) recall: (.*), ([\d.]+)x", output_of("bench_recall_speed")):
         yield Figure(f"A {name} recall, crowded to alone", float(ratio), detail, at_most=2)
@@ -233,7 +257,7 @@ def dream(_: Towns) -> Iterator[Figure]:
 
 
 ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
-    row.__name__: row for row in (day, memory, reads, chat, gateway, latency, recall, directors, dream)
+    row.__name__: row for row in (day, memory, reads, chat, overload, gateway, latency, recall, directors, dream)
 }
 
 
