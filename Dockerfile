@@ -11,7 +11,7 @@ RUN apt-get update \
       libfmt9 libicu72 libpugixml1v5 libspdlog1.10 libsqlite3-0 libssl3 libstemmer0d zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --no-create-home --uid 10001 world-npc \
- && install -d -o world-npc -g world-npc -m 700 /var/lib/world-npc
+ && install -d -o world-npc -g world-npc -m 700 /var/lib/world-npc /var/lib/world-npc/data
 COPY --from=build /src/build/world-npc /usr/local/bin/world-npc
 
 USER 10001:10001

@@ -19,6 +19,7 @@ void write(JsonWriter& out, const JsonDocument& document, std::uint32_t at) {
     case Kind::integer: out.value(node.integer); return;
     case Kind::unsigned_integer: out.value(node.unsigned_integer); return;
     case Kind::real: out.value(node.real); return;
+    case Kind::long_integer: out.raw(document.view(node.text)); return;
     case Kind::string: out.value(document.view(node.text)); return;
     case Kind::array:
     case Kind::object: break;
@@ -43,7 +44,7 @@ bool Json::is_object() const { return exists() && document_->nodes[node_].kind =
 bool Json::is_number() const {
   if (!exists()) return false;
   const Kind kind = document_->nodes[node_].kind;
-  return kind == Kind::integer || kind == Kind::unsigned_integer || kind == Kind::real;
+  return kind == Kind::integer || kind == Kind::unsigned_integer || kind == Kind::real || kind == Kind::long_integer;
 }
 
 bool Json::boolean() const { return is_bool() && document_->nodes[node_].integer != 0; }
@@ -52,6 +53,7 @@ double Json::number() const {
   if (!is_number()) return 0;
   const JsonDocument::Node& node = document_->nodes[node_];
   if (node.kind == Kind::real) return node.real;
+  if (node.kind == Kind::long_integer) return std::stod(std::string(document_->view(node.text)));
   return node.kind == Kind::integer ? static_cast<double>(node.integer) : static_cast<double>(node.unsigned_integer);
 }
 

@@ -9,7 +9,17 @@ namespace world_npc {
 
 // What a Json points into: every value in one array, in the source's order. Private to base/.
 struct JsonDocument {
-  enum class Kind : std::uint8_t { null, boolean, integer, unsigned_integer, real, string, array, object };
+  enum class Kind : std::uint8_t {
+    null,
+    boolean,
+    integer,
+    unsigned_integer,
+    real,
+    long_integer,
+    string,
+    array,
+    object
+  };
 
   struct Slice {
     std::uint32_t offset;
@@ -25,7 +35,7 @@ struct JsonDocument {
       std::int64_t integer = 0;  // Also a boolean, and a container's count.
       std::uint64_t unsigned_integer;
       double real;
-      Slice text;
+      Slice text;  // Also the digits of an integer too long for 64 bits.
     };
   };
 

@@ -81,7 +81,12 @@ class DocumentBuilder {
     document_.nodes.back().unsigned_integer = value;
     return true;
   }
-  bool number_float(double value, const std::string& /*source*/) {
+  bool number_float(double value, const std::string& source) {
+    if (source.find_first_of(".eE") == std::string::npos) {
+      add(Kind::long_integer);
+      document_.nodes.back().text = keep(source);
+      return true;
+    }
     add(Kind::real);
     document_.nodes.back().real = value;
     return true;

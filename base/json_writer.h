@@ -45,10 +45,14 @@ class JsonWriter {
   // Null in place of empty text.
   JsonWriter& field_or_null(std::string_view name, std::string_view text);
   template <class Values>
-  JsonWriter& array_field(std::string_view name, const Values& values) {
-    key(name).begin_array();
+  JsonWriter& array(const Values& values) {
+    begin_array();
     for (const auto& item : values) value(item);
     return end_array();
+  }
+  template <class Values>
+  JsonWriter& array_field(std::string_view name, const Values& values) {
+    return key(name).array(values);
   }
 
   // Leaves the writer empty.

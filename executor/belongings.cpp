@@ -9,7 +9,7 @@ namespace world_npc::executor {
 namespace {
 
 constexpr std::string_view kFlags = "flags";
-constexpr std::string_view kFamiliar = "familiar";
+constexpr std::array kKinds{Belongings::kAccount, kFlags, Belongings::kFamiliar, Belongings::kDeeds};
 
 // By the scene that gives the opening balance.
 double drain_of(const Town& town) {
@@ -80,14 +80,7 @@ void Belongings::make_familiar(const std::string& user_id, NpcId npc) {
   if (is_familiar(user_id, npc)) return;
   std::vector<std::string> npc_ids = acquaintances(user_id);
   npc_ids.push_back(stage_.town.npc(npc).id);
-  set_acquaintances(user_id, npc_ids);
-}
-
-void Belongings::set_acquaintances(const std::string& user_id, const std::vector<std::string>& npc_ids) {
-  JsonWriter out;
-  out.begin_array();
-  for (const std::string& id : npc_ids) out.value(id);
-  save(kFamiliar, user_id, npc_ids.empty() ? "" : out.end_array().take());
+  save(kFamiliar, user_id, JsonWriter().array(npc_ids).take());
 }
 
 std::map<std::string, dream::Deeds> Belongings::deeds(const std::string& user_id) const {
@@ -110,19 +103,42 @@ void Belongings::set_deeds(const std::string& user_id, const std::string& map_id
 }
 
 void Belongings::erase(const std::string& user_id) {
-  for (const std::string_view kind : {kAccount, kFlags, kFamiliar, kDeeds}) stage_.journal.erase(kind, user_id);
+  for (const std::string_view kind : kKinds) stage_.journal.erase(kind, user_id);
+}
+
+void Belongings::load(const LoadResident& command) {
+  for (const Record& record : command.records) {
+    if (std::ranges::count(kKinds, record.kind) > 0) stage_.journal.load(record);
+  }
+}
+
+void Belongings::unload(const std::string& user_id) {
+  for (const std::string_view kind : kKinds) stage_.journal.unload(kind, user_id);
+}
+
+Record Belongings::without_map(Record record, const Town& town, MapId map) {
+  const bool is_deeds = record.kind == kDeeds;
+  const auto is_of_the_map = [&](const Json& part) {
+    const auto npc = town.npc_ids.find(part.text());
+    return is_deeds ? part.key() == town.graph.map(map).id
+                    : npc && town.npc(*npc).is_placed() && town.npc(*npc).script->map == map;
+  };
+  JsonWriter out;
+  is_deeds ? out.begin_object() : out.begin_array();
+  bool is_empty = true;
+  for (const Json& part : Json::parse(record.value).value_or(Json())) {
+    if (is_of_the_map(part)) continue;
+    (is_deeds ? out.key(part.key()) : out).raw(part.dump());
+    is_empty = false;
+  }
+  record.value = is_empty ? "" : (is_deeds ? out.end_object() : out.end_array()).take();
+  return record;
 }
 
 void Belongings::forget(MapId map) {
-  const Town& town = stage_.town;
-  for (const std::string& user_id : stage_.journal.keys(kDeeds)) set_deeds(user_id, town.graph.map(map).id, {});
-  const auto is_placed_there = [&](const std::string& id) {
-    const auto npc = town.npc_ids.find(id);
-    return npc && town.npc(*npc).is_placed() && town.npc(*npc).script->map == map;
-  };
-  for (const std::string& user_id : stage_.journal.keys(kFamiliar)) {
-    std::vector<std::string> npc_ids = acquaintances(user_id);
-    if (std::erase_if(npc_ids, is_placed_there) > 0) set_acquaintances(user_id, npc_ids);
+  for (const std::string_view kind : {kDeeds, kFamiliar}) {
+    for (const std::string& user_id : stage_.journal.keys(kind))
+      stage_.journal.save(without_map(*stage_.journal.find(kind, user_id), stage_.town, map));
   }
 }
 

@@ -16,6 +16,7 @@ class Belongings {
  public:
   static constexpr std::string_view kAccount = "account";
   static constexpr std::string_view kDeeds = "deeds";
+  static constexpr std::string_view kFamiliar = "familiar";
 
   Belongings(Stage& stage, DreamClock& clock);
 
@@ -36,12 +37,16 @@ class Belongings {
   void make_familiar(const std::string& user_id, NpcId npc);
   void set_deeds(const std::string& user_id, const std::string& map_id, const dream::Deeds& done);
   void erase(const std::string& user_id);
-  // Erases every resident's deeds on the map, and familiarity with the NPCs that its scene places.
+  void load(const LoadResident& command);
+  void unload(const std::string& user_id);
+
+  // A record of deeds or familiarity, without the deeds on the map and the NPCs that its scene places.
+  [[nodiscard]] static Record without_map(Record record, const Town& town, MapId map);
+  // Does that to each that is loaded.
   void forget(MapId map);
 
  private:
   [[nodiscard]] std::vector<std::string> acquaintances(const std::string& user_id) const;
-  void set_acquaintances(const std::string& user_id, const std::vector<std::string>& npc_ids);
   void save(std::string_view kind, const std::string& user_id, std::string json);
 
   Stage& stage_;

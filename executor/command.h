@@ -21,6 +21,7 @@ namespace world_npc::executor {
 
 struct Jump {
   Moment to;
+  bool is_correction = false;  // The clock was wrong, so what was ordered "later" has been ordered all the same.
 };
 struct SkipTo {
   CalendarTime to;
@@ -72,11 +73,21 @@ struct PlaceResident {
   std::string user_id;
   std::string map_id;
   Point at;
-  std::optional<std::string> name;  // Left out, either stays.
+  std::optional<std::string> name;  // Left out, each of these stays.
   std::optional<std::string> language;
+  std::optional<std::string> public_id;
 };
 struct RemoveResident {
   std::string user_id;
+};
+// The world holds the records of only some residents. A command for one needs theirs, if they have any.
+struct LoadResident {
+  std::string user_id;
+  std::vector<Record> records;
+};
+// None is on a map or has a task, and all that they hold is stored.
+struct UnloadResidents {
+  std::vector<std::string> user_ids;
 };
 // A message has passed the gate: the NPC is held until EndChat. It carries topics, never words.
 struct BeginChat {
@@ -101,6 +112,7 @@ struct Press {
   std::string user_id;
   std::string request_id;
   std::optional<bool> is_private;  // For a behavior's line. By default, as the world says.
+  WorldTime patience_ms = kNever;  // How long a dialog waits for a pick.
 };
 struct Choose {
   static constexpr int kQuit = -1;
@@ -179,10 +191,11 @@ struct EncounterWritten {
 };
 
 // Each also has its fields listed in service/recording/fields.h.
-using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
-                             CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
-                             EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseBelongings, TakePlanJob,
-                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten, Drive, Trade, Respawn, StartOver>;
+using Command =
+    std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand, CancelErrand,
+                 SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat, EndChat, Speak, Press, Choose,
+                 EndDialog, AdjustAccount, EraseBelongings, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
+                 EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents>;
 
 // Jobs, which the model's commands answer.
 

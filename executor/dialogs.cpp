@@ -30,11 +30,20 @@ dialogue::Facts Dialogs::facts(const std::string& user_id, const Visit& visit) c
       .ok = visit.ok};
 }
 
+void Dialogs::set_lapse(const std::string& user_id, Visit& visit, WorldTime at) {
+  by_lapse_.erase({std::exchange(visit.lapses_at, std::min(at, kNever)), user_id});
+  if (at < kNever) by_lapse_.emplace(at, user_id);
+  stage_.timers.set(Alarm::dialogs, by_lapse_.empty() ? kNever : by_lapse_.begin()->first);
+}
+
+void Dialogs::lapse() { end(std::string(by_lapse_.begin()->second), "", Closing::idle); }
+
 void Dialogs::enter(const std::string& user_id, Visit& visit, std::size_t node) {
   const dialogue::Tree& tree = tree_of(visit.npc);
   const dialogue::Facts before = facts(user_id, visit);
   dialogue::Facts after = before;
   ++visit.entered;
+  set_lapse(user_id, visit, stage_.now() + visit.patience_ms);
   visit.node = node;
   visit.shown = dialogue::enter(tree, tree.nodes[node], after);
   visit.ok = after.ok;
@@ -74,6 +83,7 @@ std::optional<Event> Dialogs::begin(NpcId npc, const Press& command) {
   if (visit.npc != npc) return std::nullopt;
   if (is_new) {
     by_npc_.emplace(npc, user_id);
+    visit.patience_ms = command.patience_ms;
     days_.keep_up_to_date(npc);
     motion_.face(npc,
                  heading_towards(motion_.body(npc).action.position_at(stage_.now()), residents_.find(user_id)->at));
@@ -110,6 +120,7 @@ Answer<Event> Dialogs::choose(const Choose& command) {
 
 Event Dialogs::end(const std::string& user_id, const std::string& request_id, Closing reason) {
   const auto entry = visits_.extract(user_id);
+  set_lapse(user_id, entry.mapped(), kNever);
   const NpcId npc = entry.mapped().npc;
   Event told = tell(user_id, entry.mapped(), request_id, reason);
   by_npc_.erase({npc, user_id});
@@ -145,6 +156,7 @@ void Dialogs::adopt(Dialogs& before, const Edit& edit) {
       visit.npc = npc;
       visit.map = motion_.body(npc).map;
       by_npc_.emplace(npc, user_id);
+      set_lapse(user_id, visit, old.lapses_at);
       continue;
     }
     before.tell(user_id, old, "", Closing::reload);

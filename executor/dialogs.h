@@ -20,6 +20,8 @@ class Dialogs {
   Answer<Event> choose(const Choose& command);
   // Does nothing if the resident has no conversation.
   void close(const std::string& user_id, Closing reason);
+  // Closes the one whose resident has been idle the longest past its patience.
+  void lapse();
   // Closes those whose holds an order has taken away.
   void close_unheld(NpcId npc);
   // Tells every owner that a clock jump has ended theirs.
@@ -36,10 +38,13 @@ class Dialogs {
     std::int64_t entered = 0;
     std::size_t node = 0;
     dialogue::Shown shown;
+    WorldTime patience_ms = kNever;
+    WorldTime lapses_at = kNever;
   };
 
   [[nodiscard]] const dialogue::Tree& tree_of(NpcId npc) const { return *stage_.town.npc(npc).script->dialog; }
   [[nodiscard]] dialogue::Facts facts(const std::string& user_id, const Visit& visit) const;
+  void set_lapse(const std::string& user_id, Visit& visit, WorldTime at);
   void enter(const std::string& user_id, Visit& visit, std::size_t node);
   Event tell(const std::string& user_id, const Visit& visit, const std::string& request_id,
              std::optional<Closing> closing = {});
@@ -54,6 +59,7 @@ class Dialogs {
   Days& days_;
   std::map<std::string, Visit> visits_;
   std::set<std::pair<NpcId, std::string>> by_npc_;
+  std::set<std::pair<WorldTime, std::string>> by_lapse_;
 };
 
 }  // namespace world_npc::executor

@@ -86,6 +86,7 @@ struct Speech {
   bool incomplete = false;  // The model broke off.
   std::string emotion;      // Either may be empty.
   std::string gesture;
+  std::string public_id;  // What other residents know this one by, if anything.
 };
 
 struct Spoke {
@@ -106,7 +107,7 @@ struct Conversation {
   std::shared_ptr<const Script> script;
 };
 
-enum class Closing : std::uint8_t { end, quit, left, interrupted, reload };
+enum class Closing : std::uint8_t { end, quit, left, interrupted, reload, idle };
 
 // Where one resident's conversation with a dialog tree stands.
 struct DialogRecord {

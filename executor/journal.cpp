@@ -3,10 +3,17 @@
 namespace world_npc::executor {
 
 Journal::Journal(std::vector<Record> stored, std::uint64_t last_seq) : seq_(last_seq) {
-  for (Record& record : stored) {
-    Record& kept = kinds_[record.kind][record.key];
-    kept = std::move(record);
-  }
+  for (Record& record : stored) load(std::move(record));
+}
+
+void Journal::load(Record record) {
+  Records& records = kinds_[record.kind];
+  std::string key = record.key;
+  records.try_emplace(std::move(key), std::move(record));
+}
+
+void Journal::unload(std::string_view kind, const std::string& key) {
+  if (const auto records = kinds_.find(kind); records != kinds_.end()) records->second.erase(key);
 }
 
 void Journal::save(Record record, bool can_undo) {

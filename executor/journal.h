@@ -29,8 +29,8 @@ struct Output {
   }
 };
 
-// The world's way out, and its copy of every record that it has asked to have stored. A start, a jump and a reload
-// all rebuild the town from these records, so the three cannot drift apart.
+// The world's way out, and its copy of what is stored, less the records of residents who are not about. A start, a jump
+// and a reload all rebuild the town from these records, so the three cannot drift apart.
 class Journal {
  public:
   using Records = std::map<std::string, Record, std::less<>>;
@@ -44,6 +44,10 @@ class Journal {
   // An empty value removes the record. Nothing is written if nothing changes.
   void save(Record record, bool can_undo = true);
   void erase(std::string_view kind, std::string_view key) { save({std::string(kind), std::string(key)}); }
+
+  // These write nothing: the record is stored as it is. One that is here already stays.
+  void load(Record record);
+  void unload(std::string_view kind, const std::string& key);
 
   [[nodiscard]] const Records& all(std::string_view kind) const;
   [[nodiscard]] const Record* find(std::string_view kind, std::string_view key) const;

@@ -44,6 +44,10 @@ Notices::Notices(Stage& stage) : stage_(stage) {
   for (const std::string& id : stage.journal.keys(kKind)) {
     const Json json = stage.journal.read(kKind, id);
     Notice notice = decode(id, json);
+    if (notice.since > stage.time() && stage.keeps_later_orders) {
+      notice.since = stage.time();
+      stage.journal.save({std::string(kKind), id, encode(notice, static_cast<std::uint64_t>(json["order"].integer()))});
+    }
     if (notice.since > stage.time()) {
       stage.journal.erase(kKind, id);
     } else {

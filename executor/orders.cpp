@@ -36,11 +36,15 @@ Orders::Orders(Stage& stage) : stage_(stage) {
     const Json json = stage.journal.read(kErrand, npc_id);
     const auto npc = town.npc_ids.find(npc_id);
     const auto place = town.location_ids.find(json["locationId"].text());
-    const Errand errand = decode(json, place.value_or(LocationId{}));
+    Errand errand = decode(json, place.value_or(LocationId{}));
+    if (errand.sent > stage.time() && stage.keeps_later_orders) {
+      errand.arrives.ms -= errand.sent.ms - stage.time().ms;
+      errand.sent = stage.time();
+    }
     const bool is_due = errand.sent <= stage.time() && !(errand.ends() && *errand.ends() <= stage.time());
     if (npc && place && is_due && !town.npc(*npc).is_placed() && is_present(*npc) &&
         can_reach(town, town.npc(*npc), *place)) {
-      errands_[*npc] = errand;
+      set_errand(*npc, std::move(errand));
     } else {
       stage.journal.erase(kErrand, npc_id);
     }

@@ -9,8 +9,8 @@ namespace world_npc::executor {
 struct Parts {
   // No NPC is in it until populate() or succeed().
   Parts(std::shared_ptr<const Town> town, const Options& options, Journal& journal, const Calendar& calendar,
-        WorldTime now)
-      : stage(std::move(town), options, journal, calendar, now) {}
+        WorldTime now, bool is_correction)
+      : stage(std::move(town), options, journal, calendar, now, is_correction) {}
 
   // Stands every NPC where its plan puts it, and announces the town afresh. `before` is null at a start.
   void populate(Parts* before, double time_scale);

@@ -59,6 +59,7 @@ void Programs::catch_up(Actor& actor) {
 
 void Programs::say(Actor& actor, std::string_view line) {
   actor.reply.text = line;
+  actor.reply.public_id = residents_.find(actor.reply.user_id)->public_id;
   stage_.emit(motion_.body(actor.npc).map, Spoke{actor.npc, std::make_shared<const Speech>(actor.reply)});
 }
 

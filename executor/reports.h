@@ -18,6 +18,7 @@ struct Resident {
   Point at;
   std::string name;
   std::string language;  // A tag. If empty, the town's.
+  std::string public_id;
 };
 
 // A resident's or an NPC's task in an economy, with what it holds in escrow.

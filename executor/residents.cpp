@@ -32,6 +32,7 @@ Answer<MapId> Residents::place(const PlaceResident& command) {
   resident.map = *map;
   resident.at = command.at;
   if (command.name) resident.name = *command.name;
+  if (command.public_id) resident.public_id = *command.public_id;
   if (command.language) resident.language = *command.language;
   return map;
 }
@@ -45,7 +46,8 @@ void Residents::remove(std::string_view user_id) {
 
 void Residents::adopt(const Residents& before, const Edit& edit) {
   for (const auto& [user_id, resident] : before.residents_) {
-    (void)place({user_id, edit.before().graph.map(resident.map).id, resident.at, resident.name, resident.language});
+    (void)place({user_id, edit.before().graph.map(resident.map).id, resident.at, resident.name, resident.language,
+                 resident.public_id});
   }
 }
 

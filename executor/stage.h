@@ -15,11 +15,12 @@ namespace world_npc::executor {
 class Stage {
  public:
   Stage(std::shared_ptr<const Town> loaded, const Options& chosen, Journal& way_out, const Calendar& calendar,
-        WorldTime now)
+        WorldTime now, bool is_correction)
       : shared_town(std::move(loaded)),
         options(chosen),
         journal(way_out),
         timers(town.npcs.size()),
+        keeps_later_orders(is_correction),
         calendar_(calendar) {
     move_to(now);
   }
@@ -50,6 +51,8 @@ class Stage {
   const Options options;
   Journal& journal;
   Timers timers;
+  // Whether a stored notice or errand that is dated later than now is brought forward, or dropped.
+  const bool keeps_later_orders;
 
  private:
   Calendar calendar_;

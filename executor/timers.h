@@ -8,9 +8,9 @@
 
 namespace world_npc::executor {
 
-// Timers due at the same moment fire in this order. The first three belong to the town; the rest to an NPC.
-enum class Alarm : std::uint8_t { notices, sweep, scenes, action, revision, encounter, program };
-inline constexpr std::size_t kAlarmKinds = 7;
+// Timers due at the same moment fire in this order. The first four belong to the town; the rest to an NPC.
+enum class Alarm : std::uint8_t { notices, sweep, scenes, dialogs, action, revision, encounter, program };
+inline constexpr std::size_t kAlarmKinds = 8;
 
 // Each NPC's next moments: one timer of each kind at most.
 class Timers {

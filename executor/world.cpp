@@ -11,7 +11,7 @@
 namespace world_npc::executor {
 namespace {
 
-// Each start skips this far ahead, which leaves room below 2^53 for two million of them.
+// Each start skips at least this far ahead, which leaves room below 2^53 for a million of them.
 constexpr std::uint64_t kSeqReserve = std::uint64_t{1} << 32;
 
 Calendar calendar_of(const Town& town, WorldTime now, std::optional<CalendarTime> game_reading, bool paused) {
@@ -29,20 +29,23 @@ auto no_game_clock() {
 World::World(Start start) : World(start, SavedClock::find_in(start.stored).value_or(SavedClock{})) {}
 
 World::World(Start& start, const SavedClock& saved)
-    : options_(start.options), time_scale_(start.time_scale), journal_(std::move(start.stored), saved.seq_ceiling) {
+    : options_(start.options),
+      time_scale_(start.time_scale),
+      journal_(std::move(start.stored), saved.seq_ceiling + start.skipped_seq) {
   const Calendar calendar = start.game_reading ? calendar_of(*start.town, start.now, start.game_reading, false)
                                                : calendar_of(*start.town, start.now, saved.game_reading, saved.paused);
-  rebuild(start.town, calendar, start.now, true);
+  rebuild(start.town, calendar, start.now, start.is_correction ? Rebuild::as_correction : Rebuild::as_jump);
 }
 
 World::~World() = default;
 
-void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump,
+void World::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                     std::optional<MapId> starts_over) {
   if (parts_) parts_->programs.save();
   if (starts_over) parts_->scenes.forget(*starts_over);
-  auto next = std::make_unique<Parts>(std::move(town), options_, journal_, calendar, now);
-  as_jump ? next->populate(parts_.get(), time_scale_) : next->succeed(*parts_);
+  auto next =
+      std::make_unique<Parts>(std::move(town), options_, journal_, calendar, now, how == Rebuild::as_correction);
+  how == Rebuild::carrying_on ? next->succeed(*parts_) : next->populate(parts_.get(), time_scale_);
   if (parts_) next->scenes.announce_changes(parts_->scenes, Edit(*this->town(), next->stage.town), starts_over);
   if (parts_) journal_.output.retired_towns.push_back(parts_->stage.shared_town);
   parts_ = std::move(next);
@@ -59,6 +62,7 @@ void World::fire() {
     case Alarm::notices: return p.notices.expire();
     case Alarm::sweep: return p.sweep.step();
     case Alarm::scenes: return p.scenes.wake();
+    case Alarm::dialogs: return p.dialogs.lapse();
     case Alarm::action: return p.days.action_ended(timer.npc);
     case Alarm::revision: return p.requests.want_revision(timer.npc);
     case Alarm::encounter: return p.encounters.offer(timer.npc);
@@ -106,7 +110,7 @@ void World::save_clock(bool as_undo) {
 
 void World::apply(const Jump& command) {
   rebuild(town(), calendar_of(*town(), command.to.instant, command.to.reading, pace().paused), command.to.instant,
-          true);
+          command.is_correction ? Rebuild::as_correction : Rebuild::as_jump);
 }
 
 Answer<> World::apply(const SkipTo& command) {
@@ -114,7 +118,7 @@ Answer<> World::apply(const SkipTo& command) {
   if (command.to < parts_->stage.time())
     return refuse(refused::kConflict, "the clock skips forward only, and that time has passed");
   save_clock(true);
-  rebuild(town(), calendar_of(*town(), now(), command.to, pace().paused), now(), true);
+  rebuild(town(), calendar_of(*town(), now(), command.to, pace().paused), now(), Rebuild::as_jump);
   return {};
 }
 
@@ -178,10 +182,10 @@ Answer<> World::apply(const Reload& command) {
   parts_->scenes.before_edit();
   const auto day_length = [](const Town& t) { return t.clock ? t.clock->day_length_minutes : 0; };
   if (edited.zone == town()->zone && day_length(edited) == day_length(*town())) {
-    rebuild(command.town, Calendar(calendar()), now(), false);
+    rebuild(command.town, Calendar(calendar()), now(), Rebuild::carrying_on);
   } else {
     const auto reading = town()->clock ? std::optional(parts_->stage.time()) : std::nullopt;
-    rebuild(command.town, calendar_of(edited, now(), reading, pace().paused), now(), true);
+    rebuild(command.town, calendar_of(edited, now(), reading, pace().paused), now(), Rebuild::as_jump);
   }
   return {};
 }
@@ -191,13 +195,19 @@ void World::apply(const Undo& command) {
     if (record->kind != SavedClock::kKind) journal_.save(*record);
   }
   if (const auto clock = SavedClock::find_in(command.records); clock && clock->game_reading) {
-    return rebuild(town(), calendar_of(*town(), now(), clock->game_reading, clock->paused), now(), true);
+    return rebuild(town(), calendar_of(*town(), now(), clock->game_reading, clock->paused), now(), Rebuild::as_jump);
   }
-  rebuild(town(), Calendar(calendar()), now(), false);
+  rebuild(town(), Calendar(calendar()), now(), Rebuild::carrying_on);
 }
 
 Answer<> World::apply(const PlaceResident& command) { return parts_->talks.place(command); }
 void World::apply(const RemoveResident& command) { parts_->talks.remove(command.user_id); }
+void World::apply(const LoadResident& command) { parts_->belongings.load(command); }
+
+void World::apply(const UnloadResidents& command) {
+  for (const std::string& user_id : command.user_ids) parts_->belongings.unload(user_id);
+}
+
 Answer<ChatBrief> World::apply(const BeginChat& command) { return parts_->talks.begin_chat(command); }
 
 void World::apply(const EndChat& command) {
@@ -212,6 +222,7 @@ Answer<Event> World::apply(const Speak& command) {
     const MapId map = asker != nullptr ? asker->map : npc_map;
     // If the two parted while the model thought, the reply follows the resident, and no stranger overhears it.
     Speech speech = command.speech;
+    if (asker != nullptr) speech.public_id = asker->public_id;
     speech.is_private |= !body.present || body.map != map;
     parts_->stage.emit(map, Spoke{npc, std::make_shared<const Speech>(std::move(speech))});
     return journal_.output.events.back();
@@ -235,7 +246,7 @@ Answer<std::optional<Point>> World::apply(const Respawn& command) { return parts
 
 Answer<> World::apply(const StartOver& command) {
   return parts_->scenes.find(command.map_id).map([&](MapId map) {
-    rebuild(town(), Calendar(calendar()), now(), false, map);
+    rebuild(town(), Calendar(calendar()), now(), Rebuild::carrying_on, map);
   });
 }
 
@@ -273,6 +284,30 @@ Holdings World::holdings(const std::string& user_id) const {
   parts_->scenes.report(user_id, held);
   return held;
 }
+std::vector<std::string> World::residents_with_tasks() const {
+  std::vector<std::string> user_ids;
+  for (const auto& [key, record] : journal_.all(task_kind())) user_ids.push_back(record.owner);
+  return user_ids;
+}
+
+// A task's key is its map's id, a line break and its owner. Only a few maps have any.
+bool World::has_task(std::string_view user_id) const {
+  const Journal::Records& tasks = journal_.all(task_kind());
+  for (auto task = tasks.begin(); task != tasks.end();) {
+    const std::string map_id = task->first.substr(0, task->first.find('\n'));
+    if (tasks.contains(fmt::format("{}\n{}", map_id, user_id))) return true;
+    task = tasks.lower_bound(map_id + "\v");
+  }
+  return false;
+}
+
+std::string_view World::task_kind() { return SceneRecords::kTask; }
+std::array<std::string_view, 2> World::kinds_that_start_over() { return {Belongings::kDeeds, Belongings::kFamiliar}; }
+
+Record World::after_start_over(Record record, const Town& town, MapId map) {
+  return Belongings::without_map(std::move(record), town, map);
+}
+
 SceneView World::scene(MapId map) const { return parts_->scenes.view(map); }
 EconomyView World::economy(MapId map) const { return parts_->scenes.economy(map); }
 bool World::falls_with_earlier_writes(const Record& record) { return SceneRecords::is_in_the_ledger(record); }

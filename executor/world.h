@@ -25,9 +25,11 @@ struct SceneView;
 struct Start {
   std::shared_ptr<const Town> town;
   Options options;
-  std::vector<Record> stored;
+  std::vector<Record> stored;  // The world's own, and at least those of each resident who has a task.
   WorldTime now = 0;
   std::optional<CalendarTime> game_reading;  // For a game clock, this beats the stored one and the world's own.
+  bool is_correction = false;                // See Jump.
+  std::uint64_t skipped_seq = 0;             // Beyond what is stored as used.
   double time_scale = 1;                     // Only reported: the caller is what makes time pass.
 };
 
@@ -65,6 +67,8 @@ class World {
 
   Answer<> apply(const PlaceResident& command);
   void apply(const RemoveResident& command);
+  void apply(const LoadResident& command);
+  void apply(const UnloadResidents& command);
   Answer<ChatBrief> apply(const BeginChat& command);
   void apply(const EndChat& command);
   Answer<Event> apply(const Speak& command);  // Gives a copy of its npc_spoke.
@@ -105,10 +109,17 @@ class World {
   [[nodiscard]] const Resident* resident(std::string_view user_id) const;
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
   [[nodiscard]] Holdings holdings(const std::string& user_id) const;
+  [[nodiscard]] std::vector<std::string> residents_with_tasks() const;
+  [[nodiscard]] bool has_task(std::string_view user_id) const;
   [[nodiscard]] SceneView scene(MapId map) const;
   [[nodiscard]] EconomyView economy(MapId map) const;
   // Whether a write that a timer made must be taken back with an earlier one that failed: it may spend what that gave.
   [[nodiscard]] static bool falls_with_earlier_writes(const Record& record);
+  // The kind of record that a resident with a task has.
+  [[nodiscard]] static std::string_view task_kind();
+  // StartOver changes the records of these kinds, as after_start_over says. Its caller does so for those not loaded.
+  [[nodiscard]] static std::array<std::string_view, 2> kinds_that_start_over();
+  [[nodiscard]] static Record after_start_over(Record record, const Town& town, MapId map);
   // Whether Dream has a clock and states for SaveClock to write.
   [[nodiscard]] bool runs_programs() const;
   [[nodiscard]] std::vector<Notice> notices() const;
@@ -116,11 +127,13 @@ class World {
   [[nodiscard]] Census census() const;
 
  private:
+  enum class Rebuild { carrying_on, as_jump, as_correction };
+
   World(Start& start, const SavedClock& saved);
 
   void fire();
   void save_clock(bool as_undo);
-  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, bool as_jump,
+  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                std::optional<MapId> starts_over = {});
 
   Options options_;

@@ -1,52 +1,22 @@
 #include "memory/backup.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdlib>
-#include <fstream>
-#include <system_error>
-
 #include <fmt/format.h>
 
+#include "memory/draft.h"
+#include "memory/salvage.h"
+#include "memory/schema.h"
 #include "memory/state_file.h"
+#include "memory/store.h"
+#include "memory/tables.h"
 
 namespace world_npc::memory {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void throw_last_error() { throw std::system_error(errno, std::generic_category()); }
+auto refuse(const fs::path& file, std::string_view why) { return fail(fmt::format("{} {}", file.string(), why)); }
 
-void sync_to_disk(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw_last_error();
-  const int error = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  if (error != 0) throw std::system_error(error, std::generic_category());
-}
-
-// A file beside the copy that only its owner can read. It is removed unless it has been renamed.
-class Draft {
- public:
-  explicit Draft(const fs::path& copy) : path_(copy.string() + ".part-XXXXXX") {
-    fs::create_directories(copy.parent_path());
-    const int descriptor = mkstemp(path_.data());
-    if (descriptor < 0) throw_last_error();
-    close(descriptor);
-  }
-  ~Draft() { unlink(path_.c_str()); }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
-Result<std::string> world_of(Database& database) try {
+Result<std::string> read_world_id(Database& database) try {
   if (database.integer("PRAGMA application_id") != kApplicationId) return fail("is not a world-npc state file");
   Rows world = database.query("SELECT id FROM world");
   if (!world.next()) return fail("is damaged");
@@ -57,57 +27,133 @@ Result<std::string> world_of(Database& database) try {
   return fail(fmt::format("is damaged, or is not a world-npc state file ({})", error.what()));
 }
 
-void write_draft(Database& source, const Draft& draft) {
-  Database target(draft.path());
-  // The server cannot finish an erase while the source is being read, so the wait for the disk comes afterwards.
-  target.script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
-  target.copy_from(source);
+// A file with no log is not being served, and reading it alone makes no side files.
+Database::Mode reading_mode(const fs::path& file) {
+  return fs::exists(file.string() + "-wal") ? Database::Mode::read_only : Database::Mode::main_file_alone;
 }
 
-// Serving a file puts it in WAL mode for good, and a copy is taken out of it. That tells the two apart.
-void mark_as_copy(const Draft& draft) { Database(draft.path()).script("PRAGMA journal_mode = DELETE"); }
-
-bool has_been_served(const fs::path& file) {
-  constexpr int kWriteVersionOffset = 18;
-  return std::ifstream(file, std::ios::binary).seekg(kWriteVersionOffset).get() == 2;
+// Fills the draft with all of `file`, and checks that.
+Result<void> copy_whole(const fs::path& file, const Draft& draft) {
+  {
+    Database source(fs::canonical(file), reading_mode(fs::canonical(file)));
+    if (const auto belongs = check_log_belongs(fs::canonical(file), source); !belongs)
+      return refuse(file, belongs.error());
+    Database target(draft.path());
+    // The server cannot finish an erase while the source is being read, so the wait for the disk comes afterwards.
+    target.script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    target.copy_from(source);
+  }
+  Database written(draft.path(), Database::Mode::main_file_alone);
+  try {
+    check_whole(written);
+  } catch (const DatabaseDamaged& error) {
+    return refuse(file, describe_damage(error.what()));
+  }
+  return {};
 }
 
-bool is_sound(const Draft& draft) {
-  Database written(file_uri(draft.path()) + "?immutable=1", Database::Mode::read_only_uri);
-  return written.integer("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") != 0;
+// The old state may be damaged, which is often why it is being replaced.
+bool carry_over(const fs::path& state, std::string_view world_id, Database& restored, const CarryRecords& carry,
+                Restored& outcome) {
+  const Draft scratch(state);
+  try {
+    (void)salvage(state, scratch.path(), {"records", "spending", "erasures"});
+  } catch (const DatabaseError&) {
+    return false;
+  }
+  const auto old_file = StateFile::open(scratch.path(), world_id);
+  if (!old_file) return false;
+  Tables old((*old_file)->database(), {});
+  Tables tables(restored, {});
+  restored.run("BEGIN IMMEDIATE");
+  for (const Spending& spending : old.all_spending()) tables.put_spending(spending);
+  outcome.erasures = tables.repeat_erasures(old.erasures());
+  for (const Record& record : carry(old.records_of(""), tables.records_of(""))) tables.put_record(record);
+  restored.run("COMMIT");
+  return true;
+}
+
+fs::path set_aside(const fs::path& state) {
+  fs::path kept = state.string() + ".replaced";
+  for (int number = 2; fs::exists(kept); ++number) kept = fmt::format("{}.replaced-{}", state.string(), number);
+  // Between these steps the old file lacks its log, and so is refused rather than served.
+  fs::create_hard_link(state, kept);
+  if (fs::exists(state.string() + "-wal")) fs::rename(state.string() + "-wal", kept.string() + "-wal");
+  return kept;
 }
 
 }  // namespace
 
+Result<std::string> world_of(const fs::path& state) try {
+  if (!fs::is_regular_file(state)) return refuse(state, "does not exist");
+  Database database(fs::canonical(state), reading_mode(fs::canonical(state)));
+  return read_world_id(database).map_error([&](const std::string& why) { return refuse(state, why).value(); });
+} catch (const std::runtime_error& error) {
+  return refuse(state, fmt::format("cannot be read: {}", error.what()));
+}
+
 Result<void> back_up(const fs::path& state, const fs::path& copy) try {
-  const auto refuse = [](const fs::path& file, std::string_view why) {
-    return fail(fmt::format("{} {}", file.string(), why));
-  };
   if (!fs::is_regular_file(state)) return refuse(state, "does not exist; name the state file with --state");
   const fs::path target = fs::weakly_canonical(fs::absolute(copy));
   const bool replaces = fs::exists(target);
   if (replaces && fs::equivalent(state, target)) return refuse(copy, "is the state file itself; name the copy to make");
-
-  Database source(file_uri(fs::canonical(state)), Database::Mode::read_only_uri);
-  const auto world_id = world_of(source);
-  if (!world_id) return refuse(state, world_id.error());
+  const auto world_id = world_of(state);
+  if (!world_id) return fail(world_id.error());
   const auto claimed = replaces ? StateFile::claim(target, *world_id) : nullptr;
   if (!claimed) return refuse(copy, "is left as it was, because it " + claimed.error());
   if (has_been_served(target))
     return refuse(copy, "is left as it was, because it has been served, and is no mere copy");
   // SQLite would lay that log over the copy.
   if (has_log(target)) return refuse(copy, "has a -wal file beside it, from being served; name another copy");
-
   const Draft draft(target);
-  write_draft(source, draft);
-  if (!is_sound(draft)) return refuse(state, "is damaged, and was not copied");
-  mark_as_copy(draft);
-  sync_to_disk(draft.path());
-  fs::rename(draft.path(), target);
-  sync_to_disk(target.parent_path());
-  return {};
+  return copy_whole(state, draft).map([&] { draft.publish(); });
 } catch (const std::runtime_error& error) {
   return fail(fmt::format("cannot copy {} to {}: {}", state.string(), copy.string(), error.what()));
+}
+
+Result<std::vector<std::string>> rescue(const fs::path& state, const fs::path& copy) try {
+  if (const auto world_id = world_of(state); !world_id) return fail(world_id.error());
+  if (fs::exists(copy) || has_log(copy)) return refuse(copy, "exists; name a new file");
+  const Draft draft(fs::weakly_canonical(fs::absolute(copy)));
+  std::vector<std::string> lost = salvage(fs::canonical(state), draft.path(), {});
+  draft.publish();
+  return lost;
+} catch (const std::runtime_error& error) {
+  return fail(fmt::format("cannot rescue {} into {}: {}", state.string(), copy.string(), error.what()));
+}
+
+Result<Restored> restore(const fs::path& copy, const fs::path& given, const CarryRecords& carry) try {
+  const auto world_id = world_of(copy);
+  if (!world_id) return fail(world_id.error());
+  const fs::path state = fs::weakly_canonical(fs::absolute(given));
+  const bool replaces = fs::exists(state);
+  if (replaces && fs::equivalent(copy, state))
+    return refuse(copy, "is the state file itself; name the copy to restore");
+  if (replaces && !looks_like_a_state_file(state))
+    return refuse(given, "is not a world-npc state file, and is left as it was");
+  const auto locked = replaces ? StateFile::lock(state) : nullptr;
+  if (!locked) return refuse(given, locked.error());
+  if (const auto old_id = world_of(state); old_id && *old_id != *world_id) {
+    return refuse(given, fmt::format(R"(belongs to the world "{}", and the copy to "{}")", *old_id, *world_id));
+  }
+
+  Restored outcome;
+  const Draft draft(state);
+  if (auto copied = copy_whole(copy, draft); !copied) return fail(copied.error());
+  {
+    draft.mark_as_copy();
+    // Opened as for serving, so that what is erased again leaves no bytes behind.
+    const auto file = StateFile::open(draft.path(), *world_id);
+    if (!file) return fail(file.error());
+    outcome.carried_over = replaces && carry_over(state, *world_id, (*file)->database(), carry, outcome);
+    (*file)->empty_log();
+  }
+  if (replaces) outcome.set_aside = set_aside(state);
+  for (const char* suffix : {"-wal", "-shm"}) fs::remove(state.string() + suffix);
+  draft.publish();
+  return outcome;
+} catch (const std::runtime_error& error) {
+  return fail(fmt::format("cannot restore {} to {}: {}", copy.string(), given.string(), error.what()));
 }
 
 }  // namespace world_npc::memory

@@ -6,15 +6,24 @@
 
 #include <sqlite3.h>
 
+#include <fmt/format.h>
+
+#include "base/random.h"
+
 namespace world_npc::memory {
 namespace {
 
 constexpr int kBusyTimeoutMs = 3000;
 constexpr std::size_t kPageBytes = 4096;
+// Any code that SQLite itself would not give here. SQLITE_CORRUPT would spoil the rest of the transaction.
+constexpr int kRowIsDamaged = SQLITE_FORMAT;
 
 [[noreturn]] void throw_error(int status, const char* message) {
   switch (status) {
     case SQLITE_BUSY: throw DatabaseUnavailable("it is locked by another program, such as a backup; try again later");
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+    case kRowIsDamaged: throw DatabaseDamaged(message);
     case SQLITE_CANTOPEN:
     case SQLITE_READONLY:
     case SQLITE_PERM:
@@ -28,6 +37,34 @@ constexpr std::size_t kPageBytes = 4096;
 
 void check(sqlite3* connection, int status) {
   if (status != SQLITE_OK) throw_error(status, sqlite3_errmsg(connection));
+}
+
+// Part of the stored format.
+void checksum(sqlite3_context* context, int count, sqlite3_value** values) {
+  std::uint64_t sum = 0;
+  for (sqlite3_value* value : std::span(values, count)) {
+    const int type = sqlite3_value_type(value);
+    std::uint64_t part = sqlite3_value_int64(value);
+    if (type != SQLITE_INTEGER) {
+      const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
+      part = stable_hash({bytes, static_cast<std::size_t>(sqlite3_value_bytes(value))});
+    }
+    sum = mix(sum + type, part);
+  }
+  sqlite3_result_int64(context, static_cast<std::int64_t>(sum));
+}
+
+void damaged(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+  const auto* what = reinterpret_cast<const char*>(sqlite3_value_text(*values));
+  sqlite3_result_error(context, what != nullptr ? what : "a row is not as it was written", -1);
+  sqlite3_result_error_code(context, kRowIsDamaged);
+}
+
+std::string uri_of(const std::filesystem::path& file, Database::Mode mode) {
+  std::string uri = "file:";
+  for (const char c : file.string()) uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  if (mode == Database::Mode::main_file_alone) return uri + "?immutable=1";
+  return mode == Database::Mode::read_only_unshared ? uri + "?vfs=unix-none" : uri;
 }
 
 // The layout is that of https://sqlite.org/fileformat.html. Pages that are not part of a b-tree begin with a page
@@ -92,18 +129,44 @@ std::string Rows::text(int column) const {
   return bytes == nullptr ? std::string() : std::string(bytes, bytes + sqlite3_column_bytes(statement_, column));
 }
 
-Database::Database(const std::string& name, Mode mode) {
-  const int access = mode == Mode::read_write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
-  const int status = sqlite3_open_v2(name.c_str(), &connection_, access | SQLITE_OPEN_NOMUTEX, nullptr);
-  if (status != SQLITE_OK) {
-    sqlite3_close(connection_);
-    throw_error(status, sqlite3_errstr(status));
-  }
-  sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
+Database::Database(const std::filesystem::path& file, Mode mode) : file_(file), mode_(mode) {
+  // With no log to read, SQLite would make one.
+  if (mode == Mode::read_only_unshared && !std::filesystem::exists(file.string() + "-wal"))
+    mode_ = Mode::main_file_alone;
+  reopen();
 }
 
-Database::~Database() {
-  for (const auto& [sql, statement] : statements_) sqlite3_finalize(statement);
+void Database::reopen() {
+  const int access = mode_ == Mode::read_write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+  sqlite3* opened = nullptr;
+  const int status =
+      sqlite3_open_v2(uri_of(file_, mode_).c_str(), &opened, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  if (status != SQLITE_OK) {
+    sqlite3_close(opened);
+    throw_error(status, sqlite3_errstr(status));
+  }
+  close();
+  connection_ = opened;
+  sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
+  sqlite3_create_function(connection_, "checksum", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr, checksum, nullptr,
+                          nullptr);
+  sqlite3_create_function(connection_, "damaged", 1, SQLITE_UTF8, nullptr, damaged, nullptr, nullptr);
+  const auto count_frames = [](void* frames, sqlite3*, const char*, int count) {
+    *static_cast<std::int64_t*>(frames) = count;
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(connection_, count_frames, &log_frames_);
+  // Neither reads the file.
+  sqlite3_exec(connection_, "PRAGMA temp_store = MEMORY", nullptr, nullptr, nullptr);
+  if (mode_ != Mode::read_only_unshared) return;
+  sqlite3_exec(connection_, "PRAGMA locking_mode = EXCLUSIVE", nullptr, nullptr, nullptr);
+  keep_log_on_close(true);
+}
+
+Database::~Database() { close(); }
+
+void Database::close() {
+  for (const auto& [sql, statement] : std::exchange(statements_, {})) sqlite3_finalize(statement);
   sqlite3_close(connection_);
 }
 
@@ -111,12 +174,24 @@ void Database::script(const std::string& sql) {
   check(connection_, sqlite3_exec(connection_, sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-sqlite3_stmt* Database::prepared(const char* sql) {
-  sqlite3_stmt*& statement = statements_[sql];
-  if (statement == nullptr) {
-    check(connection_, sqlite3_prepare_v3(connection_, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr));
-  }
-  return statement;
+sqlite3_stmt* Database::prepared(std::string_view sql) {
+  if (const auto found = statements_.find(sql); found != statements_.end()) return found->second;
+  std::string text(sql);
+  sqlite3_stmt* statement = nullptr;
+  check(connection_, sqlite3_prepare_v3(connection_, text.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr));
+  return statements_[std::move(text)] = statement;
+}
+
+bool Database::insert(std::string_view table, const Rows& row, int first) {
+  const int count = sqlite3_column_count(row.statement_) - first;
+  std::string marks = "?";
+  for (int i = 1; i < count; ++i) marks += ", ?";
+  Rows insertion(prepared(fmt::format("INSERT OR IGNORE INTO {} VALUES({})", table, marks)));
+  for (int i = 0; i < count; ++i)
+    check(connection_,
+          sqlite3_bind_value(insertion.statement_, i + 1, sqlite3_column_value(row.statement_, first + i)));
+  (void)insertion.next();
+  return changes() > 0;
 }
 
 std::int64_t Database::changes() const { return sqlite3_changes(connection_); }
@@ -148,13 +223,22 @@ void Database::scrub_pages() {
   file->pMethods = &scrubber_->methods;
 }
 
-void Database::empty_log(bool waits_for_readers) {
-  if (!waits_for_readers) sqlite3_busy_timeout(connection_, 0);
-  const int status = sqlite3_wal_checkpoint_v2(connection_, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+bool Database::checkpoint(Checkpoint how) {
+  if (how != Checkpoint::truncate) sqlite3_busy_timeout(connection_, 0);
+  const int mode = how == Checkpoint::as_far_as_free ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_TRUNCATE;
+  int frames = 0;
+  int moved = 0;
+  const int status = sqlite3_wal_checkpoint_v2(connection_, "main", mode, &frames, &moved);
   sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
+  if (status == SQLITE_BUSY) return false;
   check(connection_, status);
   // Cached pages still have their unscrubbed gaps, and a later write would put those back in the log.
-  sqlite3_db_release_memory(connection_);
+  if (how != Checkpoint::as_far_as_free) sqlite3_db_release_memory(connection_);
+  return frames == moved;
+}
+
+void Database::keep_log_on_close(bool keeps) {
+  sqlite3_db_config(connection_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keeps ? 1 : 0, nullptr);
 }
 
 }  // namespace world_npc::memory

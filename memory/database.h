@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
+
+#include "base/string_map.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -22,6 +24,12 @@ class DatabaseError : public std::runtime_error {
 
 // The file is locked, or the system would not open or read it, which says nothing of what is in it.
 class DatabaseUnavailable : public DatabaseError {
+ public:
+  using DatabaseError::DatabaseError;
+};
+
+// What is in the file is not what was written.
+class DatabaseDamaged : public DatabaseError {
  public:
   using DatabaseError::DatabaseError;
 };
@@ -42,25 +50,37 @@ class Rows {
   [[nodiscard]] std::string text(int column) const;
 
  private:
+  friend class Database;
+
   sqlite3_stmt* statement_;
 };
 
+// Its SQL has two more functions: checksum(values...), and damaged(what), which throws DatabaseDamaged.
 class Database {
  public:
   static constexpr const char* kInMemory = ":memory:";
-  enum class Mode { read_write, read_only_uri };
+  enum class Mode {
+    read_write,
+    read_only,
+    read_only_unshared,  // With its log, while no one else has it open. It takes no lock and makes no file.
+    main_file_alone,     // Without its log, and likewise.
+  };
+  enum class Checkpoint { as_far_as_free, truncate_if_free, truncate };
 
-  explicit Database(const std::string& name, Mode mode = Mode::read_write);
+  explicit Database(const std::filesystem::path& file, Mode mode = Mode::read_write);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
 
+  // Starts afresh on a new connection, or else throws and keeps this one.
+  void reopen();
+
   // Any number of statements, without values.
   void script(const std::string& sql);
 
-  // `sql` is a literal: its prepared statement is kept under its address.
+  // Each statement is prepared once.
   template <class... Values>
-  [[nodiscard]] Rows query(const char* sql, const Values&... values) {
+  [[nodiscard]] Rows query(std::string_view sql, const Values&... values) {
     Rows rows(prepared(sql));
     [[maybe_unused]] int position = 0;
     (rows.bind(++position, values), ...);
@@ -69,7 +89,7 @@ class Database {
 
   // Returns how many rows changed.
   template <class... Values>
-  std::int64_t run(const char* sql, const Values&... values) {
+  std::int64_t run(std::string_view sql, const Values&... values) {
     for (Rows rows = query(sql, values...); rows.next();) {
     }
     return changes();
@@ -77,10 +97,13 @@ class Database {
 
   // The first column of the first row, or 0.
   template <class... Values>
-  [[nodiscard]] std::int64_t integer(const char* sql, const Values&... values) {
+  [[nodiscard]] std::int64_t integer(std::string_view sql, const Values&... values) {
     Rows rows = query(sql, values...);
     return rows.next() ? rows.integer(0) : 0;
   }
+
+  // Adds another database's row, from its column `first` on. False if the table's constraints refuse it.
+  bool insert(std::string_view table, const Rows& row, int first);
 
   [[nodiscard]] std::int64_t last_row_id() const;
   [[nodiscard]] bool in_transaction() const;
@@ -91,18 +114,26 @@ class Database {
 
   // From now on, pages reach the main file with their unused bytes zeroed.
   void scrub_pages();
-  // Moves the log into the main file and cuts it to nothing. A reader in another process can prevent that.
-  void empty_log(bool waits_for_readers = true);
+  // Moves the log into the main file. False if a reader in another process has kept some of it back.
+  [[nodiscard]] bool checkpoint(Checkpoint how);
+  // As of the last commit. SQLite makes no checkpoint by itself, other than on closing.
+  [[nodiscard]] std::int64_t log_frames() const { return log_frames_; }
+  void keep_log_on_close(bool keeps);
 
  private:
   struct Scrubber;
 
-  sqlite3_stmt* prepared(const char* sql);
+  sqlite3_stmt* prepared(std::string_view sql);
   [[nodiscard]] std::int64_t changes() const;
 
+  void close();
+
+  std::filesystem::path file_;
+  Mode mode_;
   sqlite3* connection_ = nullptr;
-  std::unordered_map<const char*, sqlite3_stmt*> statements_;
+  StringMap<sqlite3_stmt*> statements_;
   std::unique_ptr<Scrubber> scrubber_;
+  std::int64_t log_frames_ = 0;
 };
 
 }  // namespace world_npc::memory

@@ -2,19 +2,17 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "base/result.h"
 #include "memory/database.h"
+#include "memory/write_ahead_log.h"
 
 namespace world_npc::memory {
 
-inline constexpr std::uint32_t kApplicationId = 0x574E5043;  // "WNPC"
-
-// For Database::Mode::read_only_uri.
-[[nodiscard]] std::string file_uri(const std::filesystem::path& path);
-// Whether changes to this state file are still in the write-ahead log beside it.
-[[nodiscard]] bool has_log(const std::filesystem::path& path);
+// Whether it is empty or begins as one does, sound or not.
+[[nodiscard]] bool looks_like_a_state_file(const std::filesystem::path& path);
 
 // A state file that has been locked, vetted and brought to the current format. Private to this folder.
 class StateFile {
@@ -26,19 +24,37 @@ class StateFile {
   [[nodiscard]] static Result<std::unique_ptr<StateFile>> claim(const std::filesystem::path& path,
                                                                 std::string_view world_id);
 
+  // Only locks it.
+  [[nodiscard]] static Result<std::unique_ptr<StateFile>> lock(const std::filesystem::path& path);
+
   StateFile() = default;
   StateFile(const StateFile&) = delete;
   StateFile& operator=(const StateFile&) = delete;
   ~StateFile();
 
   [[nodiscard]] Database& database() { return *database_; }
+  // Why it could not be written when it was opened, if so. It then serves reads until reconnect() succeeds.
+  [[nodiscard]] const std::string& unwritable() const { return unwritable_; }
+
+  // These throw DatabaseError.
+  void reconnect();
+  void after_commit();
+  // See Checkpoints.
+  void empty_log(bool waits_for_readers = true);
 
  private:
+  Result<void> take_lock(const std::filesystem::path& given);
   Result<void> lock_and_vet(const std::filesystem::path& given, std::string_view world_id);
   Result<void> open_on_disk(const std::filesystem::path& path, std::string_view world_id);
 
+  void connect(bool shares);
+
+  std::filesystem::path path_;
+  std::string world_id_;
+  std::string unwritable_;
   int descriptor_ = -1;  // Holds the lock.
-  std::unique_ptr<Database> database_;
+  std::optional<Database> database_;
+  std::optional<Checkpoints> checkpoints_;
 };
 
 }  // namespace world_npc::memory

@@ -1,6 +1,7 @@
 #include "memory/store.h"
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <future>
@@ -14,6 +15,7 @@ namespace world_npc::memory {
 namespace {
 
 constexpr std::size_t kMostTasksInAGroup = 512;
+constexpr std::chrono::seconds kPatrolEvery{1};
 
 struct Job {
   Store::Task task;
@@ -27,7 +29,14 @@ struct Job {
 class Store::Worker {
  public:
   Worker(std::unique_ptr<StateFile> file, Limits limits)
-      : file_(std::move(file)), database_(file_->database()), tables_(database_, limits), thread_([this] { work(); }) {}
+      : file_(std::move(file)),
+        database_(file_->database()),
+        tables_(database_, limits),
+        last_error_(file_->unwritable()) {
+    failing = !last_error_.empty();
+    count_turns();
+    thread_ = std::thread([this] { work(); });
+  }
 
   void finish() {
     {
@@ -50,6 +59,12 @@ class Store::Worker {
     return last_error_;
   }
 
+  std::string damage() const {
+    const std::lock_guard lock(mutex_);
+    return damage_;
+  }
+
+  std::atomic<std::int64_t> stored_turns = 0;
   std::atomic<std::size_t> queued = 0;
   std::atomic<bool> failing = false;
   std::atomic<bool> erase_is_unfinished = false;
@@ -71,7 +86,14 @@ class Store::Worker {
   // it may run, and so does an erase, so that the log is emptied at once.
   std::vector<Job> next_group() {
     std::unique_lock lock(mutex_);
-    wake_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    while (!wake_.wait_until(lock, next_patrol_, [&] { return stopping_ || !queue_.empty(); }) ||
+           std::chrono::steady_clock::now() >= next_patrol_) {
+      next_patrol_ = std::chrono::steady_clock::now() + kPatrolEvery;
+      if (!damage_.empty()) continue;
+      lock.unlock();
+      attempt([&] { tables_.patrol(); });
+      lock.lock();
+    }
     std::vector<Job> group;
     while (!queue_.empty() && group.size() < kMostTasksInAGroup) {
       const Access access = group.emplace_back(std::move(queue_.front())).access;
@@ -101,9 +123,16 @@ class Store::Worker {
     if (!committed) return;
 
     failing = false;
+    count_turns();
     // Only the first erase waits for a reader, or each would hold up every write for as long again.
     const bool is_first_try = group.back().access == Access::erase && !erase_is_unfinished.exchange(true);
-    if (erase_is_unfinished) erase_is_unfinished = !attempt([&] { database_.empty_log(is_first_try); });
+    if (erase_is_unfinished) erase_is_unfinished = !attempt([&] { file_->empty_log(is_first_try); });
+    // The writes are durable whether or not this succeeds.
+    attempt([&] { file_->after_commit(); });
+  }
+
+  void count_turns() {
+    attempt([&] { stored_turns = tables_.stored_turns(); });
   }
 
   bool may_write(const Job& job) const {
@@ -111,6 +140,7 @@ class Store::Worker {
   }
 
   void commit(std::span<Job> group) {
+    if (!file_->unwritable().empty()) file_->reconnect();
     database_.run("BEGIN IMMEDIATE");
     for (Job& job : group) {
       if (job.access == Access::read) {
@@ -141,6 +171,7 @@ class Store::Worker {
       tables_.forget_indexes();
       const std::lock_guard lock(mutex_);
       last_error_ = error.what();
+      if (damage_.empty() && dynamic_cast<const DatabaseDamaged*>(&error) != nullptr) damage_ = last_error_;
       return false;
     }
   }
@@ -153,9 +184,11 @@ class Store::Worker {
   std::condition_variable wake_;
   std::deque<Job> queue_;
   std::string last_error_;
+  std::string damage_;
+  std::chrono::steady_clock::time_point next_patrol_ = std::chrono::steady_clock::now() + kPatrolEvery;
   bool stopping_ = false;
 
-  std::thread thread_;  // Last, as it uses all the rest.
+  std::thread thread_;
 };
 
 Result<std::unique_ptr<Store>> Store::open(const std::filesystem::path& path, std::string_view world_id,
@@ -182,6 +215,8 @@ Result<void> Store::run(Task task, Access access) {
 std::size_t Store::queued() const { return worker_->queued; }
 bool Store::failing() const { return worker_->failing; }
 bool Store::erase_is_unfinished() const { return worker_->erase_is_unfinished; }
+std::string Store::damage() const { return worker_->damage(); }
+std::int64_t Store::stored_turns() const { return worker_->stored_turns; }
 std::string Store::last_error() const { return worker_->last_error(); }
 
 }  // namespace world_npc::memory

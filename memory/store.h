@@ -19,6 +19,9 @@ enum class Access {
   probe,  // A write that is tried even after a failure, along with one of the store's own.
 };
 
+// What follows a damaged file's name in a sentence.
+[[nodiscard]] std::string describe_damage(std::string_view cause);
+
 // A world's state file, and the one thread that uses it. Safe from any thread.
 class Store {
  public:
@@ -44,6 +47,9 @@ class Store {
   [[nodiscard]] bool failing() const;
   // Whether erased rows are still in the log, which could not be emptied. Each later write tries again.
   [[nodiscard]] bool erase_is_unfinished() const;
+  // The first sign that the file is damaged; empty if there has been none. What is sound is still served.
+  [[nodiscard]] std::string damage() const;
+  [[nodiscard]] std::int64_t stored_turns() const;
   // The latest failure, even if it has passed. Empty if there was none.
   [[nodiscard]] std::string last_error() const;
 

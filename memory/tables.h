@@ -32,6 +32,37 @@ struct Spending {
   friend bool operator==(const Spending&, const Spending&) = default;
 };
 
+// The answer to a call that had a `requestId`.
+struct Receipt {
+  std::string owner;  // The resident that the call was for, or empty.
+  std::string request_id;
+  std::string scope;   // The kind of call.
+  std::string sender;  // "backend" or "resident". Format 1 stored neither this nor a fingerprint.
+  std::int64_t fingerprint = 0;
+  std::string answer;
+  std::int64_t kept_until_utc_ms = 0;  // With 0, it stays until Limits::receipts newer ones have come.
+};
+
+// An event that a game must not miss.
+struct KeptEvent {
+  std::uint64_t seq = 0;
+  std::string owner;
+  std::string map_id;
+  std::string json;
+};
+
+struct KeptEvents {
+  std::vector<KeptEvent> events;
+  bool some_have_expired = false;  // Of those after the cursor.
+};
+
+// That a resident was erased, for a restore to do again. It holds a hash of their id.
+struct Erasure {
+  std::int64_t resident = 0;
+  bool is_whole = false;  // Otherwise only their talk.
+  std::int64_t stamp = 0;
+};
+
 // Turns that are due to be folded into a summary. They are all public or all private, as is the summary.
 struct SummaryWork {
   std::int64_t pair_row = 0;  // Never used again once the pair is erased.
@@ -54,26 +85,37 @@ class Tables {
   static constexpr std::int64_t kRecentTurns = 24;
   static constexpr std::size_t kRecalledTurns = 6;
   static constexpr std::int64_t kSpendingDays = 7;
+  static constexpr std::int64_t kKeptMs = 30 * kMsPerDay;
 
   Tables(Database& database, Limits limits);
   ~Tables();
 
   // An empty value removes the record.
   void put_record(const Record& record);
-  // Both are in order of kind and key.
-  [[nodiscard]] std::vector<Record> all_records(std::optional<std::string_view> except_of = {});
+  // Both are in order of kind and key. The world's own records have an empty owner.
   [[nodiscard]] std::vector<Record> records_of(std::string_view owner);
+  [[nodiscard]] std::vector<Record> records_of_kind(std::string_view kind);
+
+  // When a run last began, and could say so; 0 if none has.
+  [[nodiscard]] std::int64_t opened_utc_ms();
+  void set_opened(std::int64_t utc_ms);
 
   // Replaces the row with this day and key, and drops those kSpendingDays or more before it.
   void put_spending(const Spending& spending);
   [[nodiscard]] std::vector<Spending> all_spending();
 
-  // The first answer under a key stays, until Limits::receipts newer ones have come.
-  void put_receipt(std::string_view owner, std::string_view request_id, std::string_view answer_json);
-  [[nodiscard]] std::optional<std::string> find_receipt(std::string_view owner, std::string_view request_id);
-  void erase_receipts(std::string_view owner);
+  void put_receipt(const Receipt& receipt, std::int64_t utc_ms);
+  [[nodiscard]] std::vector<Receipt> find_receipts(std::string_view owner, std::string_view request_id,
+                                                   std::int64_t utc_ms);
 
-  // Numbers the turns. Past a limit the oldest go, and a pair that loses its last turn loses its summaries.
+  // Each stays for kKeptMs. An empty `map_id` means every map.
+  void put_event(const KeptEvent& event, std::int64_t utc_ms);
+  [[nodiscard]] KeptEvents events_after(std::uint64_t seq, std::string_view map_id, std::size_t limit,
+                                        std::int64_t utc_ms);
+  [[nodiscard]] std::vector<KeptEvent> events_of(std::string_view owner);
+
+  // Numbers the turns. Past the pair's limit its oldest go. Past the store's, stock replies go, and then the oldest
+  // turns of whoever has most. Summaries stay.
   void add_turns(const Pair& pair, const std::vector<Turn>& turns);
   // Keeps every message from prompts that no model has answered since it was sent. Any of them may be what a filter
   // has just refused.
@@ -93,22 +135,35 @@ class Tables {
 
   // In order of NPC id.
   [[nodiscard]] std::vector<HeldTalk> export_talk(std::string_view user_id);
-  // Turns, summaries, receipts and search indexes; not records. Needs Access::erase to clear the disk too.
-  void erase_talk(std::string_view user_id);
+  [[nodiscard]] std::int64_t stored_turns();
 
+  // Both need Access::erase to clear the disk too.
+  // Turns, summaries, search indexes, and the receipts that are not kept for a time.
+  void erase_talk(std::string_view user_id);
+  // Those, and their records, kept events and other receipts.
+  void erase_whole(std::string_view user_id);
+  [[nodiscard]] std::vector<Erasure> erasures();
+  // Carries out those that have not been here. Gives how many residents that erased.
+  std::int64_t repeat_erasures(const std::vector<Erasure>& later);
+
+  // Checks a few hundred more rows, so that damage is found even where nothing is read.
+  void patrol();
   // For the store, after a rollback.
   void forget_indexes();
 
  private:
   [[nodiscard]] std::int64_t find_pair(const Pair& pair);
-  void drop_oldest_turns(std::int64_t count);
-  void drop_pair(std::int64_t pair_row);
+  void count_turns(std::string_view user_id, std::int64_t change);
+  void drop_one_turn();
+  void drop_talk(std::string_view user_id);
+  void note_erasure(std::string_view user_id, bool is_whole);
   [[nodiscard]] std::vector<Turn> search(std::int64_t pair_row, bool with_private, std::string_view query,
                                          const Language& language, std::size_t limit, const Session* session);
 
   Database& database_;
   Limits limits_;
   std::unique_ptr<IndexCache> indexes_;
+  std::vector<std::int64_t> patrolled_rows_;  // For each table.
 };
 
 }  // namespace world_npc::memory

@@ -23,7 +23,7 @@ struct Summary {
 
 Summary read_summary(Database& database, std::int64_t pair_row, bool is_private) {
   Rows rows =
-      database.query("SELECT through, text FROM summaries WHERE pair = ? AND private = ?", pair_row, is_private);
+      database.query("SELECT through, text FROM sound_summaries WHERE pair = ? AND private = ?", pair_row, is_private);
   return rows.next() ? Summary{rows.integer(0), rows.text(1)} : Summary{};
 }
 
@@ -45,7 +45,7 @@ std::vector<Turn> read_turns(Rows rows) {
 std::vector<Turn> turns_between(Database& database, std::int64_t pair_row, bool with_private, std::int64_t first,
                                 std::int64_t last = INT64_MAX) {
   return read_turns(
-      database.query("SELECT number, from_npc, text, at, said, private, stock FROM turns "
+      database.query("SELECT number, from_npc, text, at, said, private, stock FROM sound_turns "
                      "WHERE pair = ? AND private IN (0, ?) AND number BETWEEN ? AND ? ORDER BY number",
                      pair_row, with_private, first, last));
 }
@@ -64,7 +64,7 @@ std::size_t fold_size(const std::vector<Turn>& waiting) {
 }  // namespace
 
 std::int64_t Tables::find_pair(const Pair& pair) {
-  return database_.integer("SELECT id FROM pairs WHERE user_id = ? AND npc_id = ?", pair.user_id, pair.npc_id);
+  return database_.integer("SELECT id FROM sound_pairs WHERE user_id = ? AND npc_id = ?", pair.user_id, pair.npc_id);
 }
 
 bool Tables::have_met(const Pair& pair) { return find_pair(pair) != 0; }
@@ -75,11 +75,12 @@ void Tables::add_turns(const Pair& pair, const std::vector<Turn>& turns) {
   if (row == 0) {
     database_.run("INSERT INTO pairs(user_id, npc_id) VALUES(?, ?)", pair.user_id, pair.npc_id);
     row = database_.last_row_id();
+    database_.run("UPDATE pairs SET sum = checksum(id, user_id, npc_id) WHERE id = ?", row);
   }
   std::int64_t number = database_.integer("SELECT last_number FROM pairs WHERE id = ?", row);
   for (const Turn& turn : turns) {
     database_.run(
-        "INSERT INTO turns(pair, private, number, from_npc, stock, at, said, text) VALUES(?, ?, ?, ?, ?, ?, ?, ?)", row,
+        "INSERT INTO turns VALUES(NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, checksum(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8))", row,
         turn.is_private, ++number, turn.role == TurnRole::assistant, turn.withheld, turn.at, turn.said.ms, turn.text);
   }
   database_.run("UPDATE pairs SET last_number = ? WHERE id = ?", number, row);
@@ -89,9 +90,17 @@ void Tables::add_turns(const Pair& pair, const std::vector<Turn>& turns) {
     growth -= database_.run("DELETE FROM turns WHERE pair = ? AND private IN (0, 1) AND number <= ?", row,
                             number - limits_.turns_per_pair);
   }
-  database_.run("UPDATE world SET turn_count = turn_count + ?", growth);
-  const std::int64_t excess = database_.integer("SELECT turn_count FROM world") - limits_.stored_turns;
-  if (excess > 0) drop_oldest_turns(std::min(excess, std::ssize(turns) + kExtraDropsPerWrite));
+  count_turns(pair.user_id, growth);
+  const std::int64_t excess = stored_turns() - limits_.stored_turns;
+  for (std::int64_t left = std::min(excess, std::ssize(turns) + kExtraDropsPerWrite); left > 0; --left) drop_one_turn();
+}
+
+std::int64_t Tables::stored_turns() { return database_.integer("SELECT turn_count FROM world"); }
+
+void Tables::count_turns(std::string_view user_id, std::int64_t change) {
+  database_.run("UPDATE world SET turn_count = turn_count + ?", change);
+  database_.run("INSERT INTO holders VALUES(?1, ?2) ON CONFLICT(user_id) DO UPDATE SET turns = turns + ?2", user_id,
+                change);
 }
 
 void Tables::withhold_unanswered(const Pair& pair, bool with_private) {
@@ -106,27 +115,24 @@ void Tables::withhold_unanswered(const Pair& pair, bool with_private) {
     const std::int64_t first = database_.integer(
         "SELECT number FROM turns WHERE pair = ? AND private = ? ORDER BY number DESC LIMIT 1 OFFSET ?", row,
         is_private, kRecentTurns);
-    database_.run("UPDATE turns SET stock = 1 WHERE pair = ? AND private = ? AND number > ?", row, is_private,
-                  std::max(answered, first));
+    database_.run(
+        "UPDATE turns SET stock = 1, sum = checksum(pair, private, number, from_npc, 1, at, said, text) "
+        "WHERE id IN (SELECT id FROM sound_turns WHERE pair = ? AND private = ? AND number > ?)",
+        row, is_private, std::max(answered, first));
   }
   indexes_->drop(row);
 }
 
-void Tables::drop_oldest_turns(std::int64_t count) {
-  for (std::int64_t i = 0; i < count; ++i) {
-    const std::int64_t row = database_.integer("SELECT pair FROM turns ORDER BY id LIMIT 1");
-    database_.run("DELETE FROM turns WHERE id = (SELECT min(id) FROM turns)");
-    if (database_.integer("SELECT 1 FROM turns WHERE pair = ? LIMIT 1", row) == 0) drop_pair(row);
+void Tables::drop_one_turn() {
+  std::int64_t id = database_.integer("SELECT min(id) FROM turns WHERE stock AND from_npc");
+  if (id == 0) {
+    id = database_.integer(
+        "SELECT min((SELECT id FROM turns WHERE pair = pairs.id AND private = kind ORDER BY number LIMIT 1)) "
+        "FROM pairs, (SELECT 0 AS kind UNION ALL SELECT 1) "
+        "WHERE user_id = (SELECT user_id FROM holders ORDER BY turns DESC LIMIT 1)");
   }
-  database_.run("UPDATE world SET turn_count = turn_count - ?", count);
-}
-
-void Tables::drop_pair(std::int64_t pair_row) {
-  const std::int64_t dropped = database_.run("DELETE FROM turns WHERE pair = ?", pair_row);
-  database_.run("UPDATE world SET turn_count = turn_count - ?", dropped);
-  database_.run("DELETE FROM summaries WHERE pair = ?", pair_row);
-  database_.run("DELETE FROM pairs WHERE id = ?", pair_row);
-  indexes_->drop(pair_row);
+  Rows owner = database_.query("SELECT user_id FROM pairs WHERE id = (SELECT pair FROM turns WHERE id = ?)", id);
+  if (owner.next()) count_turns(owner.text(0), -database_.run("DELETE FROM turns WHERE id = ?", id));
 }
 
 Session Tables::session(const Pair& pair, std::string_view message, bool private_reply, const Language& language) {
@@ -138,11 +144,12 @@ Session Tables::session(const Pair& pair, std::string_view message, bool private
     const Summary summary = read_summary(database_, row, is_private);
     if (!session.summary.empty() && !summary.text.empty()) session.summary += '\n';
     session.summary += summary.text;
-    std::ranges::move(read_turns(database_.query("SELECT number, from_npc, text, at, said, private, stock FROM turns "
-                                                 "WHERE pair = ? AND private = ? AND number > ? "
-                                                 "ORDER BY number DESC LIMIT ?",
-                                                 row, is_private, summary.through, kRecentTurns)),
-                      std::back_inserter(session.recent));
+    std::ranges::move(
+        read_turns(database_.query("SELECT number, from_npc, text, at, said, private, stock FROM sound_turns "
+                                   "WHERE pair = ? AND private = ? AND number > ? "
+                                   "ORDER BY number DESC LIMIT ?",
+                                   row, is_private, summary.through, kRecentTurns)),
+        std::back_inserter(session.recent));
   }
   std::ranges::sort(session.recent, {}, &Turn::number);
   const bool has_older = !session.summary.empty() || std::ssize(session.recent) >= kRecentTurns;
@@ -184,7 +191,7 @@ std::optional<SummaryWork> Tables::summary_work(const Pair& pair) {
   for (const bool is_private : {false, true}) {
     Summary summary = read_summary(database_, row, is_private);
     std::vector<Turn> waiting =
-        read_turns(database_.query("SELECT number, from_npc, text, at, said, private, stock FROM turns "
+        read_turns(database_.query("SELECT number, from_npc, text, at, said, private, stock FROM sound_turns "
                                    "WHERE pair = ? AND private = ? AND number > ? ORDER BY number LIMIT ?",
                                    row, is_private, summary.through, kMostTurnsInAFold + kTurnsLeftUnfolded));
     if (std::ssize(waiting) < kTurnsThatStartAFold) continue;
@@ -197,27 +204,20 @@ std::optional<SummaryWork> Tables::summary_work(const Pair& pair) {
 bool Tables::put_summary(const SummaryWork& work, std::string_view summary) {
   if (summary.empty() || database_.integer("SELECT 1 FROM pairs WHERE id = ?", work.pair_row) == 0) return false;
   if (read_summary(database_, work.pair_row, work.is_private).through >= work.turns.front().number) return false;
-  database_.run("REPLACE INTO summaries(pair, private, through, text) VALUES(?, ?, ?, ?)", work.pair_row,
+  database_.run("REPLACE INTO summaries VALUES(?1, ?2, ?3, ?4, checksum(?1, ?2, ?3, ?4))", work.pair_row,
                 work.is_private, work.turns.back().number, summary);
   return true;
 }
 
 std::vector<HeldTalk> Tables::export_talk(std::string_view user_id) {
   std::vector<HeldTalk> held;
-  Rows pairs = database_.query("SELECT id, npc_id FROM pairs WHERE user_id = ? ORDER BY npc_id", user_id);
+  Rows pairs = database_.query("SELECT id, npc_id FROM sound_pairs WHERE user_id = ? ORDER BY npc_id", user_id);
   while (pairs.next()) {
     const std::int64_t row = pairs.integer(0);
     held.push_back({pairs.text(1), read_summary(database_, row, false).text, read_summary(database_, row, true).text,
                     turns_between(database_, row, true, 0)});
   }
   return held;
-}
-
-void Tables::erase_talk(std::string_view user_id) {
-  while (const std::int64_t row = database_.integer("SELECT id FROM pairs WHERE user_id = ? LIMIT 1", user_id)) {
-    drop_pair(row);
-  }
-  erase_receipts(user_id);
 }
 
 }  // namespace world_npc::memory

@@ -15,6 +15,15 @@ Result<std::unique_ptr<Service>> Service::start(runtime::Setup setup) {
   if (!gateway) return fail(gateway.error());
   auto keys = settings.has_token_key() ? auth::load_keys(settings, state_file) : auth::Keys{};
   if (!keys) return fail(keys.error());
+  // A relative path from the wrong folder would otherwise begin an empty town, and hide the real one.
+  const std::filesystem::path path = std::filesystem::absolute(state_file);
+  if (settings.persistence && settings.is_production() && path != state_file &&
+      !std::filesystem::exists(path.parent_path())) {
+    return fail(
+        fmt::format("there is no state file {}, nor its folder. If the town was served from another folder, start "
+                    "there or name its file with --state. To begin a new one here, make the folder",
+                    path.string()));
+  }
   auto runtime = runtime::Runtime::open(std::move(setup));
   if (!runtime) return fail(runtime.error());
   if (!settings.has_token_key()) keys = auth::load_keys(settings, state_file);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "dream/compiler/names.h"
 #include "dream/compiler/schema.h"

@@ -10,7 +10,6 @@ namespace {
 constexpr std::string_view kDamage = "damage";
 constexpr std::string_view kBall = "ball";
 constexpr std::string_view kEconomy = "economy";
-constexpr std::string_view kTask = "task";
 
 Point read_point(const Json& json) { return {json.at(0).number(), json.at(1).number()}; }
 

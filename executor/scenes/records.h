@@ -12,6 +12,8 @@ namespace world_npc::executor {
 // What is stored of one map's scene. It goes by ids, and passes over what an edit has left no place for.
 class SceneRecords {
  public:
+  static constexpr std::string_view kTask = "task";
+
   SceneRecords(Journal& journal, const std::string& map_id, const dream::Scene& scene)
       : journal_(journal), map_id_(map_id), scene_(scene) {}
 

@@ -2,6 +2,7 @@
 
 #include "service/api/handlers.h"
 #include "service/api/input.h"
+#include "service/api/writes.h"
 #include "service/runtime/runtime.h"
 
 namespace world_npc::api {
@@ -33,18 +34,18 @@ void wait_for_held_events(Engine& engine) {
 
 Answer<> post_clock(Runtime& runtime, Call& call) {
   Engine& engine = runtime.engine;
-  const Engine::Turn turn(engine);
   Input in(call.body);
   const auto paused = in.boolean("paused");
-  const auto skip_to = in.moment("skipTo", engine.world().town()->zone);
+  const auto skip_to = in.moment("skipTo", runtime.town()->zone);
   if (!paused && !skip_to) in.reject(R"(give "paused" or "skipTo")");
   WORLD_NPC_TRY(in.check());
-  WORLD_NPC_TRY(engine.may_write());
-  // The skip goes first: it is the one that can be refused after the other has been allowed.
-  if (skip_to) WORLD_NPC_TRY(engine.apply(executor::SkipTo{skip_to->reading}));
-  if (paused) WORLD_NPC_TRY(engine.apply(executor::SetPaused{*paused}));
-  runtime.receipts.commit({}, clock_reply(engine.world()), call.respond);
-  return {};
+  const auto apply = [&engine, paused, skip_to]() -> Answer<wire::Reply> {
+    // The skip goes first: it is the one that can be refused after the other has been allowed.
+    if (skip_to) WORLD_NPC_TRY(engine.apply(executor::SkipTo{skip_to->reading}));
+    if (paused) WORLD_NPC_TRY(engine.apply(executor::SetPaused{*paused}));
+    return clock_reply(engine.world());
+  };
+  return write_once(runtime, call, {"", "clock", apply});
 }
 
 Answer<> post_test_time(Runtime& runtime, Call& call) {
@@ -58,7 +59,7 @@ Answer<> post_test_time(Runtime& runtime, Call& call) {
   {
     const Engine::Turn turn(engine);
     if (scale) engine.set_time_scale(*scale);
-    if (now) engine.jump(*now);
+    if (now) engine.jump({*now});
     until = advance_ms ? engine.skip_ahead(*advance_ms) : engine.world().now();
   }
   while (!engine.is_stopping()) {

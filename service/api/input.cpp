@@ -50,6 +50,12 @@ Answer<std::int64_t> query_integer(const Call& call, std::string_view name, std:
   return refuse(refused::kInvalidRequest, fmt::format("\"{}\" must be a whole number from {} to {}", name, min, max));
 }
 
+Answer<bool> query_switch(const Call& call, std::string_view name) {
+  const std::string_view text = query_text(call, name);
+  if (const auto is_on = text.empty() ? false : parse_switch(text)) return *is_on;
+  return refuse(refused::kInvalidRequest, fmt::format("\"{}\" must be true or false", name));
+}
+
 Answer<std::string> acting_resident(const Call& call, std::string_view named) {
   if (call.caller.role != auth::Role::backend) {
     if (named.empty() || named == call.caller.subject) return call.caller.subject;

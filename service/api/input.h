@@ -16,7 +16,7 @@ namespace world_npc::api {
 
 inline constexpr std::size_t kMaxIdCharacters = 200;
 
-// A JSON object in a request. Read the fields, then ask check(). Unknown keys are ignored.
+// A JSON object in a request. Read the fields, then ask check().
 class Input : private JsonProblems, public JsonFields {
  public:
   // A missing value reads as {}.
@@ -44,6 +44,8 @@ class Input : private JsonProblems, public JsonFields {
 [[nodiscard]] std::string_view query_text(const Call& call, std::string_view name);
 [[nodiscard]] Answer<std::int64_t> query_integer(const Call& call, std::string_view name, std::int64_t min,
                                                  std::int64_t max, std::int64_t otherwise);
+
+[[nodiscard]] Answer<bool> query_switch(const Call& call, std::string_view name);  // False if it was left out.
 
 // The resident that a call is for: the one named, whom only they or a backend may name, or else the caller.
 [[nodiscard]] Answer<std::string> acting_resident(const Call& call, std::string_view named);

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.h"
 #include "service/api/handlers.h"
+#include "service/api/known_fields.h"
 #include "service/console/console.h"
 
 namespace world_npc::api {
@@ -126,7 +127,7 @@ Answer<const Route*> find_route(std::string_view method, std::string_view target
   while (!target.empty()) {
     std::string_view value = take_until(target, '&');
     const std::string_view name = take_until(value, '=');
-    if (!value.empty()) call.query[unescape(name, true)] = unescape(value, true);
+    if (!name.empty()) call.query[unescape(name, true)] = unescape(value, true);
   }
   for (const Route& route : kRoutes) {
     if (route.method == method && matches(route.path, path, call.params)) return &route;
@@ -138,7 +139,8 @@ void dispatch(Runtime& runtime, const Route& route, Call& call) {
   if (!admits(route.access, call.caller.role)) {
     return call.respond(wire::Reply::refused(refused::kForbidden, "the token's role may not use this route"));
   }
-  if (const auto taken = route.handle(runtime, call); !taken) call.respond(wire::Reply::refused(taken.error()));
+  const auto taken = check_fields(route, call).and_then([&] { return route.handle(runtime, call); });
+  if (!taken) call.respond(wire::Reply::refused(taken.error()));
 }
 
 void dispatch(Runtime& runtime, std::string_view method, std::string_view target, Call& call) {

@@ -22,8 +22,10 @@ struct Call {
   auth::Caller caller;
   std::vector<std::string> params;  // The path's {names}, in order.
   std::map<std::string, std::string, std::less<>> query;
-  Json body;  // Missing if none was sent.
+  Json body;                                   // Missing if none was sent.
+  std::span<const std::string_view> envelope;  // Keys of the body that its transport has read.
   bool wants_stream = false;
+  std::string last_event_id;
   wire::Respond respond;
   // If set, takes provisional messages for the caller alone, from any thread.
   std::function<void(std::string json)> progress;

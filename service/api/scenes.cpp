@@ -2,6 +2,7 @@
 
 #include "service/api/handlers.h"
 #include "service/api/input.h"
+#include "service/api/writes.h"
 #include "service/runtime/runtime.h"
 #include "service/wire/commerce.h"
 #include "service/wire/holdings.h"
@@ -62,20 +63,20 @@ Answer<SceneNow> look_at_scene(Engine& engine, const Call& call) {
 
 Answer<> post_drive(Runtime& runtime, Call& call) {
   Input in(call.body);
-  const Receipts::Key key{"", "drive\n" + call.params[0], in.id("requestId")};
+  const auto key = receipt_key(call, "", "drive\n" + call.params[0]);
   const auto command = read_drive(call, in);
   WORLD_NPC_TRY(command);
+  WORLD_NPC_TRY(key);
   const Engine::Turn turn(runtime.engine);
-  runtime.receipts.once(key, call.respond, [&runtime, key, command = *command](const wire::Respond& respond) {
+  runtime.receipts.once(*key, call.respond, [&runtime, key = *key, command = *command](const wire::Respond& respond) {
     if (const auto driven = drive(runtime, command, key, respond); !driven) respond(Reply::refused(driven.error()));
   });
   return {};
 }
 
 Answer<> get_scene(Runtime& runtime, Call& call) {
-  const std::string_view asked = query_text(call, "layout");
-  const std::optional<bool> has_layout = asked.empty() ? false : parse_switch(asked);
-  if (!has_layout) return refuse(refused::kInvalidRequest, R"("layout" must be true or false)");
+  const auto has_layout = query_switch(call, "layout");
+  WORLD_NPC_TRY(has_layout);
   return look_at_scene(runtime.engine, call).map([&](const SceneNow& scene) {
     JsonWriter out;
     out.begin_object().field("mapId", call.params[0]).field("seq", scene.seq).field("at", scene.at);
@@ -90,29 +91,36 @@ Answer<> post_reset(Runtime& runtime, Call& call) {
   const auto user_id = acting_resident(call, in.id("userId"));
   WORLD_NPC_TRY(in.check());
   WORLD_NPC_TRY(user_id);
-  const Engine::Turn turn(runtime.engine);
-  WORLD_NPC_TRY(runtime.engine.may_write());
-  const auto spawn = runtime.engine.apply(executor::Respawn{call.params[0], *user_id});
-  WORLD_NPC_TRY(spawn);
-  if (*spawn) WORLD_NPC_TRY(runtime.presences.place({*user_id, call.params[0], **spawn}));
-  JsonWriter out;
-  out.begin_object().key("spawn");
-  *spawn ? out.value(**spawn) : out.null();
-  runtime.receipts.commit({}, Reply::json(out.end_object().take()), call.respond);
-  return {};
+  const auto apply = [&runtime, map_id = call.params[0], user_id = *user_id]() -> Answer<Reply> {
+    const auto spawn = runtime.engine.apply(executor::Respawn{map_id, user_id});
+    WORLD_NPC_TRY(spawn);
+    if (*spawn) WORLD_NPC_TRY(runtime.presences.place({user_id, map_id, **spawn}));
+    JsonWriter out;
+    out.begin_object().key("spawn");
+    *spawn ? out.value(**spawn) : out.null();
+    return Reply::json(out.end_object().take());
+  };
+  return write_once(runtime, call, {*user_id, "reset", apply});
 }
 
 Answer<> post_start_over(Runtime& runtime, Call& call) {
-  Input in(call.body);
-  const Receipts::Key key{"", "start-over\n" + call.params[0], in.id("requestId")};
-  WORLD_NPC_TRY(in.check());
-  const Engine::Turn turn(runtime.engine);
-  runtime.receipts.once(key, call.respond, [&runtime, key, map_id = call.params[0]](const wire::Respond& respond) {
-    Engine& engine = runtime.engine;
-    const auto done = engine.may_write().and_then([&] { return engine.apply(executor::StartOver{map_id}); });
-    done ? runtime.receipts.commit(key, Reply::json(R"({"ok":true})"), respond) : respond(Reply::refused(done.error()));
-  });
-  return {};
+  const auto town = std::make_shared<std::shared_ptr<const Town>>();
+  const auto apply = [&runtime, town, map_id = call.params[0]] {
+    return runtime.engine.apply(executor::StartOver{map_id}).map([&] {
+      *town = runtime.engine.world().town();
+      runtime.residents.read_again();
+      return Reply::json(R"({"ok":true})");
+    });
+  };
+  const auto forget_in_store = [town, map_id = call.params[0]](memory::Tables& tables) {
+    for (const std::string_view kind : executor::World::kinds_that_start_over()) {
+      for (const Record& record : tables.records_of_kind(kind)) {
+        const Record after = executor::World::after_start_over(record, **town, *(*town)->graph.map_ids().find(map_id));
+        if (after != record) tables.put_record(after);
+      }
+    }
+  };
+  return write_once(runtime, call, {.scope = "start-over\n" + call.params[0], .apply = apply, .also = forget_in_store});
 }
 
 Answer<> post_commerce(Runtime& runtime, Call& call) {
@@ -125,16 +133,16 @@ Answer<> post_commerce(Runtime& runtime, Call& call) {
       in.id("market"), in.id("good"),
       in.id("task"),   in.id("npcId")};
   if (command.action == dream::Deal::buy || command.action == dream::Deal::sell) in.require({"good"});
-  const Receipts::Key key{Receipts::account_owner(*user_id), "commerce", in.id("requestId")};
   WORLD_NPC_TRY(in.check());
-  const Engine::Turn turn(runtime.engine);
-  runtime.receipts.once(key, call.respond, [&runtime, key, command](const wire::Respond& respond) {
+  const bool is_throttled =
+      call.caller.role == auth::Role::resident || runtime.engine.settings().interact_cooldown_ms > 0;
+  const auto apply = [&runtime, command, is_throttled] {
     Engine& engine = runtime.engine;
-    const auto done = engine.may_write().and_then([&] { return engine.apply(command); });
-    if (!done) return respond(Reply::refused(done.error()));
-    runtime.receipts.commit(key, Reply::json(wire::account_json(engine.world().holdings(command.user_id))), respond);
-  });
-  return {};
+    return (is_throttled ? runtime.trades.pass(command.user_id, engine.real_ms()) : Answer<>())
+        .and_then([&] { return engine.apply(command); })
+        .map([&] { return Reply::json(wire::account_json(engine.world().holdings(command.user_id))); });
+  };
+  return write_once(runtime, call, {*user_id, "commerce", apply, Receipts::Keeping::for_a_month});
 }
 
 Answer<> get_economy(Runtime& runtime, Call& call) {

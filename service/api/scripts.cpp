@@ -4,13 +4,13 @@
 #include "dialogue/tree.h"
 #include "service/api/handlers.h"
 #include "service/api/input.h"
+#include "service/api/writes.h"
 #include "service/runtime/runtime.h"
 #include "service/wire/holdings.h"
 
 namespace world_npc::api {
 namespace {
 
-using runtime::Engine;
 using wire::Reply;
 
 constexpr std::size_t kMaxGoodCharacters = 64;
@@ -47,21 +47,26 @@ Answer<> post_choose(Runtime& runtime, Call& call) {
   WORLD_NPC_TRY(in.check());
   WORLD_NPC_TRY(user_id);
   command.user_id = *user_id;
-  const Engine::Turn turn(runtime.engine);
-  runtime.scripts.choose(std::move(command), call.respond);
-  return {};
+  const auto key = receipt_key(call, *user_id, "pick");
+  WORLD_NPC_TRY(key);
+  return with_residents(runtime, call, {*user_id}, [&runtime, command, key = *key, respond = call.respond] {
+    runtime.scripts.choose(command, key, respond);
+    return Answer<>();
+  });
 }
 
 Answer<> get_account(Runtime& runtime, Call& call) {
-  return acting_resident(call, call.params[0]).map([&](const std::string& user_id) {
-    Engine& engine = runtime.engine;
-    const Engine::Turn turn(engine);
-    const auto read = [&engine, user_id] { return wire::account_json(engine.world().holdings(user_id)); };
-    // It may show a change that is still being stored, so it waits for that, and looks again if that failed.
-    engine.outbox().after_events([&engine, read, body = read(), respond = call.respond] {
-      respond(Reply::json(engine.outbox().failing() ? read() : body));
-    });
-  });
+  const auto user_id = acting_resident(call, call.params[0]);
+  WORLD_NPC_TRY(user_id);
+  return with_residents(
+      runtime, call, {*user_id}, [&engine = runtime.engine, user_id = *user_id, respond = call.respond] {
+        const auto read = [&engine, user_id] { return wire::account_json(engine.world().holdings(user_id)); };
+        // It may show a change that is still being stored, so it waits for that, and looks again if that failed.
+        engine.outbox().after_events([&engine, read, body = read(), respond] {
+          respond(Reply::json(engine.outbox().failing() ? read() : body));
+        });
+        return Answer<>();
+      });
 }
 
 Answer<> post_account(Runtime& runtime, Call& call) {
@@ -73,16 +78,12 @@ Answer<> post_account(Runtime& runtime, Call& call) {
   const auto goods = read_goods(in.get("goods"));
   WORLD_NPC_TRY(goods);
   const executor::AdjustAccount command{*user_id, in.integer("credits", -kMaxAmount, kMaxAmount).value_or(0), *goods};
-  const runtime::Receipts::Key key{runtime::Receipts::account_owner(*user_id), "account", in.id("requestId")};
   WORLD_NPC_TRY(in.check());
-  const Engine::Turn turn(runtime.engine);
-  runtime.receipts.once(key, call.respond, [&runtime, key, command](const wire::Respond& respond) {
-    const auto account = runtime.engine.may_write().and_then([&] { return runtime.engine.apply(command); });
-    if (!account) return respond(Reply::refused(account.error()));
-    runtime.receipts.commit(key, Reply::json(wire::account_json(runtime.engine.world().holdings(command.user_id))),
-                            respond);
-  });
-  return {};
+  const auto apply = [&engine = runtime.engine, command] {
+    return engine.apply(command).map(
+        [&](const Account&) { return Reply::json(wire::account_json(engine.world().holdings(command.user_id))); });
+  };
+  return write_once(runtime, call, {*user_id, "account", apply, runtime::Receipts::Keeping::for_a_month});
 }
 
 }  // namespace world_npc::api

@@ -22,6 +22,7 @@ struct Readings {
   model::Stats model;
   bool storage_ok = true;
   std::string storage_error;
+  std::int64_t stored_turns = 0;
   std::map<std::pair<model::Purpose, std::string>, std::int64_t> fallbacks;
   std::vector<executor::PastEncounter> encounters;
   std::vector<executor::View> npcs;
@@ -31,18 +32,21 @@ Readings take_readings(Runtime& runtime) {
   Engine& engine = runtime.engine;
   const Engine::Turn turn(engine);
   const executor::World& world = engine.world();
-  Readings taken{.town = world.town(),
-                 .now = world.now(),
-                 .time = world.calendar().reading(world.now()),
-                 .pace = world.pace(),
-                 .lag_ms = engine.lag_ms(),
-                 .census = world.census(),
-                 .chats = runtime.chats.open(),
-                 .model = engine.model() != nullptr ? engine.model()->stats() : model::Stats{},
-                 .storage_ok = !engine.outbox().failing(),
-                 .storage_error = engine.storage_error(),
-                 .fallbacks = engine.fallbacks(),
-                 .encounters = world.encounters()};
+  const std::string damage = engine.storage_damage();
+  Readings taken{
+      .town = world.town(),
+      .now = world.now(),
+      .time = world.calendar().reading(world.now()),
+      .pace = world.pace(),
+      .lag_ms = engine.lag_ms(),
+      .census = world.census(),
+      .chats = runtime.chats.open(),
+      .model = engine.model() != nullptr ? engine.model()->stats() : model::Stats{},
+      .storage_ok = !engine.outbox().failing() && damage.empty(),
+      .storage_error = damage.empty() ? engine.storage_error() : "the state file " + memory::describe_damage(damage),
+      .stored_turns = engine.store().stored_turns(),
+      .fallbacks = engine.fallbacks(),
+      .encounters = world.encounters()};
   for (std::size_t npc = 0; npc < taken.town->npcs.size() && taken.npcs.size() < kNpcsInStatus; ++npc) {
     if (auto view = world.view(id_at<NpcId>(npc)); view.present) taken.npcs.push_back(std::move(view));
   }
@@ -136,6 +140,7 @@ Answer<> get_status(Runtime& runtime, Call& call) {
       .begin_object()
       .field("ok", r.storage_ok)
       .field("persistent", runtime.engine.is_persistent());
+  out.field("turns", r.stored_turns).field("turnLimit", settings.stored_turns);
   out.field_or_null("lastError", r.storage_error).end_object().key("encounters").begin_array();
   for (const executor::PastEncounter& past : r.encounters) write_encounter(out, *r.town, past);
   out.end_array().key("npcs").begin_array();
@@ -152,7 +157,9 @@ Answer<> get_metrics(Runtime& runtime, Call& call) {
   m.family("residents", "gauge", "Residents who are on a map.").sample(r.census.residents);
   m.family("lag_seconds", "gauge", "How far world time is behind.").sample(static_cast<double>(r.lag_ms) / 1000);
   m.family("pending_plans", "gauge", "Plans waiting for the model.").sample(pending_plans(r));
-  m.family("storage_ok", "gauge", "1 unless writes are being refused.").sample(r.storage_ok ? 1 : 0);
+  m.family("storage_ok", "gauge", "1 unless writes are being refused, or damage has been found.")
+      .sample(r.storage_ok ? 1 : 0);
+  m.family("stored_turns", "gauge", "Turns of talk in the state file.").sample(r.stored_turns);
   m.family("model_calls_total", "counter", "Attempts to call the model.").sample(r.model.calls);
   m.family("model_failures_total", "counter", "Attempts that gave no usable reply.").sample(r.model.failures);
   m.family("model_tokens_today", "gauge", "Tokens counted against this UTC day's budget.").sample(r.model.tokens_today);

@@ -1,6 +1,7 @@
 #include "config/world_file.h"
 #include "service/api/handlers.h"
 #include "service/api/input.h"
+#include "service/api/writes.h"
 #include "service/log.h"
 #include "service/runtime/runtime.h"
 #include "service/wire/town.h"
@@ -16,21 +17,12 @@ constexpr std::size_t kMaxNoticeTags = 16;
 constexpr std::size_t kMaxClosedPlaces = 256;
 constexpr double kMaxErrandMinutes = 366.0 * kMinutesPerDay;
 
-// Carries out a command that changes stored state, and answers once it is stored.
 // `reply_to` turns what the command gives into the answer.
 template <class Command, class ReplyTo>
-Answer<> steer(Runtime& runtime, Call& call, const runtime::Receipts::Key& key, Command command,
-               const ReplyTo& reply_to) {
-  const Engine::Turn turn(runtime.engine);
-  runtime.receipts.once(
-      key, call.respond,
-      [&runtime, key, command = std::move(command),
-       reply_to = std::decay_t<ReplyTo>(reply_to)](const wire::Respond& respond) {
-        const auto reply =
-            runtime.engine.may_write().and_then([&] { return runtime.engine.apply(command); }).map(reply_to);
-        reply ? runtime.receipts.commit(key, *reply, respond) : respond(Reply::refused(reply.error()));
-      });
-  return {};
+Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, ReplyTo reply_to) {
+  return write_once(runtime, call, {"", std::move(scope), [&runtime, command = std::move(command), reply_to] {
+                                      return runtime.engine.apply(command).map(reply_to);
+                                    }});
 }
 
 }  // namespace
@@ -45,15 +37,14 @@ Answer<> post_notice(Runtime& runtime, Call& call) {
                 .closes = in.texts("closes", kMaxClosedPlaces, kMaxIdCharacters)};
   for (std::string& tag : notice.tags) tag = ascii_lower(tag);
   if (const auto until = in.moment("until", runtime.town()->zone)) notice.until = until->reading;
-  const runtime::Receipts::Key key{"", "notice", in.id("requestId")};
   WORLD_NPC_TRY(in.check());
-  return steer(runtime, call, key, executor::PostNotice{std::move(notice)}, [](const std::string& id) {
+  return steer(runtime, call, "notice", executor::PostNotice{std::move(notice)}, [](const std::string& id) {
     return Reply::json(JsonWriter().begin_object().field("noticeId", id).end_object().take());
   });
 }
 
 Answer<> delete_notice(Runtime& runtime, Call& call) {
-  return steer(runtime, call, {}, executor::LiftNotice{call.params[0]}, Reply::empty);
+  return steer(runtime, call, "lift-notice", executor::LiftNotice{call.params[0]}, Reply::empty);
 }
 
 Answer<> post_errand(Runtime& runtime, Call& call) {
@@ -63,9 +54,8 @@ Answer<> post_errand(Runtime& runtime, Call& call) {
                                one_line(in.text("title", kMaxTitleCharacters).value_or("")),
                                in.word<ActivityKind>("kind", kActivityKindNames).value_or(ActivityKind::work),
                                in.number("minutes", 0.01, kMaxErrandMinutes)};
-  const runtime::Receipts::Key key{"", "errand/" + order.npc_id, in.id("requestId")};
   WORLD_NPC_TRY(in.check());
-  return steer(runtime, call, key, std::move(order), [](const executor::ErrandSent& sent) {
+  return steer(runtime, call, "errand/" + call.params[0], std::move(order), [](const executor::ErrandSent& sent) {
     JsonWriter out;
     return Reply::json(out.begin_object()
                            .field("errandId", wire::errand_id(sent.id))
@@ -78,7 +68,7 @@ Answer<> post_errand(Runtime& runtime, Call& call) {
 Answer<> delete_errand(Runtime& runtime, Call& call) {
   executor::CancelErrand order{call.params[0]};
   if (call.params.size() > 1) order.errand = wire::errand_number(call.params[1]).value_or(0);
-  return steer(runtime, call, {}, std::move(order), Reply::empty);
+  return steer(runtime, call, "cancel-errand", std::move(order), Reply::empty);
 }
 
 Answer<> put_npc_presence(Runtime& runtime, Call& call) {
@@ -88,7 +78,7 @@ Answer<> put_npc_presence(Runtime& runtime, Call& call) {
   WORLD_NPC_TRY(in.check());
   const std::string body =
       JsonWriter().begin_object().field("npcId", order.npc_id).field("present", order.present).end_object().take();
-  return steer(runtime, call, {}, std::move(order), [body] { return Reply::json(body); });
+  return steer(runtime, call, "npc-presence", std::move(order), [body] { return Reply::json(body); });
 }
 
 Answer<> post_reload(Runtime& runtime, Call& call) {

@@ -14,7 +14,7 @@ namespace world_npc::cli {
 inline constexpr int kFailed = 1;
 inline constexpr int kWrongUsage = 2;
 
-int serve(const config::Settings& settings);
+int serve(const config::Settings& settings, bool prints_token);
 
 struct SimulateOptions {
   int days = 1;
@@ -38,6 +38,8 @@ int doctor(const config::Settings& settings);
 int replay(const std::string& file);
 
 int backup(const config::Settings& settings, const std::string& copy, bool names_a_world);
+int rescue(const config::Settings& settings, const std::string& copy, bool names_a_world);
+int restore(const config::Settings& settings, const std::string& copy);
 
 int init(const std::string& folder);
 

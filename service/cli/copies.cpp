@@ -2,11 +2,26 @@
 
 #include <fmt/format.h>
 
+#include "executor/saved_clock.h"
 #include "memory/backup.h"
 #include "service/cli/commands.h"
 #include "service/recording/replay.h"
 
 namespace world_npc::cli {
+
+namespace {
+
+// So that no `seq` is used twice, and a backend's cursor is known to be stale.
+std::vector<Record> carry_seq(const std::vector<Record>& old, const std::vector<Record>& restored) {
+  const auto was = executor::SavedClock::find_in(old);
+  auto clock = executor::SavedClock::find_in(restored);
+  if (!was) return {};
+  if (!clock) clock = was;
+  clock->seq_ceiling = std::max(clock->seq_ceiling, was->seq_ceiling);
+  return {clock->to_record()};
+}
+
+}  // namespace
 
 int replay(const std::string& file) {
   const Diagnostics problems = recording::replay(file, [](std::string_view event) {
@@ -22,6 +37,35 @@ int backup(const config::Settings& settings, const std::string& copy, bool names
   if (!state) return kFailed;
   if (const auto made = memory::back_up(*state, copy); !made) return complain(made.error());
   fmt::print("Copied {} to {}\n", state->string(), copy);
+  return 0;
+}
+
+int rescue(const config::Settings& settings, const std::string& copy, bool names_a_world) {
+  const auto state = choose_state_file(settings, names_a_world);
+  if (!state) return kFailed;
+  const auto lost = memory::rescue(*state, copy);
+  if (!lost) return complain(lost.error());
+  for (const std::string& line : *lost) fmt::print("Lost from {}\n", line);
+  fmt::print("Copied {} of {} to {}. Put it in place with `world-npc restore`.\n",
+             lost->empty() ? "every row" : "the rest", state->string(), copy);
+  return 0;
+}
+
+int restore(const config::Settings& settings, const std::string& copy) {
+  const auto world_id = memory::world_of(copy);
+  if (!world_id) return complain(world_id.error());
+  const std::string state = settings.state_file(*world_id);
+  const auto restored = memory::restore(copy, state, carry_seq);
+  if (!restored) return complain(restored.error());
+  fmt::print("Restored {} to {}\n", copy, std::filesystem::absolute(state).string());
+  if (restored->carried_over) {
+    fmt::print("Token counts were carried over, and {} residents were erased again.\n", restored->erasures);
+  } else {
+    fmt::print("No old state could be read, so token counts go back, and whoever was erased since the copy returns.\n");
+  }
+  if (!restored->set_aside.empty())
+    fmt::print("The old state is now {}. Remove it once all is well: later erasures do not reach it.\n",
+               restored->set_aside.string());
   return 0;
 }
 

@@ -34,8 +34,8 @@ class CommandLine {
     add_token();
     add_new_town();
     add_copies();
-    CLI::App& probe =
-        add("doctor", "Try the configured model server with one plan", "world-npc doctor --world harbor", doctor);
+    CLI::App& probe = add("doctor", "Try the configured model server with a plan and a line of dialogue",
+                          "world-npc doctor --world harbor", doctor);
     add_world(probe);
   }
 
@@ -92,7 +92,10 @@ class CommandLine {
   }
 
   void add_serve() {
-    CLI::App& command = add("serve", "Run the service", "world-npc serve --world whale-town --time-scale 60", serve);
+    CLI::App& command = add("serve", "Run the service", "world-npc serve --world whale-town --time-scale 60",
+                            [this](const config::Settings& settings) { return serve(settings, prints_token_); });
+    command.add_flag("--print-token", prints_token_,
+                     "Put a token in the console's link even if the output is redirected");
     add_world(command);
     add_setting(command, "--host", "HOST", "The address to listen on (default: 127.0.0.1)");
     add_setting(command, "--port", "PORT", "The HTTP port (default: 8080)");
@@ -157,6 +160,21 @@ class CommandLine {
     command.add_option("file", path_, "The copy to make. An earlier copy of the same world is replaced")->required();
     add_setting(command, "--state", "FILE", "The state file to copy (default: data/<worldId>.db)");
     add_world(command);
+
+    CLI::App& restoring = add("restore", "Put a backup in the place of a state that is not being served",
+                              "world-npc restore monday.db --state data/harbor.db",
+                              [this](const config::Settings& settings) { return restore(settings, path_); });
+    restoring.add_option("file", path_, "Made by backup or rescue")->required();
+    add_setting(restoring, "--state", "FILE", "The state file to replace (default: data/<worldId>.db)");
+
+    CLI::App& rescuing =
+        add("rescue", "Copy what is sound of a damaged state into a new file",
+            "world-npc rescue saved.db --state data/harbor.db", [this](const config::Settings& settings) {
+              return rescue(settings, path_, !sources_.flags["--world"].empty());
+            });
+    rescuing.add_option("file", path_, "The new file")->required();
+    add_setting(rescuing, "--state", "FILE", "The damaged state file (default: data/<worldId>.db)");
+    add_world(rescuing);
   }
 
   void add_new_town() {
@@ -187,6 +205,7 @@ class CommandLine {
   ImportOptions import_;
   std::string path_;
   bool as_json_ = false;
+  bool prints_token_ = false;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -34,7 +35,8 @@ void log_model(const config::Settings& settings) {
   log::warn(fmt::format("the model is not used until these are set too: {}", fmt::join(missing, ", ")));
 }
 
-void suggest_next_steps(const config::Settings& settings, const Town& town, const std::string& address) {
+void suggest_next_steps(const config::Settings& settings, const Town& town, const std::string& address,
+                        bool prints_token) {
   std::error_code unknown;
   const std::string program = std::filesystem::proximate("/proc/self/exe", unknown).string();
   const std::string state = settings.state_path.empty() ? "" : fmt::format(" --state '{}'", settings.state_path);
@@ -47,13 +49,13 @@ void suggest_next_steps(const config::Settings& settings, const Town& town, cons
       "  curl -NH \"Authorization: Bearer $TOKEN\" -H 'Accept: text/event-stream' {1}/world-npcs/events\n\n"
       "To see a day pass in 24 minutes, start with --time-scale 60. Ctrl-C stops the town.\n\n",
       town.name, address, unknown ? "world-npc" : program, state, town.npcs.empty() ? "ID" : town.npcs[0].id,
-      console::development_link(settings, town.id, address));
+      prints_token ? console::development_link(settings, town.id, address) : address + "/console");
   std::fflush(stdout);
 }
 
 }  // namespace
 
-int serve(const config::Settings& settings) {
+int serve(const config::Settings& settings, bool prints_token) {
   // Blocked before any thread starts, so that only the wait below takes them, even one sent during the start.
   sigset_t stop_signals;
   sigemptyset(&stop_signals);
@@ -75,12 +77,17 @@ int serve(const config::Settings& settings) {
   auto service = Service::start({town, settings});
   if (!service) return complain(service.error());
   log_model(settings);
+  log::info(settings.persistence
+                ? "the state is in " + std::filesystem::absolute(settings.state_file(town->id)).string()
+                : "persistence is off: nothing outlives this process");
   const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
   const std::string address = fmt::format("http://{}:{}", host, (*service)->port());
   log::info(fmt::format("serving {} ({} NPCs) in {} at {} and ws://{}:{}/world-npcs/ws", town->id, town->npcs.size(),
                         settings.is_production() ? "production" : "development", address, host,
                         (*service)->gateway_port()));
-  if (!settings.is_production()) suggest_next_steps(settings, *town, address);
+  // Redirected output ends up in logs, which is no place for a backend's token.
+  if (!settings.is_production())
+    suggest_next_steps(settings, *town, address, prints_token || isatty(STDOUT_FILENO) != 0);
   town.reset();  // A reload should be able to free it.
 
   int signal = 0;

@@ -28,6 +28,9 @@ using asio::ip::tcp;
 using beast::error_code;
 using namespace std::chrono_literals;
 
+constexpr auto kTick = 250ms;
+constexpr std::uint64_t kTicksUntilStalled = 10s / kTick;
+
 class Session;
 
 // Lets other threads post work for as long as the gateway lasts, and no longer.
@@ -53,6 +56,7 @@ struct Gateway::State {
   asio::io_context context{1};
   asio::basic_socket_acceptor<tcp, Executor> acceptor{context.get_executor()};
   asio::steady_timer timer{context};
+  std::uint64_t ticks = 0;
   bool accepting = false;
   std::vector<std::shared_ptr<Session>> unflushed;
   std::string scratch;
@@ -118,7 +122,11 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
 
  private:
   TcpSocket& socket() { return stream_.next_layer().next_layer(); }
-  [[nodiscard]] bool is_too_far_behind() const { return outflow_.backlog_bytes() > Gateway::kMaxBacklogBytes; }
+  [[nodiscard]] std::size_t most_backlog_bytes() const {
+    const bool is_reading = !awaits_room_ || gateway_.ticks - blocked_at_tick_ < kTicksUntilStalled;
+    return Gateway::kMaxBacklogBytes + (is_reading ? gateway_.hub->npc_count() * Gateway::kBacklogBytesForEachNpc : 0);
+  }
+  [[nodiscard]] bool is_too_far_behind() const { return outflow_.backlog_bytes() > most_backlog_bytes(); }
 
   void hang_up_after(std::chrono::seconds wait) {
     deadline_.expires_after(wait);
@@ -175,7 +183,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
 
   void queue_from_beast(std::string bytes) {
     // Only a client that pings and never reads gets this far.
-    if (outflow_.backlog_bytes() > 2 * Gateway::kMaxBacklogBytes) return beast::close_socket(socket());
+    if (outflow_.backlog_bytes() > 2 * most_backlog_bytes()) return beast::close_socket(socket());
     outflow_.add_bytes(std::move(bytes));
     // Beast closes the socket right after some of these, so they cannot wait.
     flush();
@@ -192,6 +200,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
     if (state == Outflow::State::broken) return beast::close_socket(socket());
     if (state == Outflow::State::empty) return finished_ ? linger() : void();
     awaits_room_ = true;
+    blocked_at_tick_ = gateway_.ticks;
     socket().async_wait(TcpSocket::wait_write, [self = shared_from_this()](error_code /*error*/) {
       self->awaits_room_ = false;
       self->flush();
@@ -222,6 +231,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
   std::unique_ptr<beast::http::request_parser<beast::http::empty_body>> upgrade_;
   Hub::ClientId id_ = 0;
   Outflow outflow_;
+  std::uint64_t blocked_at_tick_ = 0;
   bool awaits_flush_ = false;
   bool awaits_room_ = false;
   bool finished_ = false;
@@ -253,8 +263,8 @@ void Gateway::State::accept() {
 
 void Gateway::State::tick() {
   if (!accepting) accept();
-  hub->close_expired();
-  timer.expires_after(250ms);
+  hub->close_expired(ticks++ > 0 && std::chrono::steady_clock::now() - timer.expiry() > 4 * kTick);
+  timer.expires_after(kTick);
   timer.async_wait([this](error_code error) {
     if (!error && !winding_down) tick();
   });

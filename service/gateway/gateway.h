@@ -17,6 +17,8 @@ class Gateway {
   static constexpr std::size_t kMaxMessageBytes = 65'536;
   // What may wait for one client, not counting a single larger message.
   static constexpr std::size_t kMaxBacklogBytes = std::size_t{4} << 20;
+  // On top of that, for as long as the client keeps reading.
+  static constexpr std::size_t kBacklogBytesForEachNpc = 4096;
 
   // Port 0 takes a free one. Connections queue until start().
   [[nodiscard]] static Result<std::unique_ptr<Gateway>> bind(const std::string& host, int port);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "service/api/known_fields.h"
 #include "service/runtime/runtime.h"
 
 namespace world_npc::gateway {
@@ -16,6 +17,14 @@ constexpr std::int64_t kLoginMs = 10'000;
 constexpr double kMessagesEachSecond = 100;
 constexpr double kMessageBurst = 300;
 constexpr std::size_t kMaxUndeliveredEvents = 500'000;
+constexpr std::size_t kMaxSocketsForEachResident = 16;
+
+using Keys = std::array<std::string_view, 3>;
+constexpr Keys kLoginKeys{"type", "token", "requestId"};
+constexpr Keys kWatchKeys{"type", "mapId", "requestId"};
+constexpr std::array<std::string_view, 2> kPingKeys{"type", "requestId"};
+constexpr std::array<std::string_view, 2> kPresenceEnvelope{"type", "userId"};
+constexpr std::array<std::string_view, 2> kNpcEnvelope{"type", "npcId"};
 
 Text text_of(std::string json) { return std::make_shared<const std::string>(std::move(json)); }
 Text text_of(const std::shared_ptr<const Published>& event) { return {event, &event->json()}; }
@@ -29,14 +38,17 @@ void remove_from(StringMap<std::set<Client*>>& groups, const std::string& key, C
 }  // namespace
 
 Hub::Hub(runtime::Runtime& runtime, const auth::TokenChecker& tokens, Post post)
-    : runtime_(runtime), tokens_(tokens), post_(std::move(post)) {
+    : runtime_(runtime),
+      tokens_(tokens),
+      post_(std::move(post)),
+      active_residents_(std::lround(1000 * kMessageBurst / kMessagesEachSecond)) {
   const Engine::Turn turn(runtime.engine);
   runtime.listener = std::bind_front(&Hub::take_events, this);
-  runtime.presences.on_moved = [this](const std::string& user_id, const std::shared_ptr<const Published>& snapshot) {
-    post_([this, user_id, snapshot] {
+  runtime.presences.on_moved = [this](const std::string& user_id, const runtime::PublishedEvents& catch_up) {
+    post_([this, user_id, catch_up] {
       const auto sockets = by_resident_.find(user_id);
       if (sockets == by_resident_.end()) return;
-      for (Client* client : sockets->second) join(*client, snapshot);
+      for (Client* client : sockets->second) join(*client, catch_up);
     });
   };
 }
@@ -54,10 +66,7 @@ Hub::Client* Hub::find(ClientId id) {
 
 Hub::ClientId Hub::opened(Socket& socket) {
   Client& client = clients_[++last_id_];
-  client = {.id = last_id_,
-            .socket = &socket,
-            .messages_left = kMessageBurst,
-            .last_message_ms = runtime_.engine.steady_ms()};
+  client = {.id = last_id_, .socket = &socket, .allowance = {kMessageBurst, runtime_.engine.steady_ms()}};
   set_expiry(client, runtime_.engine.utc_ms() + kLoginMs);
   return client.id;
 }
@@ -83,26 +92,36 @@ void Hub::set_expiry(Client& client, std::int64_t utc_ms) {
   expiries_.emplace(utc_ms, client.id);
 }
 
-void Hub::close_expired() {
+void Hub::close_expired(bool was_busy) {
   while (!expiries_.empty() && expiries_.begin()->first <= runtime_.engine.utc_ms()) {
     const Client& client = clients_.at(expiries_.extract(expiries_.begin()).value().second);
-    client.socket->close(
-        {refused::kUnauthenticated, client.caller ? "the token has expired" : "no login came in time"});
+    if (!client.caller && was_busy) {
+      client.socket->close({refused::kOverloaded, "the gateway was too busy to read a login in time"});
+    } else {
+      client.socket->close(
+          {refused::kUnauthenticated, client.caller ? "the token has expired" : "no login came in time"});
+    }
   }
 }
 
 bool Hub::within_rate(Client& client) {
   const std::int64_t now = runtime_.engine.steady_ms();
-  const auto seconds = static_cast<double>(now - std::exchange(client.last_message_ms, now)) / 1000;
-  client.messages_left = std::min(kMessageBurst, client.messages_left + seconds * kMessagesEachSecond);
-  if (client.messages_left < 1) return client.is(Role::backend);
-  --client.messages_left;
+  while (const auto idle = active_residents_.take_expired(now)) allowances_.erase(*idle);
+  Allowance* allowance = &client.allowance;
+  if (client.is(Role::resident)) {
+    active_residents_.touch(client.caller->subject, now);
+    allowance = &allowances_.try_emplace(client.caller->subject, Allowance{kMessageBurst, now}).first->second;
+  }
+  const auto seconds = static_cast<double>(now - std::exchange(allowance->last_message_ms, now)) / 1000;
+  allowance->messages_left = std::min(kMessageBurst, allowance->messages_left + seconds * kMessagesEachSecond);
+  if (allowance->messages_left < 1) return client.is(Role::backend);
+  --allowance->messages_left;
   return true;
 }
 
 void Hub::received(ClientId id, std::string_view text) {
   Client& client = clients_.at(id);
-  if (client.expires_utc_ms <= runtime_.engine.utc_ms()) return close_expired();
+  if (client.caller && client.expires_utc_ms <= runtime_.engine.utc_ms()) return close_expired(true);
   const Json message = Json::parse(text).value_or(Json());
   const auto handled =
       within_rate(client) ? handle(client, message) : refuse(refused::kThrottled, "over 100 messages a second");
@@ -114,13 +133,17 @@ void Hub::received(ClientId id, std::string_view text) {
 Answer<> Hub::handle(Client& client, const Json& message) {
   const std::string_view type = message["type"].text();
   if (type.empty()) return refuse(refused::kInvalidRequest, "a message is one JSON object with a \"type\"");
-  if (type == "login") return log_in(client, message["token"].text());
+  if (type == "login")
+    return api::check_keys(message, kLoginKeys, "a login").and_then([&] {
+      return log_in(client, message["token"].text());
+    });
   if (!client.caller) return refuse(refused::kUnauthenticated, "log in first");
-  if (type == "watch") return watch(client, message["mapId"].text());
-
-  if (type == "unwatch" && client.is(Role::backend)) {
-    leave(client, message["mapId"].string());
+  if (type == "watch" || (type == "unwatch" && client.is(Role::backend))) {
+    if (auto known = api::check_keys(message, kWatchKeys, "the message"); !known) return known;
+    if (type == "watch") return watch(client, id_in(message["mapId"]));
+    leave(client, id_in(message["mapId"]));
   } else if (type == "ping") {
+    if (auto known = api::check_keys(message, kPingKeys, "a ping"); !known) return known;
     const Engine::Turn turn(runtime_.engine);
     JsonWriter out;
     out.begin_object().field("type", "pong").field("at", runtime_.engine.world().now());
@@ -128,11 +151,12 @@ Answer<> Hub::handle(Client& client, const Json& message) {
   } else if (type == "presence") {
     place(client, message);
   } else if (type == "npc_interact" || type == "npc_choose") {
-    if (message["npcId"].text().empty()) return refuse(refused::kInvalidRequest, "the message needs \"npcId\"");
+    const std::string npc_id = id_in(message["npcId"]);
+    if (npc_id.empty()) return refuse(refused::kInvalidRequest, "the message needs \"npcId\"");
     call(client, "POST",
-         fmt::format("/world-npcs/npcs/{}/{}", api::escape_segment(message["npcId"].text()),
+         fmt::format("/world-npcs/npcs/{}/{}", api::escape_segment(npc_id),
                      type == "npc_choose" ? "choose" : "interact"),
-         message);
+         message, kNpcEnvelope);
   } else {
     return refuse(refused::kInvalidRequest, "there is no message of the type " + in_quotes(type));
   }
@@ -148,6 +172,12 @@ Answer<> Hub::log_in(Client& client, std::string_view token) {
   if (!is_first && (!client.is(caller->role) || client.caller->subject != caller->subject)) {
     return refuse(refused::kForbidden, "this socket is logged in as someone else");
   }
+  if (const auto open = by_resident_.find(caller->subject); is_first && caller->role == Role::resident &&
+                                                            open != by_resident_.end() &&
+                                                            open->second.size() >= kMaxSocketsForEachResident) {
+    return refuse(refused::kThrottled,
+                  fmt::format("this resident has {} sockets open already", kMaxSocketsForEachResident));
+  }
   client.caller = *caller;
   set_expiry(client, caller->expires_utc_ms);
   if (is_first) ++logged_in_;
@@ -160,7 +190,7 @@ Answer<> Hub::log_in(Client& client, std::string_view token) {
   if (is_first && client.is(Role::resident)) {
     by_resident_[caller->subject].insert(&client);
     runtime_.presences.socket_opened(caller->subject);
-    join_in_order(client.id, runtime_.presences.snapshot_for(caller->subject));
+    if (const executor::Resident* here = world.resident(caller->subject)) join_in_order(client.id, here->map);
   }
   return {};
 }
@@ -169,19 +199,21 @@ Answer<> Hub::watch(Client& client, std::string_view map_id) {
   if (!client.is(Role::backend)) return refuse(refused::kForbidden, "only a backend may watch a map");
   const Engine::Turn turn(runtime_.engine);
   const executor::World& world = runtime_.engine.world();
-  return world.find_map(map_id).map(
-      [&](MapId map) { join_in_order(client.id, std::make_shared<const Published>(world.snapshot(map))); });
+  return world.find_map(map_id).map([&](MapId map) { join_in_order(client.id, map); });
 }
 
 void Hub::place(Client& client, const Json& message) {
-  const std::string user_id = message["userId"].exists() ? id_in(message["userId"]) : client.caller->subject;
-  call(client, "PUT", fmt::format("/world-npcs/residents/{}/presence", api::escape_segment(user_id)), message);
+  const Json named = message["userId"];
+  const std::string user_id = named.exists() && !named.is_null() ? id_in(named) : client.caller->subject;
+  call(client, "PUT", fmt::format("/world-npcs/residents/{}/presence", api::escape_segment(user_id)), message,
+       kPresenceEnvelope);
 }
 
-void Hub::call(Client& client, std::string_view method, const std::string& target, const Json& message) {
+void Hub::call(Client& client, std::string_view method, const std::string& target, const Json& message,
+               std::span<const std::string_view> envelope) {
   const bool places =
       client.is(Role::resident) && (message["type"].text() == "presence" || message["presence"].exists());
-  api::Call call{.caller = *client.caller, .body = message};
+  api::Call call{.caller = *client.caller, .body = message, .envelope = envelope};
   // These may outlive the hub, and so reach it only through `post`.
   call.respond = [this, post = post_, id = client.id, places, heard_before = client.last_reply_seq,
                   request_id = id_in(message["requestId"])](wire::Reply reply) {
@@ -211,20 +243,19 @@ void Hub::answered(Client& client, const wire::Reply& reply, std::string_view re
   if (std::exchange(client.last_reply_seq, 0) != seq || seq == 0) client.socket->send(text_of(reply.body));
 }
 
-void Hub::join_in_order(ClientId id, std::shared_ptr<const Published> snapshot) {
-  if (!snapshot) return;
-  runtime_.engine.outbox().after_events([this, post = post_, id, snapshot = std::move(snapshot)] {
-    post([this, id, snapshot] {
-      if (Client* client = find(id)) join(*client, snapshot);
+void Hub::join_in_order(ClientId id, MapId map) {
+  runtime_.snapshots.catch_up(map, [this, post = post_, id](const runtime::PublishedEvents& catch_up) {
+    post([this, id, catch_up] {
+      if (Client* client = find(id)) join(*client, catch_up);
     });
   });
 }
 
-void Hub::join(Client& client, const std::shared_ptr<const Published>& snapshot) {
+void Hub::join(Client& client, const runtime::PublishedEvents& catch_up) {
   if (client.is(Role::resident)) leave_all(client);
-  if (!snapshot) return;
-  by_map_[*client.maps.insert(snapshot->map_id()).first].insert(&client);
-  client.socket->send(text_of(snapshot));
+  if (catch_up.empty()) return;
+  by_map_[*client.maps.insert(catch_up[0]->map_id()).first].insert(&client);
+  for (const auto& event : catch_up) client.socket->send(text_of(event));
 }
 
 void Hub::leave(Client& client, const std::string& map_id) {
@@ -254,36 +285,28 @@ void Hub::take_events(const runtime::PublishedEvents& events) {
   });
 }
 
-void Hub::deliver_to_owner(const std::string& user_id, const std::shared_ptr<const Published>& event) {
-  const auto sockets = by_resident_.find(user_id);
-  if (sockets == by_resident_.end()) return;
-  for (Client* client : sockets->second) {
-    client->last_reply_seq = event->event().seq;
-    client->socket->send(text_of(event));
-  }
-}
-
 void Hub::deliver(const std::shared_ptr<const Published>& event) {
-  if (const auto* shown = std::get_if<executor::DialogShown>(&event->event().what))
-    return deliver_to_owner(shown->record->user_id, event);
-  const auto* ended = std::get_if<executor::TaskEnded>(&event->event().what);
-  if (const auto sockets = ended != nullptr ? by_resident_.find(ended->ending->user_id) : by_resident_.end();
-      sockets != by_resident_.end()) {
-    for (Client* client : sockets->second) client->socket->send(text_of(event));
+  using executor::Audience;
+  npc_count_ = event->event().town->npcs.size();
+  const executor::EventPolicy policy = event->policy();
+  const auto send = [&](Client& client) {
+    if (policy.is_talk) client.last_reply_seq = event->event().seq;
+    client.socket->send(text_of(event));
+  };
+  if (const auto sockets = by_resident_.find(policy.owner);
+      sockets != by_resident_.end() && policy.audience != Audience::backends) {
+    for (Client* client : sockets->second) send(*client);
   }
-  const bool is_for_backends = ended != nullptr || std::holds_alternative<executor::Raised>(event->event().what);
   const auto followers = by_map_.find(event->map_id());
-  if (followers == by_map_.end()) return;
-  const Text text = text_of(event);
-  const auto* spoke = std::get_if<executor::Spoke>(&event->event().what);
+  if (followers == by_map_.end() || policy.audience == Audience::owner) return;
+  Text for_strangers = policy.owner.empty() ? text_of(event) : nullptr;
   for (Client* client : followers->second) {
-    if (is_for_backends && !client->is(Role::backend)) continue;
-    if (spoke != nullptr) {
-      const bool is_concerned = client->is(Role::backend) || client->caller->subject == spoke->speech->user_id;
-      if (spoke->speech->is_private && !is_concerned) continue;
-      if (is_concerned) client->last_reply_seq = event->event().seq;
+    if (client->is(Role::backend)) {
+      send(*client);
+    } else if (policy.audience == Audience::map && client->caller->subject != policy.owner) {
+      if (!for_strangers) for_strangers = text_of(wire::to_json_for_strangers(event->event()));
+      client->socket->send(for_strangers);
     }
-    client->socket->send(text);
   }
 }
 

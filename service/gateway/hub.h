@@ -10,6 +10,7 @@
 
 #include "service/api/route.h"
 #include "service/auth/tokens.h"
+#include "service/runtime/expiring.h"
 #include "service/runtime/feed.h"
 
 namespace world_npc::gateway {
@@ -41,9 +42,17 @@ class Hub {
   void received(ClientId id, std::string_view text);
   void closed(ClientId id);
   // Closes the sockets whose time to log in, or whose token, has run out.
-  void close_expired();
+  // `was_busy` if the gateway has not been reading, so that a login may be waiting unread.
+  void close_expired(bool was_busy = false);
+  // A midnight or a pause sends a few events for each NPC at once.
+  [[nodiscard]] std::size_t npc_count() const { return npc_count_; }
 
  private:
+  struct Allowance {
+    double messages_left = 0;
+    std::int64_t last_message_ms = 0;
+  };
+
   struct Client {
     ClientId id = 0;
     Socket* socket = nullptr;
@@ -52,8 +61,7 @@ class Hub {
     std::set<std::string> maps;
     bool placed_itself = false;
     std::uint64_t last_reply_seq = 0;  // Of the npc_spoke or npc_dialog to it that it was sent last.
-    double messages_left = 0;
-    std::int64_t last_message_ms = 0;
+    Allowance allowance;               // Until it has logged in as a resident.
 
     [[nodiscard]] bool is(auth::Role role) const { return caller && caller->role == role; }
   };
@@ -63,18 +71,18 @@ class Hub {
   Answer<> log_in(Client& client, std::string_view token);
   Answer<> watch(Client& client, std::string_view map_id);
   void place(Client& client, const Json& message);
-  void call(Client& client, std::string_view method, const std::string& target, const Json& message);
+  void call(Client& client, std::string_view method, const std::string& target, const Json& message,
+            std::span<const std::string_view> envelope);
   static void answered(Client& client, const wire::Reply& reply, std::string_view request_id);
   bool within_rate(Client& client);
   void set_expiry(Client& client, std::int64_t utc_ms);
 
   // Needs a Turn. The client gets the snapshot after every event that it includes, and before any other.
-  void join_in_order(ClientId id, std::shared_ptr<const runtime::Published> snapshot);
-  void join(Client& client, const std::shared_ptr<const runtime::Published>& snapshot);
+  void join_in_order(ClientId id, MapId map);
+  void join(Client& client, const runtime::PublishedEvents& catch_up);
   void leave(Client& client, const std::string& map_id);
   void leave_all(Client& client);
   void take_events(const runtime::PublishedEvents& events);
-  void deliver_to_owner(const std::string& user_id, const std::shared_ptr<const runtime::Published>& event);
   void deliver(const std::shared_ptr<const runtime::Published>& event);
 
   runtime::Runtime& runtime_;
@@ -85,6 +93,10 @@ class Hub {
   std::set<std::pair<std::int64_t, ClientId>> expiries_;
   StringMap<std::set<Client*>> by_map_;
   StringMap<std::set<Client*>> by_resident_;
+  // A resident's sockets share one, which outlasts them until it would be full again.
+  StringMap<Allowance> allowances_;
+  runtime::Expiring active_residents_;
+  std::size_t npc_count_ = 0;
   // Shared with the thread that publishes.
   std::atomic<std::size_t> logged_in_ = 0;
   std::atomic<std::size_t> undelivered_ = 0;

@@ -62,7 +62,8 @@ void Outflow::consume(std::size_t bytes) {
 }
 
 Outflow::State Outflow::write_to(int socket, std::string& scratch) {
-  while (!items_.empty()) {
+  for (int writes = 0; !items_.empty(); ++writes) {
+    if (writes == kWritesAtATime) return State::blocked;
     gather(scratch);
     const ssize_t sent = send(socket, scratch.data(), scratch.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent < 0 && errno != EINTR) return errno == EAGAIN ? State::blocked : State::broken;

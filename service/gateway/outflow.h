@@ -11,6 +11,7 @@ namespace world_npc::gateway {
 class Outflow {
  public:
   static constexpr std::size_t kBytesForEachWrite = 65'536;
+  static constexpr int kWritesAtATime = 2;  // Then others get their turn.
   // One crowded map's snapshot must not count as falling behind.
   static constexpr std::size_t kMostCountedForAMessage = std::size_t{1} << 20;
 

@@ -121,14 +121,14 @@ Answer<wire::Reply> Front::call(const Request& request) {
   if (!body) return fail(body.error());
   call.body = *body;
   call.wants_stream = request.header("Accept").find("text/event-stream") != std::string::npos;
-  if (std::string resume = request.header("Last-Event-ID"); !resume.empty()) call.query["after"] = std::move(resume);
+  call.last_event_id = request.header("Last-Event-ID");
   const auto mailbox = std::make_shared<Mailbox>();
   call.respond = [mailbox](wire::Reply reply) { mailbox->post_reply(std::move(reply)); };
   const bool streams_deltas = call.wants_stream && (*route)->path.ends_with("/interact");
   if (streams_deltas) call.progress = [mailbox](const std::string& json) { mailbox->post_progress(json); };
 
   api::dispatch(runtime_, **route, call);
-  wire::Reply reply = streams_deltas ? stream_from(mailbox, mailbox->take(), call.body["requestId"].string())
+  wire::Reply reply = streams_deltas ? stream_from(mailbox, mailbox->take(), auth::id_in(call.body["requestId"]))
                                      : std::move(*mailbox->take().reply);
   // A stream keeps its place until it ends.
   if (reply.stream)
@@ -159,6 +159,8 @@ Response Front::answer(const Request& request) {
   response.headers.emplace_back("Cache-Control", "no-store");
   if (response.reply.content_type.starts_with("text/html"))
     response.headers.emplace_back("Content-Security-Policy", console::kContentSecurityPolicy);
+  // Or nginx would hold events back until it had a buffer full.
+  if (response.reply.stream) response.headers.emplace_back("X-Accel-Buffering", "no");
   if (response.reply.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   if (response.reply.status == 429 || response.reply.status == 503) {
     response.headers.emplace_back("Retry-After", std::to_string(std::max<std::int64_t>(

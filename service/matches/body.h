@@ -20,7 +20,7 @@ struct Place {
   std::string_view member;
 };
 
-// Read the fields, then ask check(). Unknown keys are ignored, and no body at all reads as {}.
+// Read the fields, then ask check(). No body at all reads as {}.
 class Body : private JsonProblems, public JsonFields {
  public:
   explicit Body(const Json& body);

@@ -39,7 +39,9 @@ Result<void> Matches::load() {
     slot.setup_bytes = stored.setup_bytes;
     setup_bytes_ += stored.setup_bytes;
   }
-  return store_->run(putting(std::move(reopened)), memory::Access::write);
+  const bool is_stored = store_->run(putting(std::move(reopened)), memory::Access::write).has_value();
+  for (const auto& [name, slot] : slots_) slot->unsaved = !is_stored;
+  return {};
 }
 
 Matches::~Matches() {

@@ -33,7 +33,7 @@ inline auto shape_of(Notice& v) {
 inline auto shape_of(executor::Speech& v) {
   return shape("", "userId", v.user_id, "text", v.text, "source", v.source, "fallbackReason", v.fallback_reason,
                "requestId", v.request_id, "private", v.is_private, "incomplete", v.incomplete, "emotion", v.emotion,
-               "gesture", v.gesture);
+               "gesture", v.gesture, "publicId", v.public_id);
 }
 inline auto shape_of(executor::Options& v) {
   return shape("", "seed", v.seed, "hasModel", v.has_model, "replanCooldownMs", v.replan_cooldown_ms, "socialEnabled",
@@ -41,12 +41,12 @@ inline auto shape_of(executor::Options& v) {
 }
 inline auto shape_of(executor::Start& v) {
   return shape("", "options", v.options, "now", v.now, "gameReading", v.game_reading, "timeScale", v.time_scale,
-               "stored", v.stored, "town", v.town);
+               "isCorrection", v.is_correction, "skippedSeq", v.skipped_seq, "stored", v.stored, "town", v.town);
 }
 
 // The commands.
 
-inline auto shape_of(executor::Jump& v) { return shape("jump", "to", v.to); }
+inline auto shape_of(executor::Jump& v) { return shape("jump", "to", v.to, "isCorrection", v.is_correction); }
 inline auto shape_of(executor::SkipTo& v) { return shape("skip_to", "to", v.to); }
 inline auto shape_of(executor::SetPaused& v) { return shape("set_paused", "paused", v.paused); }
 inline auto shape_of(executor::SetTimeScale& v) { return shape("set_time_scale", "scale", v.scale); }
@@ -67,16 +67,21 @@ inline auto shape_of(executor::Reload& v) { return shape("reload", "town", v.tow
 inline auto shape_of(executor::Undo& v) { return shape("undo", "records", v.records); }
 inline auto shape_of(executor::PlaceResident& v) {
   return shape("place_resident", "userId", v.user_id, "mapId", v.map_id, "at", v.at, "name", v.name, "language",
-               v.language);
+               v.language, "publicId", v.public_id);
 }
 inline auto shape_of(executor::RemoveResident& v) { return shape("remove_resident", "userId", v.user_id); }
+inline auto shape_of(executor::LoadResident& v) {
+  return shape("load_resident", "userId", v.user_id, "records", v.records);
+}
+inline auto shape_of(executor::UnloadResidents& v) { return shape("unload_residents", "userIds", v.user_ids); }
 inline auto shape_of(executor::BeginChat& v) {
   return shape("begin_chat", "npcId", v.npc_id, "userId", v.user_id, "topicIds", v.topic_ids);
 }
 inline auto shape_of(executor::EndChat& v) { return shape("end_chat", "npcId", v.npc_id, "userId", v.user_id); }
 inline auto shape_of(executor::Speak& v) { return shape("speak", "npcId", v.npc_id, "speech", v.speech); }
 inline auto shape_of(executor::Press& v) {
-  return shape("press", "npcId", v.npc_id, "userId", v.user_id, "requestId", v.request_id, "private", v.is_private);
+  return shape("press", "npcId", v.npc_id, "userId", v.user_id, "requestId", v.request_id, "private", v.is_private,
+               "patienceMs", v.patience_ms);
 }
 inline auto shape_of(executor::Choose& v) {
   return shape("choose", "npcId", v.npc_id, "userId", v.user_id, "choice", v.choice, "entered", v.entered, "requestId",

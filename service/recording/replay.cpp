@@ -1,5 +1,4 @@
 #include "service/recording/replay.h"
-#include "executor/scenes/reports.h"
 
 #include <deque>
 #include <fstream>
@@ -7,8 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "executor/event_policy.h"
+#include "executor/scenes/reports.h"
 #include "service/recording/lines.h"
-#include "service/runtime/outbox.h"
 #include "service/wire/events.h"
 
 namespace world_npc::recording {
@@ -79,7 +79,7 @@ class Rerun {
   void collect() {
     world_.take_output(output_);
     for (const executor::Event& event : output_.events)
-      made_.push_back({event.seq, wire::to_json(event), runtime::is_said(event)});
+      made_.push_back({event.seq, wire::to_json(event), executor::policy_of(event).is_taken_back});
   }
 
   executor::World world_;

@@ -43,7 +43,7 @@ struct ChatJobs::Chat {
   ChatPrompt prompt;  // The model's thread reads it, so it no longer changes once the model is asked.
 };
 
-void ChatJobs::submit(ChatMessage message, wire::Respond respond) {
+void ChatJobs::submit(ChatMessage message, Receipts::Key receipt, wire::Respond respond) {
   if (open_count_ >= kMaxOpen) return respond(Reply::refused(refused::kOverloaded, "too many messages are waiting"));
   auto& of_resident = open_[message.pair.user_id];
   if (of_resident.size() >= kMaxOpenForEachResident) {
@@ -51,7 +51,7 @@ void ChatJobs::submit(ChatMessage message, wire::Respond respond) {
   }
   const auto chat = of_resident.emplace_back(std::make_shared<Chat>());
   ++open_count_;
-  chat->receipt = {message.pair.user_id, "talk", message.request_id};
+  chat->receipt = std::move(receipt);
   chat->message = std::move(message);
   chat->to_caller = std::move(respond);
   const auto answer = [this, chat](const Reply& reply) {
@@ -104,11 +104,12 @@ Answer<> ChatJobs::admit(Chat& chat) {
 
   const Town& town = *engine_.world().town();
   executor::BeginChat command{pair.npc_id, pair.user_id};
-  for (const TopicId topic : town.topics.mentioned_in(chat.message.text))
+  chat.is_private = chat.message.is_private.value_or(town.private_speech || !chat.message.facts.empty());
+  // A topic shapes plans and encounters, which everyone sees.
+  for (const TopicId topic : town.topics.mentioned_in(chat.is_private ? std::string_view() : chat.message.text))
     command.topic_ids.push_back(town.topics[topic].id);
   return engine_.apply(command).map([&](ChatBrief brief) {
     chat.prompt = {std::move(brief), {}, chat.message.text, chat.message.facts, engine_.world().now()};
-    chat.is_private = chat.message.is_private.value_or(town.private_speech);
     throttle_.touch(pair.user_id, engine_.real_ms());
     silences_.touch(key_of(pair), engine_.real_ms());
   });
@@ -216,7 +217,7 @@ void ChatJobs::say(const Shared& chat, executor::Speech speech) {
     if (!reply.refusal && !chat->cancelled) summaries_.consider(chat->message.pair);
     finish(reply);
   };
-  receipts_.commit(chat->receipt, Reply::json(wire::to_json(*spoke)), stored,
+  receipts_.commit(chat->receipt, Reply::json(wire::to_json(*spoke)), stored, Receipts::Keeping::for_now,
                    [pair = message.pair, turns](memory::Tables& tables) {
                      if (turns[0].withheld) tables.withhold_unanswered(pair, turns[0].is_private);
                      tables.add_turns(pair, turns);

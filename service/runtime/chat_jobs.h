@@ -15,7 +15,7 @@ struct ChatMessage {
   Pair pair;
   std::string text;
   std::string request_id;
-  std::optional<bool> is_private;  // By default, as the world says.
+  std::optional<bool> is_private;  // By default, as the world says, or private if there are facts.
   std::string facts;
   bool wait = true;  // If not, the answer is a 202 as soon as the message has passed the gate.
   // If set, takes each npc_speaking, from any thread.
@@ -50,7 +50,7 @@ class ChatJobs {
         summaries_(summaries),
         throttle_(engine.settings().interact_cooldown_ms) {}
 
-  void submit(ChatMessage message, wire::Respond respond);
+  void submit(ChatMessage message, Receipts::Key receipt, wire::Respond respond);
   // Lets the NPC go without waiting for the silence.
   void end(const Pair& pair);
   // No message that this resident has sent so far will be stored or answered.

@@ -46,6 +46,11 @@ Engine::Engine(Setup setup, std::unique_ptr<memory::Store> store, std::unique_pt
                             [this, publish = std::move(publish)](std::vector<executor::Event>& events) {
                               if (recorder_) recorder_->note(events);
                               publish(events);
+                            },
+                        .utc_ms = setup_.clock.utc_ms,
+                        .kept =
+                            [this] {
+                              if (on_kept) on_kept();
                             }}),
       pacer_(world_->now(), settings().time_scale, steady_ms(), utc_ms()) {}
 
@@ -73,11 +78,14 @@ bool Engine::catch_up(std::size_t steps) {
 void Engine::do_chores() {
   const std::int64_t steady = steady_ms();
   next_chores_ms_ = steady + kChoresEveryMs;
-  if (const std::int64_t leap = pacer_.take_leap(steady, utc_ms()); leap > 0 && pacer_.scale() == 1) {
-    log::info(fmt::format("the wall clock leapt {} s ahead; the town jumps with it", leap / 1000));
+  if (const std::int64_t leap = pacer_.take_leap(steady, utc_ms()); leap != 0 && pacer_.scale() == 1) {
+    log::info(fmt::format("the wall clock leapt {} s {}; the town jumps with it", std::abs(leap) / 1000,
+                          leap > 0 ? "ahead" : "back"));
     // A game clock stands still, as it does while the service is down.
-    jump({pacer_.target(steady) + leap, world_->calendar().reading(world_->now())});
+    jump({{pacer_.target(steady) + leap, world_->calendar().reading(world_->now())}, true});
   }
+  if (const std::string damage = storage_damage(); !damage.empty() && !std::exchange(logged_damage_, true))
+    log::error(fmt::format("the state file {} {}", setup_.state_file, memory::describe_damage(damage)));
   // A wall clock needs no record, unless it runs ahead of the machine's.
   const bool keeps_own_time = world_->town()->clock || world_->runs_programs() || !settings().is_production();
   if (keeps_own_time && steady >= next_heartbeat_ms_) {
@@ -123,9 +131,9 @@ void Engine::follow_through() { world_->advance(world_->now(), kStepsAfterAComma
 bool Engine::step_towards(WorldTime time) { return world_->advance(time, kStepsForEachSlice); }
 std::int64_t Engine::lag_ms() const { return std::max<std::int64_t>(0, pacer_.target(steady_ms()) - world_->now()); }
 
-void Engine::jump(const Moment& to) {
-  apply(executor::Jump{to});
-  pacer_.set(to.instant, pacer_.scale(), steady_ms());
+void Engine::jump(const executor::Jump& command) {
+  apply(command);
+  pacer_.set(command.to.instant, pacer_.scale(), steady_ms());
 }
 
 void Engine::set_time_scale(double scale) {
@@ -142,7 +150,8 @@ WorldTime Engine::skip_ahead(std::int64_t ms) {
 }
 
 Refusal Engine::storage_failed() const {
-  return {refused::kStorageFailed, "nothing was changed, because storage is failing"};
+  return {refused::kStorageFailed, storage_damage().empty() ? "nothing was changed, because storage is failing"
+                                                            : "nothing was changed, because the state file is damaged"};
 }
 
 Answer<> Engine::may_write() const {

@@ -77,7 +77,7 @@ class Engine {
   // For rules that go by real time.
   [[nodiscard]] std::int64_t real_ms() const { return is_offline() ? world_->now() : steady_ms(); }
   [[nodiscard]] std::int64_t lag_ms() const;
-  void jump(const Moment& to);
+  void jump(const executor::Jump& command);
   void set_time_scale(double scale);
   // Gives the time that the world must now run through to.
   WorldTime skip_ahead(std::int64_t ms);
@@ -86,9 +86,10 @@ class Engine {
 
   // Refuses while storage is failing or far behind. Ask before a command whose answer must be stored.
   [[nodiscard]] Answer<> may_write() const;
-  [[nodiscard]] Refusal storage_failed() const;
+  [[nodiscard]] Refusal storage_failed() const;  // Needs no Turn.
   [[nodiscard]] bool erase_is_unfinished() const { return store_->erase_is_unfinished(); }
   [[nodiscard]] std::string storage_error() const { return store_->last_error(); }
+  [[nodiscard]] std::string storage_damage() const { return store_->damage(); }
   void read(Outbox::Task task, Outbox::Done done) { submit(std::move(task), std::move(done), memory::Access::read); }
 
   // Null with no model, and once stopping.
@@ -100,6 +101,8 @@ class Engine {
   // The places to expire things, and to start jobs.
   std::function<void()> before_each_turn;
   std::function<bool()> after_each_turn;  // Returns whether it has more to do at once.
+
+  std::function<void()> on_kept;  // A kept event has been stored.
 
   // These take their own Turns.
   // Keeps the world up with the clock until stop().
@@ -137,6 +140,7 @@ class Engine {
   std::int64_t next_chores_ms_ = 0;
   std::int64_t next_heartbeat_ms_ = 0;
   bool logged_failing_ = false;
+  bool logged_damage_ = false;
   bool awaits_idle_ = false;
   std::atomic<bool> stopping_ = false;
   std::map<std::pair<model::Purpose, std::string>, std::int64_t> fallbacks_;

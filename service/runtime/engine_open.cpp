@@ -1,4 +1,5 @@
 #include <chrono>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -11,6 +12,10 @@ namespace world_npc::runtime {
 namespace {
 
 constexpr std::int64_t kMaxStateAheadMs = 3'600'000;
+// A run on a full disk cannot store that it has used its numbers. So each start also skips more of them than any run
+// can have used since the last one that could.
+constexpr std::int64_t kMostSeqEachMs = 500;
+constexpr std::int64_t kLongestSkipMs = 3650 * kMsPerDay;
 
 template <class Clock>
 std::int64_t read_ms() {
@@ -42,7 +47,8 @@ Result<executor::Start> choose_start(const Setup& setup, std::vector<Record> sto
         "serve it once in development with --start-time set to the present",
         setup.state_file, static_cast<double>(saved - start.now) / 3.6e6));
   }
-  start.now = std::max(start.now, saved);
+  start.is_correction = settings.is_production();
+  if (!start.is_correction) start.now = std::max(start.now, saved);
   return start;
 }
 
@@ -89,27 +95,44 @@ Result<std::unique_ptr<Engine>> Engine::open(Setup setup, Outbox::Publish publis
   if (!store) return fail(store.error());
   std::vector<Record> records;
   std::vector<memory::Spending> spent;
+  std::int64_t opened_utc_ms = 0;
   const auto load = [&](memory::Tables& tables) {
-    records = tables.all_records(matches::kRecordOwner);
+    records = tables.records_of("");
+    std::set<std::string> with_tasks;
+    for (const Record& task : tables.records_of_kind(executor::World::task_kind())) with_tasks.insert(task.owner);
+    for (const std::string& user_id : with_tasks)
+      std::ranges::move(tables.records_of(user_id), std::back_inserter(records));
+    opened_utc_ms = tables.opened_utc_ms();
     spent = tables.all_spending();
   };
   if (const auto loaded = (*store)->run(load, memory::Access::read); !loaded) {
-    return fail(fmt::format("cannot read {}: {}", setup.state_file, loaded.error()));
+    const bool is_damaged = !(*store)->damage().empty();
+    return fail(
+        fmt::format("the state file {} {}", setup.state_file,
+                    is_damaged ? memory::describe_damage(loaded.error()) : "cannot be read: " + loaded.error()));
   }
+  const std::int64_t utc_ms = setup.clock.utc_ms();
+  const auto skipped_seq = static_cast<std::uint64_t>(
+      opened_utc_ms == 0 ? 0 : std::clamp<std::int64_t>(utc_ms - opened_utc_ms, 0, kLongestSkipMs) * kMostSeqEachMs);
   const std::uint64_t first_cursor =
-      executor::SavedClock::find_in(records).value_or(executor::SavedClock{}).seq_ceiling;
+      executor::SavedClock::find_in(records).value_or(executor::SavedClock{}).seq_ceiling + skipped_seq;
   auto start = choose_start(setup, std::move(records));
   if (!start) return fail(start.error());
+  start->skipped_seq = skipped_seq;
   auto recorder = setup.settings.record.empty() ? nullptr : recording::Recorder::open(setup.settings.record, *start);
   if (!recorder) return fail(recorder.error());
   auto world = std::make_unique<executor::World>(std::move(*start));
 
   // This run's numbers must be reserved on disk before the first of them is seen.
   const Record clock = *world->journal().find(executor::SavedClock::kKind, executor::SavedClock::kKey);
-  if (const auto saved = (*store)->run([&](memory::Tables& t) { t.put_record(clock); }, memory::Access::write);
-      !saved) {
+  const auto reserve = [&](memory::Tables& tables) {
+    tables.put_record(clock);
+    tables.set_opened(utc_ms);
+  };
+  // If that fails, the town is served as it is whenever the disk does.
+  if (const auto saved = (*store)->run(reserve, memory::Access::write); !saved && opened_utc_ms == 0)
     return fail(fmt::format("cannot write {}: {}", setup.state_file, saved.error()));
-  }
+
   std::unique_ptr<Engine> engine(
       new Engine(std::move(setup), std::move(*store), std::move(world), std::move(*recorder), std::move(publish)));
   engine->first_cursor_ = first_cursor;

@@ -33,6 +33,8 @@ class Expiring {
     return entry == index_.end() ? 0 : std::max<std::int64_t>(0, entry->second->ends_ms - now_ms);
   }
 
+  [[nodiscard]] bool contains(const std::string& key) const { return index_.contains(key); }
+  [[nodiscard]] std::size_t size() const { return index_.size(); }
   [[nodiscard]] std::int64_t next_ms() const { return order_.empty() ? kNever : order_.front().ends_ms; }
 
   std::optional<std::string> take_expired(std::int64_t now_ms) {

@@ -2,23 +2,30 @@
 
 #include <algorithm>
 
-namespace world_npc::runtime {
+#include "executor/event_policy.h"
+#include "service/wire/events.h"
 
-bool is_said(const executor::Event& event) {
-  if (const auto* shown = std::get_if<executor::DialogShown>(&event.what)) return !shown->record->closing;
-  return std::holds_alternative<executor::Spoke>(event.what) ||
-         std::holds_alternative<executor::TaskEnded>(event.what) ||
-         std::holds_alternative<executor::Raised>(event.what);
-}
+namespace world_npc::runtime {
 
 void Outbox::collect() {
   world_.take_output(output_);
   std::ranges::move(output_.encounter_jobs, std::back_inserter(encounter_jobs_));
 }
 
-Outbox::Batch& Outbox::hold() {
+Outbox::Kept Outbox::kept_events() const {
+  Kept kept;
+  for (const executor::Event& event : output_.events) {
+    const executor::EventPolicy policy = executor::policy_of(event);
+    if (!policy.is_kept) continue;
+    if (!kept) kept = std::make_shared<Kept::element_type>();
+    kept->push_back({event.seq, std::string(policy.owner), event.town->graph.map(event.map).id, wire::to_json(event)});
+  }
+  return kept;
+}
+
+Outbox::Batch& Outbox::hold(Kept kept) {
   output_.retired_towns.push_back(world_.town());
-  return held_.emplace_back(Batch{std::move(output_.events), std::move(output_.retired_towns)});
+  return held_.emplace_back(Batch{std::move(output_.events), std::move(output_.retired_towns), std::move(kept)});
 }
 
 // If a write that is still waiting fails, what has been done with its credits and goods since is taken back with it.
@@ -31,19 +38,21 @@ void Outbox::tie_to_waiting_writes() {
 void Outbox::flush() {
   collect();
   if (!output_.undo.empty()) tie_to_waiting_writes();
-  if (!output_.writes.empty()) store(std::move(output_.writes), {}, {}, memory::Access::write);
+  const Kept kept = kept_events();
+  if (!output_.writes.empty() || kept) store(std::move(output_.writes), kept, {}, {}, memory::Access::write);
   if (output_.events.empty()) return;
   if (held_.empty()) {
     ways_.publish(output_.events);
   } else {
-    hold();
+    hold(kept);
   }
 }
 
 void Outbox::commit(Task also, Done done, memory::Access access) {
   collect();
   const std::uint64_t number = released_ + held_.size();
-  Batch& batch = hold();
+  const Kept kept = kept_events();
+  Batch& batch = hold(kept);
   batch.undo = std::move(output_.undo);
   batch.done = std::move(done);
   batch.state = State::waiting;
@@ -52,7 +61,7 @@ void Outbox::commit(Task also, Done done, memory::Access access) {
     if (!stored && number >= released_) take_back_waiting();
     release();
   };
-  store(std::move(output_.writes), std::move(also), settle, access);
+  store(std::move(output_.writes), kept, std::move(also), settle, access);
 }
 
 void Outbox::after_events(std::function<void()> then) {
@@ -61,21 +70,26 @@ void Outbox::after_events(std::function<void()> then) {
   release();
 }
 
-void Outbox::write(Task task, Done done) { store({}, std::move(task), std::move(done), memory::Access::write); }
+void Outbox::write(Task task, Done done) { store({}, {}, std::move(task), std::move(done), memory::Access::write); }
 
-void Outbox::store(std::vector<Record> records, Task also, Done done, memory::Access access) {
+void Outbox::store(std::vector<Record> records, const Kept& kept, Task also, Done done, memory::Access access) {
   const auto shared = std::make_shared<const std::vector<Record>>(std::move(records));
-  const auto task = [shared, also = std::move(also)](memory::Tables& tables) {
+  const auto task = [shared, events = kept ? *kept : Kept::element_type(), now = kept ? ways_.utc_ms() : 0,
+                     also = std::move(also)](memory::Tables& tables) {
     for (const Record& record : *shared) tables.put_record(record);
+    for (const memory::KeptEvent& event : events) tables.put_event(event, now);
     if (also) also(tables);
   };
-  const auto settle = [this, shared, access, done = std::move(done)](bool stored) {
+  const auto settle = [this, shared, kept, access, done = std::move(done)](bool stored) {
     --writes_under_way_;
     if (!stored) {
       for (const Record& record : *shared) missed_.emplace(record.kind, record.key);
     }
     if (!stored || access == memory::Access::probe) failing_ = !stored;
     if (done) done(stored);
+    if (kept && stored) ways_.kept();
+    // Those that `done` has not taken back have been let out, and so must yet be stored.
+    if (kept && !stored) std::ranges::copy(*kept, std::back_inserter(missed_events_));
   };
   ++writes_under_way_;
   ways_.submit(task, settle, access);
@@ -84,12 +98,16 @@ void Outbox::store(std::vector<Record> records, Task also, Done done, memory::Ac
 // After one failure the store refuses every later write, so all that wait are lost together.
 void Outbox::take_back_waiting() {
   executor::Undo undo;
-  for (Batch& batch : held_) {
-    if (batch.state != State::waiting) continue;
-    batch.state = State::failed;
+  for (Batch& batch : std::ranges::subrange(std::ranges::find(held_, State::waiting, &Batch::state), held_.end())) {
+    // A timer's batch is not waiting, but what it did to the ledger is tied to one that is.
+    const bool was_waiting = batch.state == State::waiting;
+    if (was_waiting) batch.state = State::failed;
     std::ranges::move(batch.undo, std::back_inserter(undo.records));
-    // What moved must still be told, or clients would lose track. What was said was not kept, and so was not said.
-    std::erase_if(batch.events, is_said);
+    if (batch.kept) batch.kept->clear();
+    std::erase_if(batch.events, [&](const executor::Event& event) {
+      const executor::EventPolicy policy = executor::policy_of(event);
+      return policy.is_taken_back && (was_waiting || policy.is_kept);
+    });
   }
   if (!undo.records.empty()) ways_.undo(undo);
 }
@@ -114,7 +132,8 @@ void Outbox::probe() {
     const Record* record = world_.journal().find(kind, key);
     records.push_back(record != nullptr ? *record : Record{kind, key});
   }
-  store(std::move(records), {}, {}, memory::Access::probe);
+  const auto kept = std::make_shared<Kept::element_type>(std::exchange(missed_events_, {}));
+  store(std::move(records), kept, {}, {}, memory::Access::probe);
 }
 
 }  // namespace world_npc::runtime

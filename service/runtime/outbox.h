@@ -11,9 +11,6 @@
 
 namespace world_npc::runtime {
 
-// Whether the event is taken back with a write that fails.
-[[nodiscard]] bool is_said(const executor::Event& event);
-
 // Stands between the world and everything outside it. Events and answers leave in the order that they were made, and
 // an answer waits until its writes are durable. If they fail, the world is put back as the disk has it.
 // Every call, and every callback given to it, runs under the engine's lock.
@@ -29,6 +26,8 @@ class Outbox {
     Submit submit;
     std::function<void(const executor::Undo&)> undo;
     Publish publish;
+    std::function<std::int64_t()> utc_ms;
+    std::function<void()> kept;  // Told when kept events have been stored.
   };
 
   Outbox(executor::World& world, Ways ways) : world_(world), ways_(std::move(ways)) {}
@@ -43,7 +42,7 @@ class Outbox {
   void write(Task task, Done done);
 
   [[nodiscard]] bool failing() const { return failing_; }
-  // Tries storage again, with every record that it has missed.
+  // Tries storage again, with every record and kept event that it has missed.
   void probe();
 
   [[nodiscard]] std::vector<executor::EncounterJob> take_encounter_jobs() { return std::exchange(encounter_jobs_, {}); }
@@ -51,18 +50,22 @@ class Outbox {
  private:
   enum class State { waiting, stored, failed };
 
+  // Shared by a batch and its write. Emptied if the batch is taken back.
+  using Kept = std::shared_ptr<std::vector<memory::KeptEvent>>;
   struct Batch {
     std::vector<executor::Event> events;
     std::vector<std::shared_ptr<const Town>> towns;  // Keeps Event::town valid.
+    Kept kept;
     std::vector<Record> undo;
     Done done;
     State state = State::stored;
   };
 
   void collect();
-  Batch& hold();
+  [[nodiscard]] Kept kept_events() const;  // Null if there are none.
+  Batch& hold(Kept kept);
   void tie_to_waiting_writes();
-  void store(std::vector<Record> records, Task also, Done done, memory::Access access);
+  void store(std::vector<Record> records, const Kept& kept, Task also, Done done, memory::Access access);
   void take_back_waiting();
   void release();
 
@@ -76,6 +79,7 @@ class Outbox {
   bool failing_ = false;
   std::size_t writes_under_way_ = 0;
   std::set<std::pair<std::string, std::string>> missed_;  // By kind and key.
+  std::vector<memory::KeptEvent> missed_events_;
 };
 
 }  // namespace world_npc::runtime

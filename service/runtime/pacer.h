@@ -7,7 +7,7 @@
 
 namespace world_npc::runtime {
 
-// Says what world time should be. It follows the steady clock, so that setting the machine's clock moves no one.
+// Says what world time should be. It follows the steady clock, so that small steps of the machine's clock move no one.
 class Pacer {
  public:
   Pacer(WorldTime now, double scale, std::int64_t steady_ms, std::int64_t utc_ms)
@@ -33,11 +33,12 @@ class Pacer {
     scale_ = scale;
   }
 
-  // How far the wall clock has leapt ahead of the steady one, as it does over a suspend; 0 if it has not.
+  // How far the wall clock has leapt ahead of the steady one, as it does over a suspend. Negative if it was set back,
+  // and 0 if neither.
   std::int64_t take_leap(std::int64_t steady_ms, std::int64_t utc_ms) {
     constexpr std::int64_t kSmallestLeapMs = 5000;
     const std::int64_t leap = utc_ms - steady_ms - wall_offset_ms_;
-    if (leap < kSmallestLeapMs) return 0;
+    if (std::abs(leap) < kSmallestLeapMs) return 0;
     wall_offset_ms_ += leap;
     return leap;
   }

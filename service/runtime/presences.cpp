@@ -14,6 +14,7 @@ Answer<> Presences::place(const executor::PlaceResident& command) {
 
 void Presences::remove(const std::string& user_id) {
   lapses_.remove(user_id);
+  residents_.release(user_id);
   if (engine_.world().resident(user_id) == nullptr) return;
   engine_.apply(executor::RemoveResident{user_id});
   tell_sockets(user_id);
@@ -40,16 +41,13 @@ void Presences::socket_closed(const std::string& user_id, bool leaves) {
   if (engine_.world().resident(user_id) != nullptr) lapses_.touch(user_id, engine_.real_ms());
 }
 
-std::shared_ptr<const Published> Presences::snapshot_for(const std::string& user_id) const {
-  const executor::Resident* resident = engine_.world().resident(user_id);
-  return resident != nullptr ? std::make_shared<const Published>(engine_.world().snapshot(resident->map)) : nullptr;
-}
-
 void Presences::tell_sockets(const std::string& user_id) {
   if (!sockets_.contains(user_id)) return;
-  engine_.outbox().after_events([this, user_id, snapshot = snapshot_for(user_id)] {
-    if (on_moved) on_moved(user_id, snapshot);
-  });
+  const auto tell = [this, user_id](const PublishedEvents& catch_up) {
+    if (on_moved) on_moved(user_id, catch_up);
+  };
+  const executor::Resident* resident = engine_.world().resident(user_id);
+  resident != nullptr ? snapshots_.catch_up(resident->map, tell) : engine_.outbox().after_events([tell] { tell({}); });
 }
 
 }  // namespace world_npc::runtime

@@ -6,7 +6,8 @@
 
 #include "service/runtime/engine.h"
 #include "service/runtime/expiring.h"
-#include "service/runtime/feed.h"
+#include "service/runtime/resident_cache.h"
+#include "service/runtime/snapshots.h"
 
 namespace world_npc::runtime {
 
@@ -15,8 +16,10 @@ class Presences {
  public:
   static constexpr std::int64_t kLapseMs = 300'000;
 
-  explicit Presences(Engine& engine) : engine_(engine) {}
+  Presences(Engine& engine, ResidentCache& residents, Snapshots& snapshots)
+      : engine_(engine), residents_(residents), snapshots_(snapshots) {}
 
+  // The resident's records are loaded.
   Answer<> place(const executor::PlaceResident& command);
   void remove(const std::string& user_id);
   void expire();
@@ -27,16 +30,16 @@ class Presences {
   void socket_opened(const std::string& user_id) { ++sockets_[user_id]; }
   // `leaves` if the socket was what placed them: they then go with their last one. A dialog ends either way.
   void socket_closed(const std::string& user_id, bool leaves);
-  // Of the map that the resident is on, or null.
-  [[nodiscard]] std::shared_ptr<const Published> snapshot_for(const std::string& user_id) const;
 
-  // Called in order with events, when a resident with a socket changes map. The snapshot is null if they have left.
-  std::function<void(const std::string& user_id, std::shared_ptr<const Published> snapshot)> on_moved;
+  // Called in order with events, when a resident with a socket changes map. The catch-up is empty if they have left.
+  std::function<void(const std::string& user_id, const PublishedEvents& catch_up)> on_moved;
 
  private:
   void tell_sockets(const std::string& user_id);
 
   Engine& engine_;
+  ResidentCache& residents_;
+  Snapshots& snapshots_;
   Expiring lapses_{kLapseMs};
   StringMap<int> sockets_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -9,28 +10,33 @@
 
 namespace world_npc::runtime {
 
-// Makes a repeated `requestId` get the first answer, across restarts too. Refusals are not kept. Needs a Turn.
+// Makes a repeated `requestId` get the first answer, across restarts too, and refuses one that is used for another
+// call. Refusals are not kept. Needs a Turn.
 class Receipts {
  public:
   struct Key {
-    std::string owner;       // The resident whose erase removes it; empty for a backend's own.
-    std::string scope;       // Keeps one kind of call's ids apart from another's.
-    std::string request_id;  // If empty, every call is carried out.
+    std::string owner;             // The resident that the call is for, if any. Each has ids of their own.
+    std::string request_id;        // If empty, every call is carried out.
+    std::string scope;             // The kind of call.
+    std::int64_t fingerprint = 0;  // Of its route, target and body.
+    // A resident's ids never conflict with a backend's, or they could use up the id of a fine.
+    bool is_from_backend = false;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  // Owns the receipts for changes to a resident's account. Were they the resident's, erasing their talk would let a
-  // backend's retry pay them twice. No user id holds a line break.
-  [[nodiscard]] static std::string account_owner(const std::string& user_id) { return "account\n" + user_id; }
+  enum class Keeping {
+    for_now,     // Until many newer answers have come, or its owner's talk is erased.
+    for_a_month  // For what moved credits or goods.
+  };
 
   explicit Receipts(Engine& engine) : engine_(engine) {}
 
   // Runs `work` unless this request has been answered or is being. `work` ends in commit() or a refusal.
   void once(const Key& key, wire::Respond respond, std::function<void(wire::Respond)> work);
-
   // Answers once the world's changes, `also` and the answer itself are stored, all or none.
-  void commit(const Key& key, wire::Reply reply, wire::Respond respond, Outbox::Task also = {});
+  void commit(const Key& key, wire::Reply reply, wire::Respond respond, Keeping keeping = Keeping::for_now,
+              Outbox::Task also = {});
 
  private:
   void answer_all(const Key& key, const wire::Reply& reply);

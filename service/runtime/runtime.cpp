@@ -50,7 +50,10 @@ Runtime::Runtime(std::unique_ptr<Audience> audience, std::unique_ptr<Engine> ope
   engine.before_each_turn = [this] {
     presences.expire();
     chats.expire();
+    residents.expire();
+    snapshots.expire();
   };
+  engine.on_kept = [this] { feed.note_kept(); };
   engine.after_each_turn = [this] {
     plans.pump();
     encounters.pump();
@@ -84,7 +87,7 @@ void Runtime::erase(const std::string& user_id, bool belongings, wire::Respond r
   if (belongings) engine.apply(executor::EraseBelongings{user_id});
   if (const executor::Resident* here = engine.world().resident(user_id); belongings && here != nullptr) {
     (void)presences.place(
-        {user_id, engine.world().town()->graph.map(here->map).id, here->at, "", ""});  // Their name too.
+        {user_id, engine.world().town()->graph.map(here->map).id, here->at, "", "", ""});  // Their name too.
   }
   chats.cancel(user_id);
   summaries.cancel(user_id);
@@ -96,8 +99,7 @@ void Runtime::erase(const std::string& user_id, bool belongings, wire::Respond r
                 : wire::Reply::refused(refused::kStorageFailed, "the erase may be incomplete: send it again"));
   };
   const auto erase_rows = [user_id, belongings](memory::Tables& tables) {
-    tables.erase_talk(user_id);
-    if (belongings) tables.erase_receipts(Receipts::account_owner(user_id));
+    belongings ? tables.erase_whole(user_id) : tables.erase_talk(user_id);
   };
   engine.outbox().commit(erase_rows, erased, memory::Access::erase);
 }

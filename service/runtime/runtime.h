@@ -21,6 +21,8 @@ namespace world_npc::runtime {
 // need a Turn.
 class Runtime {
  public:
+  static constexpr std::size_t kTradesEachSecond = 20;  // For each resident.
+
   [[nodiscard]] static Result<std::unique_ptr<Runtime>> open(Setup setup);
   ~Runtime();
 
@@ -54,10 +56,13 @@ class Runtime {
   PlanJobs plans{engine, share};
   EncounterJobs encounters{engine, share};
   Receipts receipts{engine};
-  Presences presences{engine};
+  ResidentCache residents{engine};
+  Snapshots snapshots{engine, feed};
+  Presences presences{engine, residents, snapshots};
   SummaryJobs summaries{engine};
   ChatJobs chats{engine, receipts, summaries};
   Scripts scripts{engine, receipts};
+  Throttle trades{kTradesEachSecond};
 };
 
 }  // namespace world_npc::runtime

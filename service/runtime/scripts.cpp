@@ -6,27 +6,16 @@ namespace world_npc::runtime {
 
 using wire::Reply;
 
-Answer<> Scripts::Throttle::pass(const std::string& user_id, std::int64_t now_ms) {
-  while (const auto idle = active_.take_expired(now_ms)) passed_ms_.erase(*idle);
-  std::vector<std::int64_t>& times = passed_ms_[user_id];
-  std::erase_if(times, [&](std::int64_t ms) { return ms <= now_ms - kWindowMs; });
-  if (times.size() == kEachSecond)
-    return fail(
-        Refusal{refused::kThrottled, fmt::format("over {} a second", kEachSecond), times.front() + kWindowMs - now_ms});
-  times.push_back(now_ms);
-  active_.touch(user_id, now_ms);
-  return {};
-}
-
-void Scripts::press(executor::Press command, wire::Respond respond) {
-  const Receipts::Key key{command.user_id, "talk", command.request_id};
+void Scripts::press(executor::Press command, const Receipts::Key& key, wire::Respond respond) {
+  // A fast clock leaves a reader as long, unless that would be most of a night.
+  constexpr double kMostScale = 30;
+  command.patience_ms = std::llround(kPatienceMs * std::clamp(engine_.world().pace().time_scale, 1.0, kMostScale));
   receipts_.once(key, std::move(respond), [this, key, command = std::move(command)](const wire::Respond& answer) {
     if (const auto ran = run_press(command, key, answer); !ran) answer(Reply::refused(ran.error()));
   });
 }
 
-void Scripts::choose(executor::Choose command, wire::Respond respond) {
-  const Receipts::Key key{command.user_id, "pick", command.request_id};
+void Scripts::choose(executor::Choose command, const Receipts::Key& key, wire::Respond respond) {
   receipts_.once(key, std::move(respond), [this, key, command = std::move(command)](const wire::Respond& answer) {
     if (const auto ran = run_pick(command, key, answer); !ran) answer(Reply::refused(ran.error()));
   });
@@ -39,34 +28,40 @@ Answer<> Scripts::run_press(const executor::Press& command, const Receipts::Key&
     respond(Reply::empty());
     return {};
   }
+  const Account before = engine_.world().holdings(command.user_id).account;
   const bool is_throttled = engine_.settings().interact_cooldown_ms > 0;
   return (is_throttled ? presses_.pass(command.user_id, engine_.real_ms()) : Answer<>())
       .and_then([&] { return engine_.may_write(); })
       .and_then([&] { return engine_.apply(command); })
       .map([&](const std::optional<executor::Event>& line) {
-        commit(key, line ? Reply::json(wire::to_json(*line)) : Reply::empty(), respond);
+        commit(key, before, line ? Reply::json(wire::to_json(*line)) : Reply::empty(), respond);
       });
 }
 
 Answer<> Scripts::run_pick(const executor::Choose& command, const Receipts::Key& key, const wire::Respond& respond) {
   // Ending a conversation changes nothing that is stored, so it works while storage does not.
   const bool only_ends = command.choice <= executor::Choose::kPass && !engine_.may_write();
+  const Account before = engine_.world().holdings(command.user_id).account;
   return picks_.pass(command.user_id, engine_.real_ms())
       .and_then([&] { return only_ends ? Answer<>() : engine_.may_write(); })
       .and_then([&] { return engine_.apply(command); })
       .map([&](const executor::Event& record) {
         Reply reply = Reply::json(wire::to_json(record));
-        if (!only_ends) return commit(key, std::move(reply), respond);
+        if (!only_ends) return commit(key, before, std::move(reply), respond);
         engine_.outbox().after_events([respond, reply = std::move(reply)] { respond(reply); });
       });
 }
 
 // If the store fails, the `do` is taken back, and a conversation cannot go on from a node that it never entered.
-void Scripts::commit(const Receipts::Key& key, Reply reply, wire::Respond respond) {
-  receipts_.commit(key, std::move(reply), [this, user_id = key.owner, respond = std::move(respond)](Reply answer) {
-    if (answer.refusal) engine_.apply(executor::EndDialog{user_id, executor::Closing::interrupted});
-    respond(std::move(answer));
-  });
+void Scripts::commit(const Receipts::Key& key, const Account& before, Reply reply, wire::Respond respond) {
+  const Account after = engine_.world().holdings(key.owner).account;
+  const bool has_paid = after.credits != before.credits || after.goods != before.goods;
+  const auto answer = [this, user_id = key.owner, respond = std::move(respond)](Reply stored) {
+    if (stored.refusal) engine_.apply(executor::EndDialog{user_id, executor::Closing::interrupted});
+    respond(std::move(stored));
+  };
+  receipts_.commit(key, std::move(reply), answer,
+                   has_paid ? Receipts::Keeping::for_a_month : Receipts::Keeping::for_now);
 }
 
 }  // namespace world_npc::runtime

@@ -148,7 +148,7 @@ class EventWriter {
 
  private:
   static std::string_view name_of(Closing reason) {
-    return std::array{"end", "quit", "left", "interrupted", "reload"}[index(reason)];
+    return std::array{"end", "quit", "left", "interrupted", "reload", "idle"}[index(reason)];
   }
   static std::string_view name_of(Passage reason) {
     return std::array{"transition", "presence", "reload"}[index(reason)];
@@ -168,6 +168,17 @@ class EventWriter {
 }  // namespace
 
 std::string to_json(const Event& event) { return EventWriter(event).write(); }
+
+std::string to_json_for_strangers(Event event) {
+  if (auto* spoke = std::get_if<Spoke>(&event.what)) {
+    Speech speech = *spoke->speech;
+    // A game may well make a request's id from the user's.
+    if (speech.request_id.find(speech.user_id) != std::string::npos) speech.request_id.clear();
+    speech.user_id = speech.public_id;
+    spoke->speech = std::make_shared<const Speech>(std::move(speech));
+  }
+  return to_json(event);
+}
 
 void write_view(JsonWriter& out, const Town& town, const View& view) {
   const Npc& npc = town.npc(view.npc);

@@ -12,6 +12,8 @@
 namespace world_npc::wire {
 
 [[nodiscard]] std::string to_json(const executor::Event& event);
+// For a resident other than its owner, who must not learn the owner's id.
+[[nodiscard]] std::string to_json_for_strangers(executor::Event event);
 
 void write_view(JsonWriter& out, const Town& town, const executor::View& view);
 // The members that npc_plan_changed and the plan's own route share.

@@ -166,3 +166,24 @@ test("a resident plays harbor's shop on the gateway, and a backend hears what it
   assert.equal((await raised).name, "rope_sold");
   assert.equal((await api.exportMemory("sam")).account.goods.rope, 1);
 });
+
+test("a feed that was away over a restart gets each sale that it missed, once", PATIENT, async (t) => {
+  const first = await serve(t, { WORLD: "harbor" });
+  const buy = async (api: Api, userId: string) => {
+    await api.place(userId, await beside(api, "simao"));
+    await api.press("simao", { userId });
+    await api.choose("simao", { userId, choice: 1, entered: 1 });
+  };
+  await buy(first.api, "early");
+  const { next: saved } = await first.api.events();
+  await buy(first.api, "missed");
+  await first.stop();
+  const { api } = await serve(t, { WORLD: "harbor" }, first.folder);
+  await buy(api, "since");
+  const { feed, events } = follow(t, api, saved);
+  await feed.next("connected");
+  await buy(api, "live");
+  const buyers = () => events.flatMap((event) => (event.type === "npc_dialog_event" ? [event.userId] : []));
+  await eventually(() => buyers().includes("live"));
+  assert.deepEqual(buyers(), ["missed", "since", "live"]);
+});

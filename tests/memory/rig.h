@@ -40,6 +40,10 @@ inline std::vector<Turn> exchange(std::string said, std::string answer, bool is_
           {.role = TurnRole::assistant, .text = std::move(answer), .is_private = is_private}};
 }
 
+inline Receipt receipt(std::string owner, std::string request_id, std::string answer) {
+  return {std::move(owner), std::move(request_id), "talk", "resident", 1, std::move(answer)};
+}
+
 inline std::vector<std::string> texts(const std::vector<Turn>& turns) {
   std::vector<std::string> all(turns.size());
   std::ranges::transform(turns, all.begin(), &Turn::text);

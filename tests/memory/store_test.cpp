@@ -2,8 +2,11 @@
 #include <future>
 
 #include "memory/database.h"
+#include "memory/schema.h"
 #include "tests/memory/rig.h"
 #include "tests/support/full_disk.h"
+
+#include <fmt/format.h>
 
 namespace world_npc::memory {
 namespace {
@@ -19,7 +22,7 @@ Store::Task put(const std::string& key) {
 
 std::vector<std::string> keys(Rig& rig) {
   std::vector<std::string> all;
-  for (const Record& record : rig.read([](Tables& t) { return t.all_records(); })) all.push_back(record.key);
+  for (const Record& record : rig.read([](Tables& t) { return t.records_of(""); })) all.push_back(record.key);
   return all;
 }
 
@@ -51,8 +54,8 @@ TEST(StateFile, IsPrivateAndKeepsRecordsSpendingAndReceipts) {
     t.put_record({"account", "kim'; --", "4", "kim"});
     t.put_record({"plan", "bo", ""});
     for (const Spending& row : {Spending{1, "a", 5}, {7, "a", 6}, {8, "a", 7}, {8, "a", 8}}) t.put_spending(row);
-    for (const char* id : {"r1", "r2", "r3"}) t.put_receipt("kim", id, "first");
-    t.put_receipt("kim", "r3", "second");
+    for (const char* id : {"r1", "r2", "r3"}) t.put_receipt(receipt("kim", id, "first"), 0);
+    t.put_receipt(receipt("kim", "r3", "second"), 0);
   });
   for (const auto& file : fs::directory_iterator(rig.path.parent_path())) {
     EXPECT_EQ(file.status().permissions(), fs::perms::owner_read | fs::perms::owner_write) << file;
@@ -60,12 +63,12 @@ TEST(StateFile, IsPrivateAndKeepsRecordsSpendingAndReceipts) {
   rig.restart();
   rig.write([](Tables& t) {
     const Record account{"account", "kim'; --", "4", "kim"};
-    EXPECT_THAT(t.all_records(), ElementsAre(account, Record{"plan", "ada", "3"}));
+    EXPECT_THAT(t.records_of(""), ElementsAre(Record{"plan", "ada", "3"}));
     EXPECT_THAT(t.records_of("kim"), ElementsAre(account));
     EXPECT_THAT(t.all_spending(), ElementsAre(Spending{7, "a", 6}, Spending{8, "a", 8}));
-    EXPECT_EQ(t.find_receipt("kim", "r1"), std::nullopt);
-    EXPECT_EQ(t.find_receipt("kim", "r3"), "first");
-    EXPECT_EQ(t.find_receipt("lee", "r3"), std::nullopt);
+    EXPECT_THAT(t.find_receipts("kim", "r1", 0), IsEmpty());
+    EXPECT_EQ(t.find_receipts("kim", "r3", 0).at(0).answer, "first");
+    EXPECT_THAT(t.find_receipts("lee", "r3", 0), IsEmpty());
   });
 }
 
@@ -102,7 +105,7 @@ TEST(StateFile, RefusesWhatIsNotItsOwnAndLeavesItUntouched) {
       {"cut in the header", bytes(whole.substr(0, 50)), "hamlet", "cut short"},
       {"cut at a page", bytes(whole.substr(0, 8192)), "hamlet", "cut short"},
       {"one byte short", bytes(whole.substr(0, whole.size() - 1)), "hamlet", "cut short"},
-      {"cut, with a log", crashed_and_cut(8192), "hamlet", "cut short"},
+      {"cut, with a log", crashed_and_cut(8192), "hamlet", "is damaged"},
       {"emptied, with a log", crashed_and_cut(0), "hamlet", "cut short"},
       {"newer", edited(whole, "PRAGMA user_version = 99"), "hamlet", "has format 99, from a newer"},
       {"another world's", bytes(whole), "harbor", R"(belongs to the world "hamlet", not "harbor")"},
@@ -142,22 +145,50 @@ TEST(StateFile, HoldsEveryAnsweredWriteAfterACrash) {
   EXPECT_THAT(keys(rig), ElementsAre("a"));
 }
 
-TEST(StateFile, ReadsFormat1) {
+class EachFormat : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(StateFile, EachFormat, testing::Range(1, static_cast<int>(kFormat) + 1));
+
+TEST_P(EachFormat, OpensWhole) {
   Rig rig;
   rig.path = rig.folder.write("old.db", "");
-  Database(rig.path.string()).script(read_bytes("tests/fixtures/state-format-1.sql"));
+  Database(rig.path.string()).script(read_bytes(fmt::format("tests/fixtures/state-format-{}.sql", GetParam())));
   rig.restart();
   rig.write([](Tables& t) {
     const Pair pair{"npc_ada", "kim"};
-    EXPECT_FALSE(t.all_records().empty());
+    EXPECT_FALSE(t.records_of("").empty());
     EXPECT_THAT(t.all_spending(), ElementsAre(Spending{20517, "purpose:plan", 1800}));
-    EXPECT_TRUE(t.find_receipt("kim", "r1"));
+    EXPECT_EQ(t.find_receipts("kim", "r1", 0).size(), 1);
     t.add_turns(pair, exchange("Hello.", "Well met."));
     const Session session = t.session(pair, "bees", false);
     EXPECT_EQ(session.summary, "Kim keeps bees.");
     EXPECT_THAT(texts(session.recalled), ElementsAre("I keep bees.", "Good for you."));
     EXPECT_EQ(t.export_talk("kim").at(0).turns.back().number, 6);
   });
+}
+
+// The id stands in the row and in an index, and either may be what is damaged.
+TEST(StateFile, NeverTakesAResidentWithADamagedIdForANewOne) {
+  Rig rig;
+  rig.write([](Tables& t) {
+    for (int i = 100; i < 200; ++i) t.put_record({"account", fmt::format("k{}", i), "1", fmt::format("<{}>", i)});
+  });
+  rig.store.reset();
+  const std::string whole = read_bytes(rig.path);
+  for (std::size_t at = whole.find("<149>"); at != std::string::npos; at = whole.find("<149>", at + 1)) {
+    for (const char digit : {'0', '9'}) {
+      std::ofstream(rig.path, std::ios::binary) << std::string(whole).replace(at + 1, 1, 1, digit);
+      Database database(rig.path, Database::Mode::main_file_alone);
+      add_sound_views(database);
+      for (int i = 100; i < 200; ++i) {
+        try {
+          EXPECT_EQ(Tables(database, {}).records_of(fmt::format("<{}>", i)).size(), 1) << i;
+          EXPECT_NE(i, 149);
+        } catch (const DatabaseDamaged&) {
+          continue;
+        }
+      }
+    }
+  }
 }
 
 TEST(Store, AnswersInOrderAndFinishesItsQueueBeforeClosing) {

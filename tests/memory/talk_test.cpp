@@ -225,16 +225,31 @@ TEST(Turns, AreBoundedForEachPairAndForTheStore) {
     EXPECT_EQ(t.export_talk("kim").at(0).turns.front().number, 95);
     EXPECT_EQ(held(t, "old"), 2);
     chatter(t, {"ada", "lee"}, 3);
-    EXPECT_FALSE(t.have_met({"ada", "old"}));
-    EXPECT_EQ(held(t, "kim"), 4);
+    EXPECT_EQ(std::tuple(held(t, "old"), held(t, "kim"), held(t, "lee")), std::tuple(2, 4, 4));
     t.erase_talk("lee");
-    chatter(t, {"ada", "new"}, 3);
-    EXPECT_EQ(held(t, "kim"), 4);
+    chatter(t, {"ada", "new"}, 2);
+    EXPECT_EQ(std::tuple(held(t, "kim"), t.stored_turns()), std::tuple(4, 10));
   });
   rig.restart({.turns_per_pair = 6, .stored_turns = 3});
   rig.write([&](Tables& t) {
     chatter(t, kKim, 1);
-    EXPECT_EQ(held(t, "kim") + held(t, "new"), 3);
+    EXPECT_EQ(held(t, "old") + held(t, "kim") + held(t, "new"), 3);
+  });
+}
+
+TEST(Turns, AFullStoreDropsStockRepliesFirstAndNoSummary) {
+  Rig rig({.stored_turns = 30});
+  rig.write([&](Tables& t) {
+    chatter(t, kKim, 12);
+    ASSERT_TRUE(t.put_summary(*t.summary_work(kKim), "Kim keeps bees."));
+    std::vector<Turn> stock = exchange("Hello?", "Mm.");
+    stock[1].withheld = true;
+    for (int i = 0; i < 4; ++i) t.add_turns({"ada", "lee"}, stock);
+    EXPECT_EQ(t.export_talk("kim").at(0).turns.size(), 24);
+    EXPECT_THAT(texts(t.export_talk("lee").at(0).turns),
+                ElementsAre("Hello?", "Hello?", "Hello?", "Mm.", "Hello?", "Mm."));
+    for (int i = 0; i < 100; ++i) chatter(t, {"ada", std::to_string(i)}, 1);
+    EXPECT_EQ(t.session(kKim, "", false).summary, "Kim keeps bees.");
   });
 }
 
@@ -255,7 +270,7 @@ TEST(Erase, LeavesNoWordOnDiskAmongManyResidents) {
       const int resident = static_cast<int>(random.below(1 + random.below(kResidents)));
       const Pair pair{fmt::format("npc{}", random.below(3)), std::to_string(resident)};
       t.add_turns(pair, exchange(words(resident), words(resident), random.chance(0.3)));
-      t.put_receipt(pair.user_id, marker(resident) + std::to_string(random.next()), words(resident));
+      t.put_receipt(receipt(pair.user_id, marker(resident) + std::to_string(random.next()), words(resident)), 0);
       if (const auto work = t.summary_work(pair)) t.put_summary(*work, words(resident));
     }
   };
@@ -286,16 +301,16 @@ TEST(Erase, TakesOneResidentsTalkReceiptsAndIndexes) {
   const auto task = [](Tables& t) {
     for (const Pair& pair : {kKim, Pair{"bo", "kim"}, Pair{"ada", "lee"}}) {
       t.add_turns(pair, exchange("quince", "Mm.", true));
-      t.put_receipt(pair.user_id, "r", "{}");
+      t.put_receipt(receipt(pair.user_id, "r", "{}"), 0);
       EXPECT_THAT(t.recall(pair, "quince", 5), Not(IsEmpty()));
     }
     EXPECT_EQ(t.export_talk("kim").size(), 2);
     t.erase_talk("kim");
     EXPECT_THAT(t.export_talk("kim"), IsEmpty());
-    EXPECT_FALSE(t.find_receipt("kim", "r"));
+    EXPECT_THAT(t.find_receipts("kim", "r", 0), IsEmpty());
     chatter(t, kKim, 1);
     EXPECT_THAT(t.recall(kKim, "quince", 5), IsEmpty());
-    EXPECT_TRUE(t.find_receipt("lee", "r") && t.have_met({"ada", "lee"}));
+    EXPECT_TRUE(t.find_receipts("lee", "r", 0).size() == 1 && t.have_met({"ada", "lee"}));
   };
   EXPECT_TRUE(store->run(task, Access::erase));
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "service/matches/records.h"
 #include "service/runtime/runtime.h"
 #include "tests/support/full_disk.h"
 #include "tests/support/scratch_folder.h"
@@ -37,7 +38,8 @@ class StoredMatches : public testing::Test {
 
   std::vector<Record> records() {
     std::vector<Record> found;
-    EXPECT_TRUE(store->run([&](memory::Tables& tables) { found = tables.all_records(); }, memory::Access::read));
+    EXPECT_TRUE(
+        store->run([&](memory::Tables& tables) { found = tables.records_of(kRecordOwner); }, memory::Access::read));
     return found;
   }
 

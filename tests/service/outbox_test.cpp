@@ -13,7 +13,7 @@ TEST(Outbox, AFailedWriteTakesBackWhatTimersHaveSinceDoneToTheLedger) {
   std::deque<Outbox::Done> unanswered;
   Outbox outbox(world,
                 {[&](const Outbox::Task&, Outbox::Done done, memory::Access) { unanswered.push_back(std::move(done)); },
-                 [&](const Undo& undo) { world.apply(undo); }, [](std::vector<Event>&) {}});
+                 [&](const Undo& undo) { world.apply(undo); }, [](std::vector<Event>&) {}, [] { return 0; }, [] {}});
   const auto answer_all = [&](bool stored) {
     for (const Outbox::Done& done : std::exchange(unanswered, {})) done(stored);
   };

@@ -1,44 +1,7 @@
-#include <future>
-
-#include <gmock/gmock.h>
-
-#include "service/api/route.h"
-#include "service/runtime/runtime.h"
-#include "tests/support/towns.h"
+#include "tests/service/real_time_rig.h"
 
 namespace world_npc {
 namespace {
-
-// The rules that go by real time, on a clock that only the test moves.
-class RealTime : public testing::Test {
- protected:
-  void start(double time_scale, const Edits& edits = {}) {
-    runtime::Setup setup{.town = hamlet(edits),
-                         .settings = {.time_scale = time_scale, .start_time = "2026-03-05T08:01"}};
-    setup.clock = {[this] { return steady_ms.load(); }, [this] { return steady_ms + wall_offset_ms; }};
-    town = std::move(runtime::Runtime::open(setup).value());
-  }
-
-  Json call(std::string_view method, const std::string& path, std::string_view body = "{}") {
-    const auto answer = std::make_shared<std::promise<wire::Reply>>();
-    api::Call call{.caller = {"game", auth::Role::backend}, .body = *Json::parse(body)};
-    call.respond = [answer](wire::Reply reply) { answer->set_value(std::move(reply)); };
-    api::dispatch(*town, method, "/world-npcs" + path, call);
-    return Json::parse(answer->get_future().get().body).value_or(Json());
-  }
-
-  Json say() {
-    const Json ada = call("GET", "/npcs/npc_ada");
-    call("PUT", "/residents/u/presence", ada.dump());
-    return call("POST", "/npcs/npc_ada/interact", R"({"userId": "u", "message": "Hello"})");
-  }
-
-  std::string ada_is() { return call("GET", "/npcs/npc_ada")["activeAction"]["activityKind"].string(); }
-
-  std::atomic<std::int64_t> steady_ms = 5;
-  std::atomic<std::int64_t> wall_offset_ms = 1'800'000'000'000;
-  std::unique_ptr<runtime::Runtime> town;
-};
 
 TEST_F(RealTime, TheThrottleLastsOneSecondAndARefusalDoesNotRenewIt) {
   start(0);
@@ -80,10 +43,10 @@ TEST_F(RealTime, WorldTimeFollowsTheSteadyClockAndASuspendIsOneJump) {
   const std::int64_t started = call("GET", "/status")["now"].integer();
   const std::string after = call("GET", "/events")["next"].dump();
   steady_ms += 1000;
-  wall_offset_ms -= 60'000;
+  wall_offset_ms -= 4000;
   EXPECT_EQ(call("GET", "/status")["now"].integer(), started + 1000);
   steady_ms += 1000;
-  wall_offset_ms += 60'000 + 3 * kMsPerDay + 4 * 3'600'000;
+  wall_offset_ms += 4000 + 3 * kMsPerDay + 4 * 3'600'000;
   EXPECT_EQ(call("GET", "/status")["time"].text(), "12:01");
   EXPECT_EQ(ada_is(), "eat");
   std::vector<std::string> dates;
@@ -91,6 +54,40 @@ TEST_F(RealTime, WorldTimeFollowsTheSteadyClockAndASuspendIsOneJump) {
     if (event["date"].exists()) dates.push_back(event["date"].string());
   }
   EXPECT_EQ(dates, std::vector<std::string>(5, "2026-03-08"));
+}
+
+TEST_F(RealTime, ATownReturnsWithAWallClockThatWasAheadForAMoment) {
+  start(1);
+  call("POST", "/notices", R"({"text": "Rain"})");
+  for (const auto& [hours, time] : {std::pair(9, "17:01"), std::pair(-9, "08:01")}) {
+    steady_ms += 1000;
+    wall_offset_ms += kMsPerMinute * 60 * hours;
+    EXPECT_EQ(call("GET", "/status")["time"].text(), time);
+    call("POST", "/notices", R"({"text": "More rain"})");
+  }
+  EXPECT_EQ(call("GET", "/notices")["notices"].size(), 3);
+}
+
+TEST_F(RealTime, ProductionReturnsToTheWallClockFromAStateThatIsAhead) {
+  settings = {.state_path = (folder.path() / "state.db").string(), .env = "production"};
+  wall_offset_ms += 50 * kMsPerMinute;
+  start(1);
+  wall_offset_ms -= 50 * kMsPerMinute;
+  start(1);
+  EXPECT_EQ(call("GET", "/status")["now"].integer(), steady_ms + wall_offset_ms);
+}
+
+TEST_F(RealTime, AnIdleDialogLapsesAndTheNpcWalksOn) {
+  start_with_a_shop(1);
+  call("POST", "/npcs/npc_ada/errands", R"({"locationId": "loc_inn", "title": "Ale"})");
+  press();
+  steady_ms += 100'000;
+  pick(1, 1);
+  steady_ms += 119'000;
+  EXPECT_EQ(ada_is(), "talk");
+  steady_ms += 1000;
+  EXPECT_EQ(call("GET", "/npcs/npc_ada")["activeAction"]["kind"].text(), "walk");
+  EXPECT_EQ(pick(1, 2)["error"]["code"].text(), "conflict");
 }
 
 TEST_F(RealTime, AGameClockStandsStillOverASuspend) {

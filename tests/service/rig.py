@@ -74,11 +74,12 @@ class Answer:
 class Service:
     """`world-npc serve`, with time held still. A setting of "" is unset."""
 
-    def __init__(self, folder, settings):
+    def __init__(self, folder, settings, file_size_limit=None):
         self.log_file = Path(tempfile.mkstemp(".log", dir=folder)[1])
         with self.log_file.open("w") as log:
+            limited = ["prlimit", f"--fsize={file_size_limit}:unlimited"] if file_size_limit else []
             self.process = subprocess.Popen(
-                [PROGRAM, "serve"], cwd=folder, env=environment(settings), stdout=log, stderr=log
+                [*limited, PROGRAM, "serve"], cwd=folder, env=environment(settings), stdout=log, stderr=log
             )
         eventually(lambda: "/world-npcs/ws" in self.log() or self.process.poll() is not None)
         ports = re.search(r"http://\S+:(\d+) and ws://\S+:(\d+)/", self.log())
@@ -335,7 +336,7 @@ class Case(unittest.TestCase):
             text = text.replace(old, new, 1)
         (self.folder / "world.json").write_text(text)
 
-    def serve(self, model=None, at="09:00", **settings):
+    def serve(self, model=None, at="09:00", file_size_limit=None, **settings):
         defaults = {
             "WORLD": ".",
             "PORT": 0,
@@ -349,7 +350,7 @@ class Case(unittest.TestCase):
             "TEST_CONTROL_TOKEN": "tick",
             "INTERACT_COOLDOWN_MS": 0,
         }
-        service = Service(self.folder, defaults | (model.settings if model else {}) | settings)
+        service = Service(self.folder, defaults | (model.settings if model else {}) | settings, file_size_limit)
         self.addCleanup(
             lambda: service.process.poll() is not None or self.assertEqual(service.stop(), 0, service.log())
         )

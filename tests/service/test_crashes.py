@@ -66,7 +66,7 @@ class Shopper(Player):
             assert answer.status == 200, answer.text
             self.granted += 4
             yield "POST", "/npcs/npc_cy/interact", {"userId": self.user, "presence": AT_THE_GATE}
-            pick = {"userId": self.user, "choice": 1, "entered": 1, "requestId": number}
+            pick = {"userId": self.user, "choice": 1, "entered": 1, "requestId": f"pick {number}"}
             answer = yield "POST", "/npcs/npc_cy/choose", pick
             self.bought += answer.status == 200
             yield "DELETE", f"/npcs/npc_cy/interact?userId={self.user}"

@@ -155,7 +155,8 @@ class BadRequests(Matches):
         before = [self.service.get(path).text for path in ("/directors/m", "/waves/m")]
         for route, bodies in cases.items():
             for field, value, status in bodies:
-                answer = self.service.call(*route.split(), {"dt": 40, "requestId": "r", field: value})
+                usual = {"dt": 40} if route.endswith("tick") else {}
+                answer = self.service.call(*route.split(), usual | {"requestId": "r", field: value})
                 self.assertEqual(answer.status, status, (route, field, answer.text))
                 named = next(iter(value)) if field == "rules" and isinstance(value, dict) else field
                 self.assertIn(named, answer.json["error"]["message"])

@@ -2,11 +2,12 @@
 
 import http.client
 import json
+import re
 import resource
 import socket
 import threading
 
-from rig import BACKEND, TIMEOUT, Case, eventually, token
+from rig import BACKEND, HAMLET, TIMEOUT, Case, eventually, token
 
 
 class Overload(Case):
@@ -134,3 +135,52 @@ class Overload(Case):
             for _ in range(1000):
                 pinger.socket.sendall((b"\x89\xfd" + bytes(4 + 125)) * 1000)
         self.connect(service, token("u")).drain()
+
+    def test_a_residents_sockets_and_messages_are_counted_together(self):
+        service = self.serve()
+        links = [self.connect(service, token("u")) for _ in range(16)]
+        extra = self.connect(service)
+        extra.send(type="login", token=token("u"))
+        self.assertEqual((extra.receive()["code"], extra.receive()), ("throttled", None))
+        for link in links:
+            for _ in range(250):
+                link.send(type="ping")
+        answers = [link.receive()["type"] for link in links for _ in range(250)]
+        self.assertIn("npc_interaction_error", answers)
+        self.connect(service, token("v")).drain()
+
+    def test_commerce_has_a_rate_for_each_resident(self):
+        service = self.serve()
+
+        def eat(user):
+            return service.post(f"/residents/{user}/commerce", {"action": "eat"}, token=token(user)).status
+
+        eventually(lambda: eat("u") == 429)
+        self.assertNotEqual(eat("v"), 429)
+
+
+class LargeTown(Case):
+    def grow(self, count):
+        world = json.loads(re.sub(r"(?m)^\s*//.*$", "", HAMLET.read_text()))
+        world["npcs"] = [world["npcs"][0] | {"id": f"n{number}", "name": f"N{number}"} for number in range(count)]
+        world["clock"] = {"dayLengthMinutes": 20}
+        (self.folder / "world.json").write_text(json.dumps(world))
+
+    def test_a_stream_that_is_being_read_outlasts_a_pause_of_more_events_than_the_backlog(self):
+        self.grow(3000)
+        service = self.serve(EVENT_BACKLOG=1000, SOCIAL_ENABLED="off")
+        with service.open("GET", "/events", headers={"Accept": "text/event-stream"}) as stream:
+            for paused in (True, False):
+                service.post("/clock", {"paused": paused})
+            last = f"id: {service.cursor()}\n".encode()
+            self.assertEqual(next(line for line in stream if line in (last, b"event: error\n")), last)
+
+    def test_many_logins_at_once_all_get_their_map(self):
+        self.grow(2000)
+        service = self.serve(SOCIAL_ENABLED="off")
+        here = service.beside("n0")
+        service.post("/presence", {"residents": [here | {"userId": number} for number in range(200)]})
+        links = [self.connect(service) for _ in range(200)]
+        for number, link in enumerate(links):
+            link.send(type="login", token=token(number))
+        self.assertEqual({len(link.until("npc_snapshot")["npcs"]) for link in links}, {2000})

@@ -44,7 +44,8 @@ class SavedFiles(Case):
             view for line in self.run_program(*words).stdout.splitlines() for view in json.loads(line).get("npcs", [])
         ]
         presence = {"presence": next(view for view in views if view["npcId"] == "simao")}
-        steps = "".join(json.dumps(step | {"afterMs": 1, "body": step["body"] | presence}) + "\n" for step in SCRIPT)
+        placed = [SCRIPT[0] | {"body": SCRIPT[0]["body"] | presence}, *SCRIPT[1:]]
+        steps = "".join(json.dumps(step | {"afterMs": 1}) + "\n" for step in placed)
         (town / "script.jsonl").write_bytes(save(steps))
         done = self.run_program(*words, "--script", town / "script.jsonl")
         self.assertEqual((done.returncode, len(done.stderr.splitlines())), (0, 1), done.stderr)

@@ -1,4 +1,5 @@
 """Impacts and commerce, through sockets. The scenes are the examples in docs/, and the harbor's."""
+
 import json
 import re
 import resource
@@ -125,7 +126,7 @@ class Commerce(WithExamples):
         self.assertEqual(bought, {"credits": 8, "satiety": 70, "goods": {"cheese": 1}, "capacity": 4})
         service.kill()
         service = self.serve()
-        self.assertEqual(order(service, "u", "buy", good="cheese", requestId="r").json, bought)
+        self.assertEqual(order(service, "u", "buy", market="dairy", good="cheese", requestId="r").json, bought)
         self.assertEqual(dairy(service), (64, {"cheese": 2, "milk": 20, "nail": 10}))
         service.time(advanceMs=10 * MINUTE)
         self.assertEqual(order(service, "u", "eat")["satiety"], 98)

@@ -196,7 +196,11 @@ class Memory(Case):
             MARKER,
             json.dumps(other.drain()) + service.get("/status").text + service.get("/metrics").text + service.log(),
         )
-        self.assertIn(MARKER, service.say("u", "npc_ada", "What is my secret bait?", private=True)["text"])
+
+        def ask():
+            return service.say("u", "npc_ada", "What is my secret bait?", private=True, requestId="ask")["text"]
+
+        self.assertIn(MARKER, ask())
 
         def traces():
             on_disk = b"".join(file.read_bytes() for file in self.folder.glob("state.db*"))
@@ -205,7 +209,7 @@ class Memory(Case):
                 MARKER in json.dumps(service.events(0)),
                 MARKER in service.get("/residents/u/memory").text,
                 MARKER in service.get("/residents/u/memory?npcId=npc_ada&q=bait").text,
-                MARKER in service.say("u", "npc_ada", "Bait?", private=True, requestId="r3").text,
+                MARKER in ask(),
             ]
 
         self.assertEqual(traces(), [True] * 5)

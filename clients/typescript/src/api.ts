@@ -49,13 +49,14 @@ export class Api {
     return this.get(route`/npcs/${npcId}/plan`);
   }
 
-  events(query: { after?: number; mapId?: string; wait?: number } = {}): Promise<calls.EventPage> {
+  /** With `kept`, only those that a game must not miss, of the last 30 days. */
+  events(query: { after?: number; mapId?: string; wait?: number; kept?: boolean } = {}): Promise<calls.EventPage> {
     return this.http.json({ method: "GET", path: route`/events`, query, waitMs: query.wait });
   }
 
   /** One connection's events, each with the cursor to resume from. `Feed` adds snapshots and reconnecting. */
   async *eventStream(
-    query: { after: number; mapId?: string },
+    query: { after: number; mapId?: string; kept?: boolean },
     signal?: AbortSignal,
   ): AsyncGenerator<{ cursor: number; event?: TownEvent }> {
     let cursor = query.after;

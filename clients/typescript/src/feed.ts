@@ -18,7 +18,7 @@ export interface FeedOptions {
 }
 
 interface FeedEvents extends LinkEvents {
-  /** Events were missed for good. Fresh snapshots follow. */
+  /** Events were missed. The kept ones among them follow, and then fresh snapshots. */
   cursor_expired: undefined;
 }
 
@@ -31,6 +31,7 @@ export class Feed extends Emitter<FeedEvents> {
   private readonly stop = new AbortController();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private needsSnapshots = true;
+  private hasGap = false;
 
   constructor(
     private readonly api: Api,
@@ -69,8 +70,7 @@ export class Feed extends Emitter<FeedEvents> {
     const waitMs = Math.max(this.backoff.nextMs(), error.retryAfterMs ?? 0);
     if (willRetry) this.timer = setTimeout(() => void this.follow(), waitMs);
     if (error.code === "cursor_expired") {
-      this.cursor = undefined;
-      this.needsSnapshots = true;
+      this.hasGap = this.needsSnapshots = true;
       this.emit("cursor_expired", undefined);
     } else {
       this.emit("disconnected", { error, willRetry });
@@ -82,12 +82,33 @@ export class Feed extends Emitter<FeedEvents> {
     const mapIds = mapId === undefined ? (await this.api.world()).maps.map((map) => map.id) : [mapId];
     const snapshots = [];
     for (const id of mapIds) snapshots.push(await this.api.snapshot(id));
+    // From the oldest, so that no map has a gap. The picture drops what a later snapshot already shows.
+    const seq = snapshots[0]?.seq ?? 0;
+    if (this.hasGap) await this.deliverKept(seq);
+    if (this.stop.signal.aborted) return;
     for (const id of this.town.mapIds()) this.town.forget(id);
     for (const snapshot of snapshots) this.town.reset(snapshot);
-    // From the oldest, so that no map has a gap. The picture drops what a later snapshot already shows.
-    this.cursor ??= snapshots[0]?.seq;
-    this.needsSnapshots = false;
+    if (this.hasGap || this.cursor === undefined) this.cursor = seq;
+    this.hasGap = this.needsSnapshots = false;
     for (const snapshot of snapshots) this.deliver(snapshot);
+  }
+
+  private async deliverKept(through: number): Promise<void> {
+    const page = (after: number) => this.api.events({ kept: true, after, mapId: this.options.mapId });
+    // A cursor from the future is another state file's, so nothing of this one has been seen.
+    const seen = this.cursor !== undefined && this.cursor <= through ? this.cursor : 0;
+    let { events, next } = await page(seen).catch((cause: unknown) => {
+      if (WorldNpcError.from(cause).code === "cursor_expired") return page(0);
+      throw cause;
+    });
+    for (; events.length > 0; { events, next } = await page(next)) {
+      for (const event of events) {
+        if (event.seq > through || this.stop.signal.aborted) return;
+        if (event.seq <= seen) continue;
+        this.cursor = event.seq;
+        this.deliver(event);
+      }
+    }
   }
 
   private async stream(): Promise<void> {

@@ -17,7 +17,7 @@ export interface ApiOptions {
 export interface Call {
   method: "GET" | "POST" | "PUT" | "DELETE";
   path: string;
-  query?: Record<string, string | number | undefined>;
+  query?: Record<string, string | number | boolean | undefined>;
   body?: object;
   headers?: Record<string, string>;
   signal?: AbortSignal;

@@ -14,7 +14,7 @@ export interface NpcDialog extends Stamped<"npc_dialog"> {
   ends: boolean;
   entered: number;
   /** Why the conversation is over, if it is. */
-  closed: "end" | "quit" | "left" | "interrupted" | "reload" | null;
+  closed: "end" | "quit" | "left" | "interrupted" | "reload" | "idle" | null;
   requestId: string | null;
 }
 

@@ -39,7 +39,7 @@ export interface Status extends ClockReply {
     tokensByPurpose: Record<Purpose, number>;
   };
   fallbacks: { purpose: Purpose; reason: string; count: number }[];
-  storage: { ok: boolean; persistent: boolean; lastError: string | null };
+  storage: { ok: boolean; persistent: boolean; lastError: string | null; turns: number; turnLimit: number };
   encounters: { npcIds: string[]; locationId: string; mapId: string; at: Instant; source: Source }[];
   /** The first 100. */
   npcs: NpcView[];
@@ -64,6 +64,8 @@ export interface Presence extends Position {
   name?: string;
   /** A tag such as "es" or "zh-TW", in which the resident is answered. */
   language?: string;
+  /** What other residents see as `targetUserId`. Without one they see null. */
+  publicId?: string;
 }
 
 /** A null `mapId` takes the resident off the map. */
@@ -86,7 +88,7 @@ export interface Press {
 
 export interface Message extends Press {
   message: string;
-  /** What the game knows of this resident. Only from a backend. */
+  /** What the game knows of this resident. Only from a backend. It makes the reply private by default. */
   facts?: string;
 }
 
@@ -102,6 +104,8 @@ export interface MemoryExport {
   account: Account;
   flags: Record<string, number>;
   familiarWith: string[];
+  /** The kept events that are about them. */
+  events: TownEvent[];
   sessions: { npcId: string; summary: string; privateSummary: string; turns: Turn[] }[];
 }
 
