@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "config/tiled/shapes.h"
+
 namespace world_npc::tiled {
 
 Floor::Floor(const TiledMap& map, double radius)
@@ -78,8 +80,7 @@ std::vector<Floor::Cell> Floor::spots_in(const Polygon& outline, std::size_t cou
   for (const double tiles : {1, 2, 4}) {
     if (cells.empty()) cells = cells_within(outline, tiles * tile);
   }
-  Point middle;
-  for (const Point corner : outline) middle = middle + corner * (1.0 / static_cast<double>(outline.size()));
+  const Point middle = middle_of(outline);
   std::ranges::stable_sort(cells, {}, [&](Cell cell) {
     return std::pair(-static_cast<std::int64_t>(island_sizes_[island(cell)]), distance(point(cell), middle));
   });

@@ -1,7 +1,6 @@
 #include "config/tiled/import.h"
 
 #include <algorithm>
-#include <deque>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +9,9 @@
 #include "base/json_writer.h"
 #include "base/text.h"
 #include "config/json_editor.h"
-#include "config/tiled/lanes.h"
+#include "config/tiled/doors.h"
+#include "config/tiled/naming.h"
+#include "config/tiled/shapes.h"
 #include "language/words.h"
 #include "town/npc.h"
 
@@ -18,11 +19,6 @@ namespace world_npc::tiled {
 namespace {
 
 using Texts = std::vector<std::string>;
-
-std::string slug(std::string_view name) {
-  const std::string id = language::slug(name);
-  return id.empty() ? "unnamed" : id;
-}
 
 std::string json_text(std::string_view text) { return JsonWriter().value(text).take(); }
 
@@ -41,49 +37,18 @@ Texts split(std::string_view text, std::string_view separators) {
   return parts;
 }
 
-std::string id_of(const Mark& mark) {
-  return mark.property("id").empty() ? (mark.kind == Mark::Kind::place ? "loc_" : "") + slug(mark.name)
-                                     : mark.property("id");
-}
-
-std::map<std::string, Json> by_id(const Json& list) {
-  std::map<std::string, Json> entries;
-  for (const Json& entry : list) entries.emplace(trim(entry.member("id").text()), entry);
-  return entries;
-}
-
-// One map's part in the import.
-struct Sheet {
-  Sheet(const TiledMap& source, double radius)
-      : map(source), id(slug(source.name)), floor(source, radius), lanes(floor, id) {}
-
-  [[nodiscard]] std::string door_id(const Mark& door) const { return fmt::format("{}_door_{}", id, slug(door.name)); }
-
-  const TiledMap& map;
-  std::string id;
-  Floor floor;
-  Lanes lanes;
-  std::vector<Mark> marks;  // Those that can be used, and a place for each NPC that needs a home.
-};
-
 class Importer {
  public:
   Importer(const std::string& text, const Json& world, std::optional<double> radius, Diagnostics& problems)
-      : editor_(text),
-        world_(world),
-        chosen_radius_(radius),
-        problems_(problems),
-        old_maps_(by_id(world.member("maps"))),
-        old_places_(by_id(world.member("locations"))),
-        old_npcs_(by_id(world.member("npcs"))) {}
+      : editor_(text), world_(world), chosen_radius_(radius), problems_(problems), naming_(world) {}
 
   std::optional<std::string> run(std::span<const TiledMap> maps) {
     const double radius = chosen_radius_.value_or(widest_npc(maps));
+    const Texts ids = naming_.name_maps(maps);
     for (const TiledMap& map : maps) {
-      if (std::ranges::count(sheets_, slug(map.name), &Sheet::id) > 0) {
+      if (std::ranges::any_of(sheets_, [&](const Sheet& other) { return is_same_name(other.map.name, map.name); }))
         report(Severity::error, map, "another map has the same name", "a map's id is its file's name: rename one");
-      }
-      const Sheet& sheet = sheets_.emplace_back(map, radius);
+      const Sheet& sheet = sheets_.emplace_back(map, ids[sheets_.size()], radius);
       if (sheet.floor.largest_island() == 0)
         report(Severity::error, map, "there is nowhere to stand", "check --walls, or give a smaller --radius");
       if (2 * radius > std::min(map.tile.x, map.tile.y)) {
@@ -94,6 +59,10 @@ class Importer {
     }
     if (has_errors(problems_)) return std::nullopt;
     for (Sheet& sheet : sheets_) sort_marks(sheet);
+    naming_.name_marks(sheets_);
+    for (const Sheet& sheet : sheets_) {
+      for (const Mark& mark : sheet.marks) marked_.emplace(mark.kind, mark.id);
+    }
     for (Sheet& sheet : sheets_) add_npcs(sheet);
     for (Sheet& sheet : sheets_) keep_nodes(sheet);
     for (Sheet& sheet : sheets_) add_places(sheet);
@@ -104,22 +73,23 @@ class Importer {
   }
 
  private:
-  void report(Severity severity, const TiledMap& map, std::string message, std::string hint) {
+  void report(Severity severity, const TiledMap& map, std::string message, std::string hint, int line = 0) {
     problems_.push_back({.severity = severity,
                          .code = "tiled",
                          .file = map.file,
+                         .line = line,
                          .message = std::move(message),
                          .hint = std::move(hint)});
   }
 
   [[nodiscard]] double widest_npc(std::span<const TiledMap> maps) const {
     std::vector<double> radii;
-    radii.reserve(old_npcs_.size());
-    for (const auto& entry : old_npcs_)
+    radii.reserve(naming_.old_npcs.size());
+    for (const auto& entry : naming_.old_npcs)
       radii.push_back(parse_number(entry.second.member("radius").dump()).value_or(Npc().radius));
     for (const TiledMap& map : maps) {
       for (const Mark& mark : map.marks) {
-        if (mark.kind != Mark::Kind::npc || old_npcs_.contains(id_of(mark))) continue;
+        if (mark.kind != Mark::Kind::npc || naming_.has_npc(mark)) continue;
         radii.push_back(parse_number(mark.property("radius")).value_or(Npc().radius));
       }
     }
@@ -133,14 +103,15 @@ class Importer {
         report(Severity::warning, sheet.map,
                fmt::format("the mark {} at [{}, {}] is left out: {}", in_quotes(mark.name), mark.outline[0].x,
                            mark.outline[0].y, why),
-               std::move(hint));
+               std::move(hint), mark.line);
       };
+      // Doors on different maps share a name, and marks with ids of their own may.
+      const std::string scope = mark.kind == Mark::Kind::door ? sheet.id : mark.chosen_id();
       if (mark.name.empty()) {
         leave_out("it has no name", "name the object");
       } else if (sheet.floor.spots_in(mark.outline, 1).empty()) {
         leave_out("there is no room to stand near it", "move it onto open ground");
-      } else if (!marked_.emplace(mark.kind, mark.kind == Mark::Kind::door ? sheet.door_id(mark) : id_of(mark))
-                      .second) {
+      } else if (!seen_.emplace(mark.kind, scope, mark.chosen_id().empty() ? language::fold(mark.name) : "").second) {
         leave_out("another has the same name", "rename one");
       } else {
         sheet.marks.push_back(mark);
@@ -148,45 +119,51 @@ class Importer {
     }
   }
 
-  // A place is named by its name or its id.
-  [[nodiscard]] std::string place_id(const std::string& named) const {
+  // The place that an NPC's property gives: as an object, a name or an id. Empty if it is not set.
+  std::string place_id(const Mark& npc, std::string_view key, const Sheet& home_sheet) {
+    const Property& named = npc.properties[key];
+    if (named.object != 0) {
+      if (const Mark* place = home_sheet.linked(named, Mark::Kind::place)) return place->id;
+      report(Severity::error, home_sheet.map,
+             fmt::format("the {} of {} is object {}, which is no place", key, in_quotes(npc.name), named.object),
+             R"(point it at a named object of the class "place")", npc.line);
+    }
+    if (named.text.empty()) return {};
     for (const Sheet& sheet : sheets_) {
       for (const Mark& mark : sheet.marks) {
-        if (mark.kind == Mark::Kind::place && language::fold(mark.name) == language::fold(named)) return id_of(mark);
+        if (mark.kind == Mark::Kind::place && is_same_name(mark.name, named.text)) return mark.id;
       }
     }
-    for (const auto& [id, place] : old_places_) {
-      if (language::fold(place.member("name").text()) == language::fold(named)) return id;
+    for (const auto& [id, place] : naming_.old_places) {
+      if (is_same_name(place.member("name").text(), named.text)) return id;
     }
-    return named;
+    return named.text;
   }
 
   // The place that it names or stands in, or else a new one of its own.
   std::string home_of(const Mark& npc, Sheet& sheet) {
-    if (!npc.property("home").empty()) return place_id(npc.property("home"));
+    if (std::string named = place_id(npc, "home", sheet); !named.empty()) return named;
     for (const Mark& place : sheet.marks) {
-      if (place.kind == Mark::Kind::place && polygon_contains(place.outline, npc.outline[0])) return id_of(place);
+      if (place.kind == Mark::Kind::place && polygon_contains(place.outline, middle_of(npc.outline))) return place.id;
     }
-    const Mark& home = sheet.marks.emplace_back(
-        Mark{Mark::Kind::place, npc.name + "'s home", npc.outline, {{"tags", "private"}, {"spots", "1"}}});
-    marked_.emplace(Mark::Kind::place, id_of(home));
-    return id_of(home);
+    const Mark& home = naming_.own_home(npc);
+    if (marked_.emplace(Mark::Kind::place, home.id).second) sheet.marks.push_back(home);
+    return home.id;
   }
 
   void add_npcs(Sheet& sheet) {
-    for (const Mark& mark : std::vector(sheet.marks)) {
+    for (const Mark& mark : std::deque(sheet.marks)) {
       if (mark.kind != Mark::Kind::npc) continue;
-      const auto old = old_npcs_.find(id_of(mark));
-      if (old != old_npcs_.end()) {
+      const auto old = naming_.old_npcs.find(mark.id);
+      if (old != naming_.old_npcs.end()) {
         // A home that was made for it follows the mark.
-        if (old->second.member("home").text() == "loc_" + slug(mark.name + "'s home")) home_of(mark, sheet);
+        if (old->second.member("home").text() == naming_.own_home(mark).id) home_of(mark, sheet);
         continue;
       }
-      std::string npc = fmt::format(R"({{"id": {}, "name": {}, "home": {})", json_text(id_of(mark)),
-                                    json_text(mark.name), json_text(home_of(mark, sheet)));
+      std::string npc = fmt::format(R"({{"id": {}, "name": {}, "home": {})", json_text(mark.id), json_text(mark.name),
+                                    json_text(home_of(mark, sheet)));
       for (const std::string_view key : {"work", "role", "personality", "stationary", "speed", "radius"}) {
-        std::string value =
-            key == "work" && !mark.property(key).empty() ? place_id(mark.property(key)) : mark.property(key);
+        std::string value = key == "work" ? place_id(mark, key, sheet) : mark.property(key);
         if (key == "radius" && value.empty() && chosen_radius_) value = fmt::to_string(*chosen_radius_);
         const bool is_literal = (key == "stationary" || key == "speed" || key == "radius") && Json::parse(value);
         if (!value.empty()) npc += fmt::format(R"(, "{}": {})", key, is_literal ? value : json_text(value));
@@ -197,7 +174,7 @@ class Importer {
 
   [[nodiscard]] std::set<std::string> kept_spots() const {
     std::set<std::string> spots;
-    for (const auto& entry : old_npcs_) spots.insert(entry.second.member("spot").string());
+    for (const auto& entry : naming_.old_npcs) spots.insert(entry.second.member("spot").string());
     return spots;
   }
 
@@ -205,12 +182,12 @@ class Importer {
     std::set<std::string> named = kept_spots();
     for (const Json& portal : world_.member("portals"))
       named.insert({portal.member("from").string(), portal.member("to").string()});
-    for (const auto& [id, place] : old_places_) {
+    for (const auto& [id, place] : naming_.old_places) {
       if (marked_.contains({Mark::Kind::place, id})) continue;
       for (const Json& node : place.member("nodes")) named.insert(node.string());
     }
-    const auto old_map = old_maps_.find(sheet.id);
-    for (const auto& [id, node] : by_id(old_map != old_maps_.end() ? old_map->second.member("nodes") : Json())) {
+    const auto old_map = naming_.old_maps.find(sheet.id);
+    for (const auto& [id, node] : by_id(old_map != naming_.old_maps.end() ? old_map->second.member("nodes") : Json())) {
       if (!named.contains(id) || marked_.contains({Mark::Kind::door, id})) continue;
       const Point was{node.member("x").number(), node.member("y").number()};
       const auto now = sheet.lanes.keep_node(id, was);
@@ -224,7 +201,7 @@ class Importer {
     }
     for (const Mark& door : sheet.marks) {
       if (door.kind == Mark::Kind::door)
-        sheet.lanes.keep_node(sheet.door_id(door), sheet.floor.point(sheet.floor.spots_in(door.outline, 1)[0]));
+        sheet.lanes.keep_node(door.id, sheet.floor.point(sheet.floor.spots_in(door.outline, 1)[0]));
     }
   }
 
@@ -237,7 +214,7 @@ class Importer {
           std::clamp(parse_number(mark.property("spots")).value_or(mark.outline.size() < 3 ? 2 : 6), 1.0, 256.0);
       for (const Floor::Cell cell : sheet.floor.spots_in(mark.outline, static_cast<std::size_t>(count)))
         nodes.push_back(sheet.lanes.add_spot(cell));
-      if (const auto old = old_places_.find(id_of(mark)); old != old_places_.end()) {
+      if (const auto old = naming_.old_places.find(mark.id); old != naming_.old_places.end()) {
         for (const Json& node : old->second.member("nodes")) {
           if (kept.contains(node.string()) && std::ranges::count(nodes, node.string()) == 0)
             nodes.push_back(node.string());
@@ -245,8 +222,8 @@ class Importer {
         editor_.set(old->second, "nodes", json_list(nodes));
         continue;
       }
-      std::string place = fmt::format(R"({{"id": {}, "name": {}, "tags": {})", json_text(id_of(mark)),
-                                      json_text(mark.name), json_list(split(mark.property("tags"), ", ")));
+      std::string place = fmt::format(R"({{"id": {}, "name": {}, "tags": {})", json_text(mark.id), json_text(mark.name),
+                                      json_list(split(mark.property("tags"), ", ")));
       if (!mark.property("description").empty())
         place += R"(, "description": )" + json_text(mark.property("description"));
       if (!mark.property("open").empty()) place += R"(, "open": )" + json_list(split(mark.property("open"), "-,"));
@@ -254,34 +231,18 @@ class Importer {
     }
   }
 
-  // The door named by "to", as "name" or "map:name"; or else one of the same name, or one whose own "to" names this.
-  [[nodiscard]] std::string far_side(const Sheet& sheet, const Mark& door) const {
-    const auto leads_to = [](const Mark& from, const Sheet& there, const Mark& to) {
-      const Texts parts = split(from.property("to").empty() ? from.name : from.property("to"), ":");
-      return !parts.empty() && slug(parts.back()) == slug(to.name) && (parts.size() == 1 || slug(parts[0]) == there.id);
-    };
-    for (const bool reversed : {false, true}) {
-      for (const Sheet& there : sheets_) {
-        for (const Mark& other : there.marks) {
-          if (other.kind != Mark::Kind::door || &other == &door) continue;
-          if (reversed ? leads_to(other, sheet, door) : leads_to(door, there, other)) return there.door_id(other);
-        }
-      }
-    }
-    return {};
-  }
-
   void add_portals(const Sheet& sheet) {
     for (const Json& portal : world_.member("portals"))
       portals_.insert({portal.member("from").string(), portal.member("to").string()});
     for (const Mark& door : sheet.marks) {
       if (door.kind != Mark::Kind::door) continue;
-      const std::string from = sheet.door_id(door);
-      const std::string to = far_side(sheet, door);
+      const Mark* other = far_side(sheets_, sheet, door);
+      const std::string& from = door.id;
+      const std::string to = other != nullptr ? other->id : "";
       if (to.empty() &&
           std::ranges::none_of(portals_, [&](const auto& ends) { return ends.first == from || ends.second == from; })) {
         report(Severity::warning, sheet.map, fmt::format("the door {} leads nowhere", in_quotes(door.name)),
-               "give a door on the other map the same name, and import both maps together");
+               "give a door on the other map the same name, and import both maps together", door.line);
       }
       if (to.empty() || portals_.contains({to, from}) || !portals_.emplace(from, to).second) continue;
       added_["portals"].push_back(fmt::format(R"({{"from": {}, "to": {}, "seconds": {}}})", json_text(from),
@@ -306,24 +267,23 @@ class Importer {
     std::ranges::sort(nodes);
     std::ranges::sort(edges);
     std::string map = fmt::format(R"({{"id": {}, "name": {})", json_text(sheet.id), json_text(sheet.map.name));
-    const auto old = old_maps_.find(sheet.id);
+    const auto old = naming_.old_maps.find(sheet.id);
     for (const auto& [key, items] : {std::pair{"nodes", &nodes}, {"edges", &edges}, {"obstacles", &obstacles}}) {
       const std::string list =
           items->empty() ? "[]" : fmt::format("[\n       {}\n     ]", fmt::join(*items, ",\n       "));
-      if (old != old_maps_.end()) editor_.set(old->second, key, list);
+      if (old != naming_.old_maps.end()) editor_.set(old->second, key, list);
       map += fmt::format(",\n     \"{}\": {}", key, list);
     }
-    if (old == old_maps_.end()) added_["maps"].push_back(map + "}");
+    if (old == naming_.old_maps.end()) added_["maps"].push_back(map + "}");
   }
 
   config::JsonEditor editor_;
   Json world_;
   std::optional<double> chosen_radius_;
   Diagnostics& problems_;
-  std::map<std::string, Json> old_maps_;
-  std::map<std::string, Json> old_places_;
-  std::map<std::string, Json> old_npcs_;
-  std::deque<Sheet> sheets_;
+  Naming naming_;
+  Sheets sheets_;
+  std::set<std::tuple<Mark::Kind, std::string, std::string>> seen_;
   std::set<std::pair<Mark::Kind, std::string>> marked_;
   std::set<std::pair<std::string, std::string>> portals_;
   std::map<std::string, Texts> added_;  // By the world's key.

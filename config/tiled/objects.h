@@ -1,17 +1,31 @@
 #pragma once
 
-#include "base/json.h"
-#include "config/tiled/tiled_map.h"
+#include "config/tiled/assets.h"
 
 namespace world_npc::tiled {
 
-// `properties` is a list, or in files from before Tiled 1.2 an object.
-[[nodiscard]] Properties read_properties(const Json& properties);
+// An object on a map, with what it inherits. It points into the Assets that it was read through.
+struct Object {
+  Json json;
+  std::string_view name;
+  std::string_view class_name;
+  Properties own;         // Its template's too.
+  Properties properties;  // Those, over its tile's, over its class's.
+  Json shape;             // The object that names its shape: itself or its template's.
+  std::optional<UsedTile> tile;
+  Point position;  // On the map.
+  Point size;
+  double rotation = 0;
 
-// The object's shape on the map: one corner for a point. An ellipse gives a polygon that holds it.
-[[nodiscard]] Polygon outline_of(const Json& object, Point offset);
+  // Both are on the map. A point has one corner, and makes no wall.
+  [[nodiscard]] Polygon outline() const;
+  [[nodiscard]] std::vector<Polygon> walls(Point cell) const;
 
-// Nullopt unless its class is one of ours.
-[[nodiscard]] std::optional<Mark> read_mark(const Json& object, Point offset);
+ private:
+  [[nodiscard]] Polygon on_map(Polygon corners) const;
+};
+
+// `offset` is that of its layer.
+[[nodiscard]] Result<Object, Diagnostic> read_object(const Json& json, Point offset, Assets& assets);
 
 }  // namespace world_npc::tiled

@@ -2,6 +2,7 @@
 
 #include <openssl/evp.h>
 #include <zlib.h>
+#include <zstd.h>
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@ namespace {
 
 using Bytes = std::vector<unsigned char>;
 
-constexpr std::uint32_t kIdBits = 0x0FFFFFFF;
+constexpr std::string_view kDamaged = "its compressed data is damaged, or too long";
 
 Result<Bytes> from_base64(std::string_view text) {
   Bytes letters(text.begin(), text.end());
@@ -26,8 +27,16 @@ Result<Bytes> from_base64(std::string_view text) {
   return bytes;
 }
 
-// Unpacks no more than the layer can hold, whatever the data claims.
-Result<Bytes> unpack(Bytes packed, std::size_t size) {
+// Both unpack no more than the layer can hold, whatever the data claims.
+Result<Bytes> from_zstd(const Bytes& packed, std::size_t size) {
+  Bytes bytes(size);
+  const std::size_t unpacked = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
+  if (ZSTD_isError(unpacked) != 0) return fail(std::string(kDamaged));
+  bytes.resize(unpacked);
+  return bytes;
+}
+
+Result<Bytes> from_zlib(Bytes packed, std::size_t size) {
   Bytes bytes(size + 1);
   z_stream stream{};
   stream.next_in = packed.data();
@@ -38,17 +47,19 @@ Result<Bytes> unpack(Bytes packed, std::size_t size) {
   const bool whole = inflateInit2(&stream, kZlibOrGzip) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
   bytes.resize(stream.total_out);
   inflateEnd(&stream);
-  if (!whole) return fail("its compressed data is damaged, or too long");
+  if (!whole) return fail(std::string(kDamaged));
   return bytes;
 }
 
 Result<std::vector<std::uint32_t>> from_binary(std::string_view text, std::string_view compression, std::size_t count) {
-  if (!compression.empty() && compression != "zlib" && compression != "gzip") {
-    return fail(fmt::format("{} compression is not supported; set the tile layer format to CSV or zlib",
-                            in_quotes(compression)));
-  }
   auto bytes = from_base64(text);
-  if (bytes && !compression.empty()) bytes = unpack(std::move(*bytes), 4 * count);
+  if (bytes && compression == "zstd") {
+    bytes = from_zstd(*bytes, 4 * count);
+  } else if (bytes && (compression == "zlib" || compression == "gzip")) {
+    bytes = from_zlib(std::move(*bytes), 4 * count);
+  } else if (bytes && !compression.empty()) {
+    return fail(fmt::format("its compression is {}, not zlib, gzip or zstd", in_quotes(compression)));
+  }
   if (!bytes) return fail(bytes.error());
   std::vector<std::uint32_t> tiles(bytes->size() / 4);
   for (std::size_t at = 0; at < 4 * tiles.size(); ++at) tiles[at / 4] |= std::uint32_t{(*bytes)[at]} << (at % 4 * 8);
@@ -71,7 +82,6 @@ Result<std::vector<std::uint32_t>> decode_tiles(const Json& data, const Json& la
                                                     : from_numbers(data);
   if (!tiles) return tiles;
   if (tiles->size() != count) return fail(fmt::format("it has {} tiles where its size needs {}", tiles->size(), count));
-  for (std::uint32_t& tile : *tiles) tile &= kIdBits;
   return tiles;
 }
 

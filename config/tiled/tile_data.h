@@ -7,7 +7,7 @@
 
 namespace world_npc::tiled {
 
-// The `count` tile ids in a layer's or a chunk's "data", without their flip and turn bits.
+// The `count` tile ids in a layer's or a chunk's "data", with their flip bits.
 [[nodiscard]] Result<std::vector<std::uint32_t>> decode_tiles(const Json& data, const Json& layer, std::size_t count);
 
 }  // namespace world_npc::tiled

@@ -1,32 +1,35 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "config/tiled/properties.h"
 #include "worldgraph/graph.h"
 
 namespace world_npc::tiled {
 
-// Custom properties as text, by lower-case name.
-using Properties = std::map<std::string, std::string, std::less<>>;
-
 // An object whose class says that it is a place, a door or an NPC.
 struct Mark {
   enum class Kind { place, door, npc };
+  // Those that are written into a world.
+  static constexpr std::array<std::string_view, 11> kProperties{
+      "id", "tags", "description", "open", "home", "work", "role", "personality", "stationary", "speed", "radius"};
 
   Kind kind = Kind::place;
   std::string name;
   Polygon outline;  // One corner, for a point.
   Properties properties;
+  std::int64_t object = 0;  // Tiled's id for it. A later object has a higher one.
+  int line = 0;
+  std::string id;  // In the world, once the importer has chosen it. A door's is its node's.
 
-  [[nodiscard]] std::string property(std::string_view key) const {
-    const auto found = properties.find(key);
-    return found == properties.end() ? "" : found->second;
-  }
+  [[nodiscard]] const std::string& property(std::string_view key) const { return properties[key].text; }
+  // The id that its author gave it, if any.
+  [[nodiscard]] std::string chosen_id() const { return kind == Kind::door ? "" : property("id"); }
 };
 
 struct TiledMap {
