@@ -17,6 +17,9 @@ struct Good {
   double food = 0;
 };
 
+// The ids of the surfaces or interiors that a journey may use: `on`, then `grounds`.
+using Grounds = std::vector<std::string>;
+
 struct Account {
   std::string id;
   std::string actor;  // Empty for the residents' opening balance.
@@ -31,6 +34,8 @@ struct Account {
   std::optional<std::size_t> meal;
   std::optional<std::size_t> shift;
   std::optional<std::size_t> social;
+  bool commutes = false;  // It walks to its work, over `grounds`.
+  Grounds grounds;
 };
 
 struct Lot {
@@ -81,9 +86,6 @@ struct Work {
   int target = 0;
   std::optional<std::size_t> milestone;  // Needed to take the job.
 };
-
-// The ids of the surfaces or interiors that a journey may use: `on`, then `grounds`.
-using Grounds = std::vector<std::string>;
 
 struct Delivery {
   std::string id;

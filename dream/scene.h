@@ -68,7 +68,7 @@ struct Surface {
 struct Street {
   std::string id;
   std::vector<Point> points;
-  double width = 0;
+  double width = 0;  // From kerb to kerb, with any cycle lanes.
   double sidewalk = 0;
 };
 

@@ -15,10 +15,11 @@ namespace world_npc::dream {
 struct Trip {
   static constexpr double kSpeed = 14;
 
-  // `job` is a meal for the first two, a delivery for the next two, a repair for the two after, and then a social.
-  enum class Purpose : std::uint8_t { buy, eat, collect, deliver, fetch, mend, share, go_home };
-  static constexpr std::array<std::string_view, 8> kNames{"buy",   "eat",  "collect", "deliver",
-                                                          "fetch", "mend", "share",   "go_home"};
+  // `job` is a meal for the first two, a delivery for the next two, a repair for the two after, then a social,
+  // and then a work.
+  enum class Purpose : std::uint8_t { buy, eat, collect, deliver, fetch, mend, share, work, go_home };
+  static constexpr std::array<std::string_view, 9> kNames{"buy",  "eat",   "collect", "deliver", "fetch",
+                                                          "mend", "share", "work",    "go_home"};
 
   Purpose purpose = Purpose::go_home;
   std::size_t job = 0;

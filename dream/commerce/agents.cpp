@@ -12,7 +12,7 @@ void Commerce::decide(Agent& agent, Millis now) {
     return std::ranges::any_of(jobs, [&](std::size_t job) { return (this->*attempt)(agent, job, now); });
   };
   if (feed(agent, now) || any(policy.repairs, &Commerce::go_to_repair) ||
-      any(policy.deliveries, &Commerce::go_to_collect) || any(policy.works, &Commerce::work)) {
+      any(policy.deliveries, &Commerce::go_to_collect) || any(policy.works, &Commerce::go_to_work)) {
     changed();
     travel(agent, now);
   }
@@ -61,7 +61,7 @@ bool Commerce::go_for_a_meal(Agent& agent, Millis now) {
 
 int Commerce::count_bound_for(Purpose purpose, std::size_t job) const {
   return static_cast<int>(std::ranges::count_if(agents_, [&](const Agent& other) {
-    return other.trip && other.trip->purpose == purpose && other.trip->job == job;
+    return other.trip && other.trip->purpose == purpose && other.trip->job == job && !other.party.task;
   }));
 }
 
@@ -110,14 +110,31 @@ bool Commerce::go_to_collect(Agent& agent, std::size_t delivery, Millis now) {
   return true;
 }
 
+// Whether it would begin a batch, if it stood at the counter.
+bool Commerce::is_wanted(const Agent& agent, std::size_t job, Millis now) const {
+  const Work& work = economy_.works[job];
+  return !agent.is_off_duty &&
+         (!work.output || books_.stock_and_reserved(work.market, work.output->good) < work.target) &&
+         !books_.may_begin(agent.party, TaskKind::work, job, now) && !is_served(work.market, agent.placement);
+}
+
 bool Commerce::work(Agent& agent, std::size_t job, Millis now) {
   const Work& work = economy_.works[job];
-  if (agent.is_off_duty || (work.output && books_.stock_and_reserved(work.market, work.output->good) >= work.target) ||
-      books_.may_begin(agent.party, TaskKind::work, job, now) ||
-      at_counter(agent.party, position(agent, now), work.market, agent.placement))
-    return false;
+  if (!is_wanted(agent, job, now) || !is_in_range(position(agent, now), work.market)) return false;
   books_.begin(agent.party, {.kind = TaskKind::work, .job = job, .due = now + to_millis(work.seconds)});
   return true;
+}
+
+// One on a route makes a trip even of no length, since that is what stops it.
+bool Commerce::go_to_work(Agent& agent, std::size_t job, Millis now) {
+  if (!scene_.placements[agent.placement].route && work(agent, job, now)) return true;
+  const Work& work = economy_.works[job];
+  if (!agent.policy->commutes || agent.is_held || !is_wanted(agent, job, now) ||
+      books_.crew(TaskKind::work, job) + count_bound_for(Purpose::work, job) >= work.capacity)
+    return false;
+  auto path = way_to_market(agent, agent.policy->grounds, position(agent, now), work.market);
+  if (path) set_out(agent, Purpose::work, job, std::move(*path), now);
+  return path.has_value();
 }
 
 bool Commerce::is_on_duty(const Agent& agent, Millis now) const {

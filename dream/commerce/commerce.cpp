@@ -114,7 +114,8 @@ void Commerce::step(Millis now) {
 Millis Commerce::next_step(const Agent& agent, Millis now) const {
   Millis step = agent.party.task ? agent.party.task->due : kNever;
   if (const auto& trip = agent.trip; trip && !trip->is_waiting) {
-    const bool stays = trip->purpose == Purpose::mend || trip->purpose == Purpose::share;
+    const bool stays =
+        trip->purpose == Purpose::mend || trip->purpose == Purpose::share || trip->purpose == Purpose::work;
     if (!stays || !trip->has_arrived) step = std::min(step, std::max(trip->arrives, trip->ends));
   }
   if (agent.policy->shift) {

@@ -144,7 +144,9 @@ class Commerce {
   [[nodiscard]] bool is_vendor_carrying(std::size_t market) const;
   bool go_to_repair(Agent& agent, std::size_t repair, Millis now);
   bool go_to_collect(Agent& agent, std::size_t delivery, Millis now);
+  [[nodiscard]] bool is_wanted(const Agent& agent, std::size_t job, Millis now) const;
   bool work(Agent& agent, std::size_t job, Millis now);
+  bool go_to_work(Agent& agent, std::size_t job, Millis now);
   void keep_shift(Agent& agent, Millis now);
   [[nodiscard]] bool is_on_duty(const Agent& agent, Millis now) const;
   [[nodiscard]] bool wants_to_change_duty(const Agent& agent, Millis now) const;
@@ -152,7 +154,7 @@ class Commerce {
 
   // trips.cpp: how it goes on.
   [[nodiscard]] Point position(const Agent& agent, Millis now) const;
-  [[nodiscard]] const Grounds& grounds_of(Purpose purpose, std::size_t job) const;
+  [[nodiscard]] const Grounds& grounds_of_trip(const Agent& agent) const;
   [[nodiscard]] std::optional<Path> way_to_market(const Agent& agent, const Grounds& grounds, Point from,
                                                   std::size_t market);
   [[nodiscard]] std::optional<std::pair<std::size_t, Path>> way_to_damage(const Agent& agent, std::size_t repair,
@@ -167,6 +169,7 @@ class Commerce {
   bool buy_meal(Agent& agent, Millis now);
   bool carry(Agent& agent, Millis now);
   bool fetch_kit(Agent& agent, Millis now);
+  bool stay_at_work(Agent& agent, Millis now);
 
   // saved.cpp
   void write(JsonWriter& out, const Agent& agent) const;

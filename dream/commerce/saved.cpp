@@ -29,6 +29,7 @@ std::optional<SeatRef> read_seat(const Scene& scene, const Json& json) {
 }
 
 TaskKind task_kind_of(Trip::Purpose purpose) {
+  if (purpose == Trip::Purpose::work) return TaskKind::work;
   if (purpose <= Trip::Purpose::deliver) return TaskKind::delivery;
   return purpose <= Trip::Purpose::mend ? TaskKind::repair : TaskKind::shared_meal;
 }
@@ -36,8 +37,10 @@ TaskKind task_kind_of(Trip::Purpose purpose) {
 // Whether the task is the one, if any, that an NPC has on this trip.
 bool goes_with(const std::optional<Task>& task, const std::optional<Trip>& trip) {
   if (!trip) return !task || task->kind == TaskKind::work;
-  if (trip->purpose != Trip::Purpose::deliver && trip->purpose != Trip::Purpose::mend) return !task;
-  return task && task->kind == task_kind_of(trip->purpose) && task->job == trip->job;
+  const bool needs_task = trip->purpose == Trip::Purpose::deliver || trip->purpose == Trip::Purpose::mend;
+  if (!task) return !needs_task;
+  if (!needs_task && trip->purpose != Trip::Purpose::work) return false;
+  return task->kind == task_kind_of(trip->purpose) && task->job == trip->job;
 }
 
 }  // namespace

@@ -17,7 +17,10 @@ Point Commerce::position(const Agent& agent, Millis now) const {
   return placement.route ? host_.npc_at(agent.placement) : placement.at;
 }
 
-const Grounds& Commerce::grounds_of(Purpose purpose, std::size_t job) const {
+const Grounds& Commerce::grounds_of_trip(const Agent& agent) const {
+  const Purpose purpose = agent.trip->purpose;
+  const std::size_t job = agent.trip->job;
+  if (purpose == Purpose::work) return agent.policy->grounds;
   if (purpose <= Purpose::eat) return economy_.meals[job].grounds;
   if (purpose <= Purpose::deliver) return economy_.deliveries[job].grounds;
   return purpose <= Purpose::mend ? economy_.repairs[job].grounds : economy_.socials[job].grounds;
@@ -81,8 +84,7 @@ void Commerce::hold(std::size_t placement, bool is_held, Millis now) {
 void Commerce::go_home(Agent& agent, Millis now) {
   if (agent.party.task) books_.cancel(agent.party);
   const Trip& trip = *agent.trip;
-  set_out(agent, Purpose::go_home, 0,
-          way_home(agent, grounds_of(trip.purpose, trip.job), trip.position(now), trip.home), now);
+  set_out(agent, Purpose::go_home, 0, way_home(agent, grounds_of_trip(agent), trip.position(now), trip.home), now);
 }
 
 void Commerce::travel(Agent& agent, Millis now) {
@@ -116,6 +118,7 @@ bool Commerce::arrive(Agent& agent, Millis now) {
         news_.residents.insert(user_id);
       }
       return false;
+    case Purpose::work: return stay_at_work(agent, now);
     case Purpose::go_home: agent.trip.reset(); return true;
   }
   go_home(agent, now);
@@ -166,6 +169,19 @@ bool Commerce::fetch_kit(Agent& agent, Millis now) {
   }
   books_.begin(agent.party, {.kind = TaskKind::repair, .job = repair, .target = way->first});
   set_out(agent, Purpose::mend, repair, std::move(way->second), now);
+  return true;
+}
+
+// It takes one batch after another, and goes back only when there is none for it here.
+bool Commerce::stay_at_work(Agent& agent, Millis now) {
+  if (agent.party.task) return false;
+  if (feed(agent, now)) return true;
+  for (const std::size_t job : agent.policy->works) {
+    if ((agent.policy->shift && !is_on_duty(agent, now)) || !work(agent, job, now)) continue;
+    agent.trip->job = job;
+    return true;
+  }
+  go_home(agent, now);
   return true;
 }
 

@@ -237,7 +237,9 @@ class EconomyBuilder {
                     .deliveries = find_all(node, "delivery", "deliveries", 4),
                     .meal = find_if_given(node, "meal", "meal"),
                     .shift = find_if_given(node, "shift", "shift"),
-                    .social = find_if_given(node, "social", "social")};
+                    .social = find_if_given(node, "social", "social"),
+                    .commutes = node.flag("commute"),
+                    .grounds = grounds_of(node)};
     require(node, std::ranges::count(economy_.accounts, account.actor, &Account::actor) == 0, "actor",
             "this actor already has an account", "merge the two");
     const bool works = !account.works.empty();

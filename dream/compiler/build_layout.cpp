@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "dream/compiler/build.h"
@@ -16,6 +18,30 @@ std::optional<Point> find_spawn(const Node& world, std::span<const Node* const> 
   }
   world.refuse("spawn", {ErrorCode::reference, fmt::format("no junction is named {}", in_quotes(world.text("spawn"))),
                          did_you_mean(world.text("spawn"), junctions, "give a point, as [x,y]")});
+}
+
+// Between a cycle lane and the traffic.
+constexpr double kCycleGap = 6;
+
+// Streets are carried, so one that lacks what a journey needs is left out, and is not an error.
+void add_street(const Node& street, std::span<const Node* const> statements, Scene& scene) {
+  const Position& at = street.statement->at;
+  std::vector<Point> points = street.points("points");
+  for (const std::string& id : street.has("points") ? std::vector<std::string>() : street.strings("via")) {
+    const auto junction = std::ranges::find_if(statements, [&](const Node* node) {
+      return node->keyword() == "junction" && node->id() == id && node->statement->at.source == at.source;
+    });
+    if (junction == statements.end() || !(*junction)->has_point("at")) {
+      scene.carried.push_back({"street.via", 1, at.line, at.source->module,
+                               fmt::format("no junction {} in this file gives a point", in_quotes(id))});
+      return;
+    }
+    points.push_back((*junction)->point("at"));
+  }
+  const double lanes = street.has("cycle_width") ? 2 * (street.number("cycle_width") + kCycleGap) : 0;
+  if (points.size() >= 2)
+    scene.streets.push_back(
+        {street.id(), std::move(points), street.number("width") + lanes, street.number("sidewalk")});
 }
 
 }  // namespace
@@ -37,11 +63,11 @@ void build_layout(std::span<const Node* const> statements, Scene& scene) {
           scene.surfaces.emplace_back(Surface{node->id(), node->points("points"), node->flag("walkable")});
       node->require(surface.points.size() >= 3 && surface.points.size() <= 64, ErrorCode::schema, "points",
                     fmt::format("this surface has {} points", surface.points.size()), "use 3 to 64");
-    } else if (keyword == "street" && node->points("points").size() >= 2) {
-      scene.streets.push_back({node->id(), node->points("points"), node->number("width"), node->number("sidewalk")});
+    } else if (keyword == "street") {
+      add_street(*node, statements, scene);
     }
   }
-  // Streets and crossings are carried, so one that lacks what a journey needs is not an error.
+  // Crossings are carried too.
   for (const Node* node : statements) {
     if (node->keyword() != "crossing" || !node->has_point("at")) continue;
     if (const auto street = index_of(scene.streets, node->text("street"))) {

@@ -53,8 +53,7 @@ class Linker {
       const bool is_journey = node.keyword() == "delivery" || node.keyword() == "repair" || node.keyword() == "meal" ||
                               node.keyword() == "shift" || node.keyword() == "social";
       if (!is_journey) continue;
-      if (node.has("on")) check_ground(node, "on", node.text("on"));
-      for (const std::string& id : node.strings("grounds")) check_ground(node, "grounds", id);
+      check_grounds(node);
       for (const std::string& id : node.strings("seats")) check_seat(node, id);
     }
   }
@@ -74,13 +73,15 @@ class Linker {
   const Placement& stationary(const Node& node) const {
     const Placement& actor = npc(node);
     node.require(!actor.route, kSchema, "actor", "vendors, workers and staff cannot follow a route",
-                 "place this NPC with at");
+                 "place this NPC with at, or give a worker with no shift commute=true");
     return actor;
   }
 
   void check_account(const Node& node, const Account& account, const Node& root) const {
     if (account.actor.empty()) return;
-    const Placement& actor = account.works.empty() && !account.shift ? npc(node) : stationary(node);
+    const Placement& actor =
+        (account.works.empty() || account.commutes) && !account.shift ? npc(node) : stationary(node);
+    if (actor.route && !account.works.empty()) check_grounds(node);
     if (!account.shift) return;
     root.all("shift")[*account.shift]->require(
         distance(scene_.economy->shifts[*account.shift].rest, actor.at) >= 16, kSchema, "rest",
@@ -117,6 +118,11 @@ class Linker {
                 : (building != nullptr && scene_.objects[building->object].has_interior) || may_be_carried(id);
     node.require(is_ground, kSchema, field, fmt::format("{} is not ground to walk on", in_quotes(id)),
                  "name a convex surface, or a placement with an interior");
+  }
+
+  void check_grounds(const Node& node) const {
+    if (node.has("on")) check_ground(node, "on", node.text("on"));
+    for (const std::string& id : node.strings("grounds")) check_ground(node, "grounds", id);
   }
 
   void check_seat(const Node& node, std::string_view id) const {

@@ -152,6 +152,11 @@ Programs::Outing Site::outing_of(const dream::Trip& trip, const dream::Agent& ag
     case Purpose::share:
       does(ActivityKind::social, economy.goods[economy.socials[trip.job].good].label, std::nullopt);
       break;
+    case Purpose::work: {
+      const dream::Work& work = economy.works[trip.job];
+      does(ActivityKind::work, work.label, commerce_->counter(work.market));
+      break;
+    }
     case Purpose::go_home: break;
   }
   return outing;

@@ -106,8 +106,13 @@ void meddle(LoneEconomy& economy, Random random) {
 }
 
 TEST(Commerce, SleepingMeansWhatSteppingEveryQuarterSecondDoes) {
-  const auto scene = must_compile(rewritten(kBazaar, {{"quantity=3,limit=3", "quantity=30,limit=30"}}));
-  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+  const std::string stocked = rewritten(kBazaar, {{"quantity=3,limit=3", "quantity=30,limit=30"}});
+  const std::array scenes{
+      must_compile(stocked),
+      must_compile(rewritten(stocked, {{"meal=lunch", "meal=lunch,works=[bake,sweep],commute=true,on=square"},
+                                       {"work=bake,shift=day", "shift=day"}}))};
+  for (std::uint64_t seed = 1; seed <= 18; ++seed) {
+    const auto& scene = scenes[seed > 12 ? 1 : 0];
     LoneEconomy asleep(scene);
     LoneEconomy awake(scene);
     Random random{seed};
