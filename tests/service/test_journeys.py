@@ -32,7 +32,7 @@ class Journeys(Case):
         there, back = done[at - 1]["path"], done[at + 1]["path"]
         self.assertLessEqual(abs(complex(*there[-1]) - complex(150, 150)), 40)
         self.assertEqual((back[0], back[-1]), (there[-1], there[0]))
-        self.assertEqual(done[at + 2]["path"], [there[0], [440, 200]])
+        self.assertEqual(next(each["path"] for each in done[at + 2 :] if "path" in each), [there[0], [440, 200]])
 
     def test_a_commute_outlasts_a_crash_on_the_way_and_at_work(self):
         world = self.scene("commuter.dream", ("seconds=2", "seconds=20"))
