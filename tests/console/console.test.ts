@@ -1,58 +1,15 @@
 import assert from "node:assert/strict";
-import { after, test, type TestContext } from "node:test";
-import type { BrowserContextOptions, Page } from "playwright-core";
-import { launchChromium } from "../support/browser.js";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
 import { beside, chatModel, eventually, hamlet, MINUTE, PATIENT, serve, token } from "../support/service.js";
-
-const browser = await launchChromium();
-after(() => browser.close());
-
-/** Fails the test if the page throws, breaks its security policy, or asks anything of another origin. */
-async function visit(t: TestContext, link: string, options: BrowserContextOptions = {}): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, ...options });
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(new URL(link).origin) || faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(link);
-  return page;
-}
-
-/** Serves a town, and follows the link that the program prints. */
-async function openConsole(t: TestContext, settings = {}, folder = hamlet(t), options: BrowserContextOptions = {}) {
-  const service = await serve(t, { JWT_SECRET: "", ...settings }, folder);
-  const link = await eventually(() => /http\S+\/console#token=([^&]+)\S+/.exec(service.output.stdout));
-  service.api.options.token = link[1];
-  return { ...service, page: await visit(t, link[0], options) };
-}
-
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-const shows = (page: Page, selector: string, hasText: string | RegExp) =>
-  page.locator(selector, { hasText }).first().waitFor();
-
-async function find(page: Page, name: string) {
-  await page.locator("#results li").first().waitFor();
-  await page.keyboard.press("/");
-  await page.keyboard.type(name);
-  await page.keyboard.press("Enter");
-}
-
-async function say(page: Page, message: string) {
-  await press(page, "Talk");
-  await page.getByLabel("Message").fill(message);
-  await page.keyboard.press("Enter");
-}
+import { find, openConsole, press, say, shows, visit } from "./page.js";
 
 async function tagAt(page: Page, npcId: string) {
   const box = await eventually(() => page.locator(`.tag[data-npc=${npcId}]`).boundingBox());
   return { x: box.x + box.width / 2, y: box.y };
 }
 
-test("the printed link shows an NPC walk, by the time controls, and its day", PATIENT, async (t) => {
+test("a link with a token shows an NPC walk, by the time controls, and its day", PATIENT, async (t) => {
   const { page, api, output } = await openConsole(t);
   await shows(page, "#time", "11:59");
   assert.equal(new URL(page.url()).hash, "");

@@ -69,7 +69,7 @@ export async function serve(t: TestContext, settings: Record<string, string> = {
   });
   const api = new Api({ url, token: token("game", "backend"), testToken: "tick" });
   const ports = { PORT: new URL(url).port, GATEWAY_PORT: new URL(gatewayUrl).port };
-  return { url, gatewayUrl, api, folder, ports, output, stop };
+  return { url, gatewayUrl, api, folder, ports, output, stop, child };
 }
 
 /** A model that only chats. It streams `opening` at once and `ending` when released. */

@@ -15,6 +15,8 @@ export interface FeedOptions {
   /** A saved `cursor`: the events since then are delivered too. */
   after?: number;
   retry?: RetryOptions;
+  /** A picture to keep up to date, such as an earlier feed's. Without it, a new one. */
+  town?: TownPicture;
 }
 
 interface FeedEvents extends LinkEvents {
@@ -24,7 +26,7 @@ interface FeedEvents extends LinkEvents {
 
 /** Follows the town as a backend, over HTTP: snapshots, then each event once and in order, across broken links. */
 export class Feed extends Emitter<FeedEvents> {
-  readonly town = new TownPicture();
+  readonly town: TownPicture;
   /** Where to resume from. Save it with the work done for an event. */
   cursor: number | undefined;
   private readonly backoff: Backoff;
@@ -37,6 +39,7 @@ export class Feed extends Emitter<FeedEvents> {
     private readonly options: FeedOptions = {},
   ) {
     super();
+    this.town = options.town ?? new TownPicture();
     this.cursor = options.after;
     this.backoff = new Backoff(options.retry);
     void this.follow();

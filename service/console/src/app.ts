@@ -1,17 +1,22 @@
-import { WorldNpcError, type Api, type Feed, type World } from "world-npc-client";
+import { WorldNpcError, type Api, type TownEvent, type World } from "world-npc-client";
 import { Atlas } from "./atlas.js";
 import { byId, setText, tabs } from "./dom.js";
+import type { Link } from "./link.js";
 import { MapView } from "./map.js";
 import { Matches } from "./matches.js";
 import { People } from "./people.js";
 import { Person } from "./person.js";
 import { SceneView } from "./scene.js";
-import { Talk, VISITOR } from "./talk.js";
+import { Talk } from "./talk.js";
 import { TimeControls } from "./time.js";
 import { showUsage } from "./usage.js";
+import { VISITOR } from "./visitor.js";
 
 const REFRESH_MS = 250;
 const POLL_MS = 3000;
+/** A large world is slow to send, so the wait between two askings is this many times what the last one took. */
+const WORLD_REST = 20;
+const LONGEST_WORLD_REST_MS = 60_000;
 
 /** Joins the console's parts to each other and to the service. */
 export class App {
@@ -28,16 +33,17 @@ export class App {
     if (id === "usage") void this.poll();
     if (id === "matches") void this.matches.poll();
   });
-  private worldMayHaveChanged = false;
+  private isPolling = false;
+  private worldDueAt = 0;
   private townHasChanged = true;
   private usageShown = "";
 
   constructor(
     private readonly api: Api,
-    private readonly feed: Feed,
+    private readonly link: Link,
     world: World,
   ) {
-    const { town } = feed;
+    const { town } = link;
     const atlas = () => this.atlas;
     this.atlas = new Atlas(world);
     this.map = new MapView(this.atlas, town, (npcId) => this.choose(npcId));
@@ -47,15 +53,12 @@ export class App {
     });
     this.person = new Person(api, atlas, town);
     this.talk = new Talk(api, town, this.map, () => this.atlas.world.interactRadius);
-    this.time = new TimeControls(api, town.clock, {
-      skipped: () => this.map.speech.clear(),
-      failed: (error) => setText(byId("link"), `Time did not change: ${WorldNpcError.from(error).message}`),
-    });
+    this.time = new TimeControls(api, town.clock, () => this.map.speech.clear());
     this.matches = new Matches(api);
     const nameOf = (npcId: string) => town.npc(npcId)?.name ?? npcId;
     this.scene = new SceneView(api, this.map, nameOf, () => town.clock.timeScale > 0);
     this.nameTown();
-    this.listenToTown();
+    link.listener = { event: (event) => this.takeEvent(event), mended: () => this.startAfresh() };
     byId("back").addEventListener("click", () => this.choose(undefined));
     addEventListener("keydown", (event) => this.takeKey(event));
     this.refresh();
@@ -64,22 +67,26 @@ export class App {
     setInterval(() => document.hidden || void this.poll(), POLL_MS);
   }
 
-  private listenToTown(): void {
-    const { feed, map } = this;
-    feed.on("event", () => (this.townHasChanged = true));
-    feed.on("event", ({ type, mapId }) => {
-      if (mapId === map.mapId && /^(scene_|market_|task_|npc_snapshot)/.test(type)) this.scene.markStale();
-    });
-    feed.on("npc_snapshot", () => (this.worldMayHaveChanged = true));
-    feed.on("npc_plan_changed", ({ npcId }) => npcId === this.person.npcId && void this.person.loadPlan());
-    feed.on("npc_conversation", (conversation) => map.speech.converse(conversation));
-    feed.on("npc_dialog", (record) => this.talk.takeClosing(record));
-    feed.on("npc_spoke", (spoke) => {
-      // A backend is sent private replies too, but they are not for whoever is looking at this screen.
-      if (!spoke.private || spoke.targetUserId === VISITOR) map.speech.say(spoke.npcId, spoke.text);
-    });
-    feed.on("disconnected", () => setText(byId("link"), "The service is not answering. Trying again…"));
-    feed.on("connected", () => setText(byId("link"), ""));
+  private takeEvent(event: TownEvent): void {
+    const { map } = this;
+    this.townHasChanged = true;
+    if (event.type === "npc_spoke") this.talk.takeReply(event);
+    if (event.mapId === map.mapId && /^(scene_|market_|task_|npc_snapshot)/.test(event.type)) this.scene.markStale();
+    if (event.type === "npc_plan_changed" && event.npcId === this.person.npcId) void this.person.loadPlan();
+    if (event.type === "npc_conversation") map.speech.converse(event);
+    // A backend is sent private replies too, but they are not for whoever is looking at this screen.
+    if (event.type === "npc_spoke" && (!event.private || event.targetUserId === VISITOR))
+      map.speech.say(event.npcId, event.text);
+  }
+
+  /** The service may now be running another town. */
+  private startAfresh(): void {
+    if (!this.link.town.npc(this.person.npcId ?? "")) this.choose(undefined);
+    this.map.speech.clear();
+    this.map.setAtlas(this.atlas);
+    this.talk.startAfresh();
+    this.worldDueAt = 0;
+    void this.poll();
   }
 
   private choose(npcId: string | undefined): void {
@@ -95,7 +102,9 @@ export class App {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const typing = event.target instanceof HTMLInputElement && event.key !== "Escape";
     if (typing) return;
-    if (this.talk.takeKey(event.key)) return event.preventDefault();
+    // Held down, it would quit the dialog and then close the NPC.
+    if (event.key === "Escape" && event.repeat) return;
+    if (this.talk.takeKey(event)) return event.preventDefault();
     if (event.key === "Escape" || event.key === "/") this.choose(undefined);
     if (event.key !== "/") return;
     event.preventDefault();
@@ -106,32 +115,41 @@ export class App {
   private refresh(): void {
     this.time.refresh();
     this.person.refresh();
+    this.talk.refresh();
     if (!this.townHasChanged) return;
     this.townHasChanged = false;
     this.people.refresh();
     this.map.refreshSwitches();
   }
 
-  /** For what no event tells of: tokens, satiety, why a plan is still a fallback, and edits to the world. */
+  /** For what no event tells of: tokens, accounts, why a plan is still a fallback, and edits to the world. */
   private async poll(): Promise<void> {
+    if (this.isPolling) return;
+    this.isPolling = true;
     try {
-      const status = await this.feed.sync();
+      const status = await this.link.status();
       this.time.takeStatus(status);
       this.scene.markStale();
       const usage = JSON.stringify([status.model, status.plans, status.pendingPlans, status.fallbacks, status.storage]);
       if (usage !== this.usageShown) showUsage(byId("usage"), status);
       this.usageShown = usage;
-      await this.person.loadPlan();
-      if (this.worldMayHaveChanged) this.takeWorld(await this.api.world());
+      await this.link.watch(Promise.all([this.person.loadPlan(), this.talk.poll()]));
+      if (performance.now() >= this.worldDueAt) await this.link.watch(this.loadWorld());
     } catch (error) {
-      // The feed reports a broken link.
+      // The link says when it is broken.
       if (!(error instanceof WorldNpcError)) throw error;
+    } finally {
+      this.isPolling = false;
     }
   }
 
-  private takeWorld(world: World): void {
-    this.worldMayHaveChanged = false;
-    if (JSON.stringify(world) === JSON.stringify(this.atlas.world)) return;
+  private async loadWorld(): Promise<void> {
+    const askedAt = performance.now();
+    const world = await this.api.world();
+    const isSame = JSON.stringify(world) === JSON.stringify(this.atlas.world);
+    this.worldDueAt = askedAt + Math.min(LONGEST_WORLD_REST_MS, WORLD_REST * (performance.now() - askedAt));
+    if (isSame) return;
+    this.link.renew();
     this.atlas = new Atlas(world);
     this.map.setAtlas(this.atlas);
     this.townHasChanged = true;

@@ -1,6 +1,7 @@
-import { Api, Feed, WorldNpcError } from "world-npc-client";
+import { Api, WorldNpcError } from "world-npc-client";
 import { App } from "./app.js";
 import { byId, setText } from "./dom.js";
+import { Link } from "./link.js";
 
 /** Moves a link's tokens out of the address bar, and so out of bookmarks and screenshots. */
 function takeLink(): boolean {
@@ -15,7 +16,8 @@ function askForToken(error?: WorldNpcError): void {
   const problem = error?.code === "forbidden" ? "it is not a backend's token" : error?.message;
   byId("app").hidden = true;
   byId("sign-in").hidden = false;
-  setText(byId("sign-in-problem"), problem ? `The console could not open: ${problem}.` : "");
+  const advice = error?.code === "unauthenticated" ? " If the service has printed a new link, open that." : "";
+  setText(byId("sign-in-problem"), problem ? `The console could not open: ${problem}.${advice}` : "");
   byId("token").focus();
 }
 
@@ -28,11 +30,10 @@ async function open(token: string): Promise<void> {
     fetch: (url, init) => fetch(url, { ...init, keepalive: init?.method === "DELETE" }),
   });
   const world = await api.world();
-  const feed = new Feed(api, { retry: { maxMs: 3000 } });
-  feed.on("disconnected", ({ error, willRetry }) => willRetry || askForToken(error));
-  await feed.next("connected");
+  const link = new Link(api, askForToken);
+  await link.ready;
   byId("app").hidden = false;
-  new App(api, feed, world);
+  new App(api, link, world);
 }
 
 byId("sign-in").addEventListener("submit", (event) => {

@@ -47,6 +47,7 @@ export class MapView {
       this.colour = readPalette();
       this.setAtlas(this.atlas);
     });
+    new ResizeObserver(() => this.revealSwitch()).observe(byId("maps"));
     const busiest = [...atlas.world.maps].sort((a, b) => town.npcs(b.id).length - town.npcs(a.id).length)[0];
     this.show(busiest?.id);
     const frame = (nowMs: number) => {
@@ -116,6 +117,17 @@ export class MapView {
     this.lastDrawn = "";
     this.sceneDrawn = -1;
     this.refreshSwitches();
+    this.revealSwitch();
+  }
+
+  /** A large town has more maps than the strip has room for. */
+  private revealSwitch(): void {
+    const strip = byId("maps");
+    const pressed = strip.querySelector<HTMLElement>("[aria-pressed=true]");
+    if (!pressed) return;
+    const room = strip.clientWidth - pressed.offsetWidth;
+    const left = pressed.offsetLeft - strip.scrollLeft;
+    if (left < 0 || left > room) strip.scrollLeft = pressed.offsetLeft - room / 2;
   }
 
   private tap(at: Point): void {

@@ -1,7 +1,14 @@
-import type { Api, ClockReply, Status, WorldClock } from "world-npc-client";
+import { WorldNpcError, type Api, type ClockReply, type Status, type WorldClock } from "world-npc-client";
 import { button, byId, fill, setPressed, setText } from "./dom.js";
 
 const SCALES = [0, 1, 10, 60, 600];
+
+function failureInWords(error: unknown): string {
+  const { code, message } = WorldNpcError.from(error);
+  return ["unauthenticated", "forbidden", "not_found"].includes(code)
+    ? "Time did not change: this tab's test token is from an earlier run. Open the link that the service printed."
+    : `Time did not change: ${message}.`;
+}
 
 /** The town's clock and, in development, the buttons that drive it. */
 export class TimeControls {
@@ -20,7 +27,7 @@ export class TimeControls {
   constructor(
     private readonly api: Api,
     private readonly clock: WorldClock,
-    private readonly on: { skipped(): void; failed(error: unknown): void },
+    private readonly onSkipped: () => void,
   ) {
     const skip = button(() => this.send({ advanceMs: this.hourMs }), "+1 h");
     fill(byId("time-controls"), ...this.scales.map(({ element }) => element), skip);
@@ -41,9 +48,10 @@ export class TimeControls {
   private send(change: { timeScale?: number; advanceMs?: number }): void {
     const changed = (reply: ClockReply) => {
       this.clock.set(reply.now, reply);
-      if (change.advanceMs) this.on.skipped();
+      if (change.advanceMs) this.onSkipped();
       this.refresh();
     };
-    this.api.testTime(change).then(changed, (error) => this.on.failed(error));
+    setText(byId("time-problem"), "");
+    this.api.testTime(change).then(changed, (error) => setText(byId("time-problem"), failureInWords(error)));
   }
 }
