@@ -31,7 +31,7 @@ struct Claim {
 };
 
 // Gives the ids of one kind: maps, places, NPCs or doors. An id is a name's slug, and since different names can share a
-// slug, all but one of those get a suffix. The suffix depends on the name alone, so the next import finds it again.
+// slug, all but one of those get a suffix. The suffix is made from the name, so the next import finds it again.
 class Ids {
  public:
   // `old` must outlive it.

@@ -21,15 +21,7 @@ class LayerReader {
 
   Result<void, Diagnostic> add_group(const Json& group, const Layer& outer) {
     for (const Json& json : group["layers"]) {
-      const Project& project = assets_.project();
-      Layer layer{
-          .json = json,
-          .offset = outer.offset + point_of(json, "offsetx", "offsety"),
-          .names = outer.names,
-          .properties =
-              project.read(json["properties"]).over(project.defaults_of(json["class"].text())).over(outer.properties)};
-      layer.names.push_back(layer_key(json["name"].text()));
-      auto added = json["layers"].exists() ? add_group(json, layer) : add_layer(std::move(layer));
+      auto added = json["layers"].exists() ? add_group(json, within(outer, json)) : add_layer(within(outer, json));
       if (!added) return added;
     }
     return {};
@@ -38,6 +30,17 @@ class LayerReader {
   std::vector<Layer> layers;
 
  private:
+  [[nodiscard]] Layer within(const Layer& outer, const Json& json) const {
+    const Project& project = assets_.project();
+    const Properties own = project.read(json["properties"]).over(project.defaults_of(json["class"].text()));
+    Layer layer{.json = json,
+                .offset = outer.offset + point_of(json, "offsetx", "offsety"),
+                .names = outer.names,
+                .properties = own.over(outer.properties)};
+    layer.names.push_back(layer_key(json["name"].text()));
+    return layer;
+  }
+
   Result<void, Diagnostic> add_layer(Layer layer) {
     const Json& json = layer.json;
     for (const Json& chunk : json["chunks"]) layer.pieces.push_back(chunk);

@@ -56,8 +56,12 @@ bool Naming::is_on(const Sheet& sheet, const Json& place) const {
 
 Claim Naming::claim_of(Mark& mark, const Sheet& sheet) const {
   Claim claim{.id = &mark.id, .name = mark.name, .rank = static_cast<double>(mark.object)};
-  claim.is_same = [this, &sheet, is_npc = mark.kind == Mark::Kind::npc](const Json& entry) {
-    return is_on(sheet, is_npc ? entry_of(old_places, entry.member("home").text()) : entry);
+  claim.is_same = [this, &sheet, &mark](const Json& entry) {
+    if (mark.kind != Mark::Kind::npc) return is_on(sheet, entry);
+    const Json home = entry_of(old_places, entry.member("home").text());
+    const std::string& named = mark.property("home");
+    return is_on(sheet, home) ||
+           (!named.empty() && (named == home.member("id").text() || is_same_name(named, home.member("name").text())));
   };
   if (mark.kind == Mark::Kind::place) claim.prefix = "loc_";
   if (mark.kind == Mark::Kind::door) {
@@ -75,8 +79,11 @@ void Naming::name_kind(Sheets& sheets, Mark::Kind kind, Ids& ids) const {
     for (Mark& mark : sheet.marks) {
       if (mark.kind != kind) continue;
       mark.id = mark.chosen_id();
-      if (mark.id.empty()) claims.push_back(claim_of(mark, sheet));
-      if (!mark.id.empty()) ids.reserve(mark.id);
+      if (mark.id.empty()) {
+        claims.push_back(claim_of(mark, sheet));
+      } else {
+        ids.reserve(mark.id);
+      }
     }
   }
   ids.assign(claims);
@@ -97,8 +104,11 @@ void Naming::name_homes(const Sheets& sheets, Ids& places) {
       Mark& home = homes_[npc.id] = {
           .name = npc.name + "'s home", .outline = npc.outline, .properties = properties, .object = npc.object};
       const auto place = marked.find(language::fold(home.name));
-      if (place == marked.end()) claims.push_back(claim_of(home, sheet));
-      if (place != marked.end()) home.id = place->second;
+      if (place != marked.end()) {
+        home.id = place->second;
+      } else {
+        claims.push_back(claim_of(home, sheet));
+      }
     }
   }
   places.assign(claims);

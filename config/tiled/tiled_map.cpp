@@ -29,6 +29,10 @@ Result<void, Diagnostic> check_kind(const Json& root) {
     return fail(
         error_at(root, fmt::format("{} maps cannot be imported", one_line(orientation)), "only orthogonal ones can"));
   }
+  for (const std::string_view key : {"width", "height", "tilewidth", "tileheight"}) {
+    if (root[key].exists() && !root[key].is_number())
+      return fail(error_at(root, fmt::format("the map's {} is not a number", key), "save the map again from Tiled"));
+  }
   const Point tile = point_of(root, "tilewidth", "tileheight");
   const Point size = point_of(root, "width", "height");
   if (std::min(tile.x, tile.y) < 1 || std::max(tile.x, tile.y) > kMaxTileSide ||

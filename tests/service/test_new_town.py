@@ -187,6 +187,7 @@ class ImportTiled(Case):
             (json_map(bomb | {"compression": "zstd"}), "damaged"),
             (json_map(bomb), "too long"),
             (json_map(tile_layer("Walls", [1])), "needs 72"),
+            (json_map(width="12"), "width is not a number"),
             (json_map(width=1e9), "1,048,576"),
             (json_map(tile_layer("Walls", [1] * 72)), "nowhere to stand"),
             ("<map>" + "<group>" * 99 + "</group>" * 99 + "</map>", "nested"),

@@ -343,6 +343,11 @@ class Names(TiledCase):
         for key in ("npcs", "locations"):
             self.assertEqual([entry["id"] for entry in again[key]], [entry["id"] for entry in first[key]])
 
+    def test_a_respelt_npc_who_lives_on_another_map_is_not_added_again(self):
+        inn = self.draw(objects(mark("place", "Inn")), name="inn.tmj")
+        first = self.fresh(inn, self.draw(objects(mark("npc", "Dr Simao", home="Inn"))))
+        self.assertEqual(self.again(self.draw(objects(mark("npc", "Dr. Simão", home="Inn")))), first)
+
     def test_maps_and_places_do_not_overwrite_their_namesakes(self):
         first = self.fresh(self.draw(objects(mark("place", "Café")), name="phố.tmj"))
         both = self.again(self.draw(objects(mark("place", "Cafe")), name="pho.tmj"))
