@@ -1,6 +1,8 @@
 """What other residents, and the log, may learn."""
 
-from rig import BACKEND, MINUTE, Case, token
+import re
+
+from rig import BACKEND, MINUTE, Case, eventually, token
 
 KIM = "kim@example.com"
 
@@ -54,6 +56,11 @@ class Privacy(Case):
         self.assertNotIn("fishing", " ".join(call.prompt for call in model.asked("plan") + model.asked("encounter")))
 
     def test_redirected_output_holds_no_token(self):
-        log = self.serve(JWT_SECRET="").log()
-        self.assertIn("/console", log)
-        self.assertNotIn("eyJ", log)
+        service = self.serve(JWT_SECRET="")
+        eventually(lambda: "/console" in service.log())
+        self.assertNotIn("eyJ", service.log())
+
+    def test_the_link_that_is_asked_for_signs_in(self):
+        service = self.serve(JWT_SECRET="", flags=["--print-token"])
+        printed = eventually(lambda: re.search(r"/console#token=([\w.-]+)", service.log()))
+        self.assertEqual(service.get("/world", token=printed[1]).status, 200)
