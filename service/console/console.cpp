@@ -46,7 +46,7 @@ std::string development_link(const config::Settings& settings, std::string_view 
   const auto keys = auth::load_keys(settings, settings.state_file(world_id));
   if (!keys || keys->secret.empty()) return link;
   const std::int64_t now = runtime::real_clock().utc_ms();
-  link += "#token=" + auth::issue_token(*keys, {"console", auth::Role::backend, now + kLinkLifeMs}, now);
+  link += "#token=" + auth::issue_token(*keys, {"console", auth::Role::backend, now + kLinkLifeMs}, now, world_id);
   if (settings.test_controls) link += "&time=" + escape(settings.test_control_token);
   return link;
 }

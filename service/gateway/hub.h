@@ -62,8 +62,8 @@ class Hub {
     bool placed_itself = false;
     std::uint64_t last_reply_seq = 0;  // Of the npc_spoke or npc_dialog to it that it was sent last.
     Allowance allowance;               // Until it has logged in as a resident.
-    bool awaits_key = false;        // Its login waits for the key set to be read.
-    std::vector<std::string> held;  // What it has sent meanwhile.
+    bool awaits_key = false;           // Its login waits for the key set to be read.
+    std::vector<std::string> held;     // What it has sent meanwhile.
 
     [[nodiscard]] bool is(auth::Role role) const { return caller && caller->role == role; }
   };
