@@ -59,7 +59,7 @@ std::string rules(const ChatBrief& brief) {
           "- say: only the words that you say aloud, with no narration and never the other person's lines\n",
           "- gesture: 你的动作或表情，几个字即可，没有就写 \"\"\n"
           "- say: 只写你说出口的话，不写旁白，也不替对方说话\n");
-  return text + language_request(town, brief.language);
+  return text;
 }
 
 std::string_view memory_heading(const Town& town) {
@@ -69,7 +69,11 @@ std::string_view memory_heading(const Town& town) {
 
 // Last, where a small model still has it in mind. Without it, one mixes up whose name is whose.
 std::string reminder(const ChatBrief& brief) {
-  return fmt::format(fmt::runtime(Wording{brief.town->language}(
+  // Many games that are in English never say which language a player has.
+  const bool may_differ = brief.town->language.code() == "en" && brief.language.code() == "en";
+  return (may_differ ? "Write in English, unless they write to you in another language.\n"
+                     : language_request(*brief.town, brief.language)) +
+         fmt::format(fmt::runtime(Wording{brief.town->language}(
                          "Reply as {} would. The messages that follow are the other person's: when they say \"I\" or "
                          "\"my\", they mean themselves.",
                          "请以{}的口吻回答。接下来的消息是对方说的，其中的“我”指对方自己。")),

@@ -18,8 +18,7 @@ std::string_view weekday_name(const Language& language, Date date) {
 std::string language_request(const Town& town, const Language& wanted) {
   if (town.language.code() == "zh" && wanted.code() == "zh")
     return wanted.script() == "Hant" ? "请用繁体中文。\n" : "请用中文。\n";
-  if (town.language.code() == "en" && wanted.code() == "en") return {};
-  // Small models follow a language's name far better than its tag.
+  // Small models follow a language's name far better than its tag. Even English is named, or they take the setting's.
   return fmt::format("Write in {}, but keep names as they are given.\n", wanted.english_name());
 }
 

@@ -59,6 +59,8 @@ class Structure(Case):
         here = service.beside("npc_cy")
         spoke = service.say("u", "npc_cy", "Hola", presence=here | {"language": "es_MX"})
         self.assertIn("Write in Spanish (Mexico)", system_message(model))
+        service.say("english", "npc_cy", "Hello")
+        self.assertIn("Write in English", system_message(model))
         self.assertRegex(spoke["text"], "(Soy|Me llamo) Cy")
         service.say("u", "npc_cy", "Hola")
         self.assertEqual(service.get("/residents/u/memory")["presence"]["language"], "es_MX")
