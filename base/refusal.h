@@ -10,10 +10,9 @@ namespace world_npc {
 
 // Why a request was not carried out. A refused request changes nothing.
 struct Refusal {
-  // The name that clients see, and its HTTP status.
+  // The name that clients see.
   struct Code {
     std::string_view name;
-    int status = 0;
 
     friend bool operator==(const Code&, const Code&) = default;
   };
@@ -24,20 +23,20 @@ struct Refusal {
 };
 
 namespace refused {
-inline constexpr Refusal::Code kInvalidRequest{"invalid_request", 400};
-inline constexpr Refusal::Code kUnauthenticated{"unauthenticated", 401};
-inline constexpr Refusal::Code kForbidden{"forbidden", 403};
-inline constexpr Refusal::Code kNotFound{"not_found", 404};
-inline constexpr Refusal::Code kWrongMap{"wrong_map", 409};
-inline constexpr Refusal::Code kTooFar{"too_far", 409};
-inline constexpr Refusal::Code kInTransition{"in_transition", 409};
-inline constexpr Refusal::Code kUnreachable{"unreachable", 409};
-inline constexpr Refusal::Code kConflict{"conflict", 409};
-inline constexpr Refusal::Code kCursorExpired{"cursor_expired", 410};
-inline constexpr Refusal::Code kTooLarge{"too_large", 413};
-inline constexpr Refusal::Code kThrottled{"throttled", 429};
-inline constexpr Refusal::Code kOverloaded{"overloaded", 503};
-inline constexpr Refusal::Code kStorageFailed{"storage_failed", 503};
+inline constexpr Refusal::Code kInvalidRequest{"invalid_request"};
+inline constexpr Refusal::Code kUnauthenticated{"unauthenticated"};
+inline constexpr Refusal::Code kForbidden{"forbidden"};
+inline constexpr Refusal::Code kNotFound{"not_found"};
+inline constexpr Refusal::Code kWrongMap{"wrong_map"};
+inline constexpr Refusal::Code kTooFar{"too_far"};
+inline constexpr Refusal::Code kInTransition{"in_transition"};
+inline constexpr Refusal::Code kUnreachable{"unreachable"};
+inline constexpr Refusal::Code kConflict{"conflict"};
+inline constexpr Refusal::Code kCursorExpired{"cursor_expired"};
+inline constexpr Refusal::Code kTooLarge{"too_large"};
+inline constexpr Refusal::Code kThrottled{"throttled"};
+inline constexpr Refusal::Code kOverloaded{"overloaded"};
+inline constexpr Refusal::Code kStorageFailed{"storage_failed"};
 }  // namespace refused
 
 template <class Value = void>

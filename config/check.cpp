@@ -40,7 +40,7 @@ std::string scene_counts(const dream::Scene& scene) {
 std::string town_counts(const Town& town) {
   std::set<const dialogue::Tree*> dialogs;
   for (const Npc& npc : town.npcs) {
-    if (npc.script && npc.script->dialog) dialogs.insert(npc.script->dialog.get());
+    if (npc.authored && npc.authored->dialog) dialogs.insert(npc.authored->dialog.get());
   }
   JsonWriter out;
   out.begin_object().field("maps", town.graph.maps().size()).field("nodes", town.graph.node_count());

@@ -54,7 +54,7 @@ class NpcReader {
     const auto home = need(fields.get("home"));
     npc.work = need(fields.get("work"));
     npc.spot = read_spot(fields.get("spot"), home, npc.id);
-    npc.script = read_script(reader_, fields, home);
+    npc.authored = read_authored(reader_, fields, home);
     read_routine(fields.array("routine", kMaxRoutineEntries), npc);
     MapSet maps = read_maps(fields.array("maps", kMaxMaps));
     fields.check_keys();

@@ -12,12 +12,30 @@
 namespace world_npc::config {
 
 // Each member is the setting of the same name; docs/settings.md explains them.
-struct Settings {
+
+// Those that one running world goes by.
+struct WorldSettings {
+  std::int64_t seed = 1;
+  std::int64_t turns_per_pair = 2000;
+  std::int64_t stored_turns = 2'000'000;
+  std::int64_t event_backlog = 50'000;
+  std::int64_t replan_cooldown_ms = 300'000;
+  bool social_enabled = true;
+  std::int64_t social_cooldown_ms = 30'000;
+  std::int64_t interact_cooldown_ms = 1000;
+  std::int64_t message_characters = 1000;
+  std::int64_t reply_characters = 500;
+  double time_scale = 1;
+  std::string start_time;
+  std::string record;
+};
+
+// With those of the process: its ports, keys, model, budget, storage and matches.
+struct Settings : WorldSettings {
   std::string world = "harbor";
   std::string host = "127.0.0.1";
   std::int64_t port = 8080;
   std::int64_t gateway_port = 8081;
-  std::int64_t seed = 1;
 
   std::string planner_url;
   std::string planner_api_key;
@@ -35,27 +53,14 @@ struct Settings {
 
   std::string state_path;
   bool persistence = true;
-  std::int64_t turns_per_pair = 2000;
-  std::int64_t stored_turns = 2'000'000;
-  std::int64_t event_backlog = 50'000;
-
-  std::int64_t replan_cooldown_ms = 300'000;
-  bool social_enabled = true;
-  std::int64_t social_cooldown_ms = 30'000;
-  std::int64_t interact_cooldown_ms = 1000;
-  std::int64_t message_characters = 1000;
-  std::int64_t reply_characters = 500;
 
   std::int64_t max_matches = 5000;
   std::int64_t match_idle_ms = 3'600'000;
   director::Rules director;   // DIRECTOR_...
   director::WaveRules waves;  // WAVES_...
 
-  double time_scale = 1;
-  std::string start_time;
   bool test_controls = false;
   std::string test_control_token;
-  std::string record;
 
   std::string env;
   std::string jwt_secret;

@@ -119,7 +119,7 @@ void read_world(WorldReader& reader, const Json& root) {
 
 LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::string_view file) {
   JsonProblems problems{std::string(file)};
-  ScriptFiles files(source, problems);
+  AuthoredFiles files(source, problems);
   auto town = std::make_shared<Town>();
   if (const auto root = Json::parse(text, JsonSyntax::relaxed)) {
     WorldReader reader(*town, problems, files);

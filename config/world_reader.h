@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/json_fields.h"
-#include "config/script_files.h"
+#include "config/authored_files.h"
 #include "language/placeholders.h"
 #include "town/town.h"
 
@@ -31,7 +31,7 @@ inline constexpr std::size_t kMaxMetaBytes = 16'384;
 // Builds a town from as much of a file as is sound, so that one mistake hides no other.
 class WorldReader {
  public:
-  WorldReader(Town& building, JsonProblems& found, ScriptFiles& beside)
+  WorldReader(Town& building, JsonProblems& found, AuthoredFiles& beside)
       : town(building), problems(found), files(beside) {}
 
   // Each resolves a reference, and reports one that names nothing.
@@ -56,7 +56,7 @@ class WorldReader {
 
   Town& town;
   JsonProblems& problems;
-  ScriptFiles& files;
+  AuthoredFiles& files;
 
  private:
   template <class Id>
@@ -77,7 +77,7 @@ void read_opening_account(WorldReader& reader, const Json& json);
 
 // A map's "scene", and an NPC's "dialog" or "behavior".
 void read_scene(WorldReader& reader, JsonFields& fields, MapId map);
-std::shared_ptr<const Authored> read_script(WorldReader& reader, JsonFields& fields, std::optional<LocationId> home);
+std::shared_ptr<const Authored> read_authored(WorldReader& reader, JsonFields& fields, std::optional<LocationId> home);
 
 // Makes NPCs of those that the map's scene places. Gives the ids that were already taken.
 std::vector<std::string> add_placements(Town& town, MapId map);

@@ -53,7 +53,7 @@ std::vector<model::Message> summary_messages(const Town& town, std::string_view 
 }
 
 Result<std::string> read_summary(const Town& town, std::string_view old_summary, const std::vector<Turn>& turns,
-                                 const model::Reply& reply) {
+                                 const model::Completion& reply) {
   if (reply.cut) return fail("The notes are too long.");
   std::string notes = one_line(reply.text);
   if (count_characters(notes) > kMaxSummaryCharacters) {

@@ -21,6 +21,6 @@ inline constexpr std::size_t kMaxSummaryCharacters = 1000;
 // The new summary, on one line. It is refused if it was `cut`, or if it lets go of the old one without telling of the
 // talk in its place, as "No changes." and a refusal do. The error is a sentence for the model.
 [[nodiscard]] Result<std::string> read_summary(const Town& town, std::string_view old_summary,
-                                               const std::vector<Turn>& turns, const model::Reply& reply);
+                                               const std::vector<Turn>& turns, const model::Completion& reply);
 
 }  // namespace world_npc::dialogue

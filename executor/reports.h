@@ -78,7 +78,7 @@ struct Census {
   std::size_t fallback_plans = 0;
   std::size_t plans_queued = 0;
   std::size_t plans_asked = 0;
-  std::size_t plans_put_by = 0;  // Until the model is back.
+  std::size_t plans_deferred = 0;  // Until the model is back.
   std::size_t encounters_pending = 0;
   bool sweeping = false;  // Midnight or a notice is still being worked off, and no plan job is handed out.
   std::size_t placements = 0;

@@ -1,37 +1,21 @@
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <string_view>
 #include <vector>
 
-#include "base/calendar.h"
-#include "base/refusal.h"
-#include "executor/command.h"
-#include "executor/journal.h"
-#include "executor/options.h"
+#include "executor/commands.h"
+#include "executor/events.h"
+#include "executor/records.h"
 #include "executor/reports.h"
-
-namespace world_npc::dream {
-struct Driven;
-}
 
 namespace world_npc::executor {
 
+// In executor/scene_reports.h.
 struct EconomyView;
-struct Parts;
-struct SavedClock;
 struct SceneView;
 
-struct Start {
-  std::shared_ptr<const Town> town;
-  Options options;
-  std::vector<Record> stored;  // The world's own, and at least those of each resident who has a task.
-  WorldTime now = 0;
-  std::optional<CalendarTime> game_reading;  // For a game clock, this beats the stored one and the world's own.
-  bool is_correction = false;                // See Jump.
-  std::uint64_t skipped_seq = 0;             // Beyond what is stored as used.
-  double time_scale = 1;                     // Only reported: the caller is what makes time pass.
-};
+struct Systems;
 
 // The running world, as a pure state machine: commands and time go in; events, writes and jobs come out. It has no
 // clock, file, thread or unseeded number, so the same start and the same commands give the same events.
@@ -51,52 +35,19 @@ class World {
   // Swaps what has been produced into `output`, whose storage is reused.
   void take_output(Output& output);
 
-  void apply(const Jump& command);
-  Answer<> apply(const SkipTo& command);
-  Answer<> apply(const SetPaused& command);
-  void apply(const SetTimeScale& command);
-  void apply(const SaveClock& command);
-
-  Answer<std::string> apply(const PostNotice& command);  // Gives its id.
-  Answer<> apply(const LiftNotice& command);
-  Answer<ErrandSent> apply(const SendOnErrand& command);
-  Answer<> apply(const CancelErrand& command);
-  Answer<> apply(const SetNpcPresence& command);
-  Answer<> apply(const Reload& command);
-  void apply(const Undo& command);
-
-  Answer<> apply(const PlaceResident& command);
-  void apply(const RemoveResident& command);
-  void apply(const LoadResident& command);
-  void apply(const UnloadResidents& command);
-  Answer<ChatBrief> apply(const BeginChat& command);
-  void apply(const EndChat& command);
-  Answer<Event> apply(const Speak& command);  // Gives a copy of its npc_spoke.
-
-  // Gives a copy of its npc_dialog or npc_spoke, or nothing if it draws no line.
-  Answer<std::optional<Event>> apply(const Press& command);
-  Answer<Event> apply(const Choose& command);  // Gives a copy of its npc_dialog.
-  void apply(const EndDialog& command);
-  Answer<Account> apply(const AdjustAccount& command);
-  void apply(const EraseBelongings& command);
-
-  // Their answers' types are in scenes/reports.h.
-  Answer<dream::Driven> apply(const Drive& command);
-  Answer<> apply(const Trade& command);
-  Answer<std::optional<Point>> apply(const Respawn& command);  // Gives the spawn point, if the scene has one.
-  Answer<> apply(const StartOver& command);
-
-  std::optional<PlanJob> apply(const TakePlanJob& command);
-  void apply(const PlanAnswered& command);
-  void apply(const PlanFailed& command);
-  void apply(const RetryPlans& command);
-  void apply(const EncounterWritten& command);
+  // executor/commands.h has each command and what it gives.
+  template <std::convertible_to<Command> Some>
+  auto apply(const Some& command) {
+    return command.run(*state_);
+  }
 
   [[nodiscard]] const std::shared_ptr<const Town>& town() const;
   [[nodiscard]] WorldTime now() const;
   [[nodiscard]] const Calendar& calendar() const;
-  [[nodiscard]] std::uint64_t seq() const { return journal_.seq(); }
-  [[nodiscard]] const Journal& journal() const { return journal_; }
+  [[nodiscard]] std::uint64_t seq() const;
+  // As it is to be stored. Null if there is none, or it is that of a resident who is not loaded.
+  [[nodiscard]] const Record* record(std::string_view kind, std::string_view key) const;
+  [[nodiscard]] std::vector<Record> records(std::string_view kind) const;
   [[nodiscard]] Pace pace() const;
 
   [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const;
@@ -109,17 +60,9 @@ class World {
   [[nodiscard]] const Resident* resident(std::string_view user_id) const;
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
   [[nodiscard]] Holdings holdings(const std::string& user_id) const;
-  [[nodiscard]] std::vector<std::string> residents_with_tasks() const;
   [[nodiscard]] bool has_task(std::string_view user_id) const;
   [[nodiscard]] SceneView scene(MapId map) const;
   [[nodiscard]] EconomyView economy(MapId map) const;
-  // Whether a write that a timer made must be taken back with an earlier one that failed: it may spend what that gave.
-  [[nodiscard]] static bool falls_with_earlier_writes(const Record& record);
-  // The kind of record that a resident with a task has.
-  [[nodiscard]] static std::string_view task_kind();
-  // StartOver changes the records of these kinds, as after_start_over says. Its caller does so for those not loaded.
-  [[nodiscard]] static std::array<std::string_view, 2> kinds_that_start_over();
-  [[nodiscard]] static Record after_start_over(Record record, const Town& town, MapId map);
   // Whether Dream has a clock and states for SaveClock to write.
   [[nodiscard]] bool runs_programs() const;
   [[nodiscard]] std::vector<Notice> notices() const;
@@ -127,21 +70,11 @@ class World {
   [[nodiscard]] Census census() const;
 
  private:
-  enum class Rebuild { carrying_on, as_jump, as_correction };
-
-  World(Start& start, const SavedClock& saved);
-
+  [[nodiscard]] Systems& systems() const;
   void fire();
-  void save_clock(bool as_undo);
-  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
-               std::optional<MapId> starts_over = {});
 
-  Options options_;
-  double time_scale_;
-  Journal journal_;
-  std::uint64_t seq_ceiling_ = 0;
+  std::unique_ptr<WorldState> state_;
   std::uint64_t timers_fired_ = 0;
-  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace world_npc::executor

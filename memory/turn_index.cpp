@@ -129,27 +129,4 @@ std::vector<std::int64_t> TurnIndex::search(std::string_view query, std::int64_t
   return numbers;
 }
 
-TurnIndex& IndexCache::use(std::int64_t pair_row, bool with_private, const Language& language, std::int64_t oldest) {
-  const auto found = std::ranges::find_if(
-      slots_, [&](const Slot& slot) { return slot.pair_row == pair_row && slot.with_private == with_private; });
-  if (found != slots_.end() && found->index.language().reads_like(language) &&
-      2 * found->index.count_before(oldest) <= found->index.size()) {
-    slots_.splice(slots_.begin(), slots_, found);
-  } else {
-    if (found != slots_.end()) slots_.erase(found);
-    slots_.push_front({pair_row, with_private, TurnIndex(language)});
-  }
-  std::size_t turns = 0;
-  for (const Slot& slot : slots_) turns += slot.index.size();
-  while (slots_.size() > 1 && (turns > max_turns_ || slots_.size() > kMaxIndexes)) {
-    turns -= slots_.back().index.size();
-    slots_.pop_back();
-  }
-  return slots_.front().index;
-}
-
-void IndexCache::drop(std::int64_t pair_row) {
-  slots_.remove_if([&](const Slot& slot) { return slot.pair_row == pair_row; });
-}
-
 }  // namespace world_npc::memory

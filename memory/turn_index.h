@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <string_view>
 #include <vector>
 
@@ -24,7 +23,6 @@ class TurnIndex {
   void add(const std::vector<Turn>& turns);
   [[nodiscard]] std::int64_t last_number() const { return entries_.empty() ? 0 : entries_.back().number; }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
-  [[nodiscard]] std::size_t count_before(std::int64_t number) const;
 
   // The numbers of the turns that match or stand beside a match, best first. Those before `oldest` count for nothing.
   [[nodiscard]] std::vector<std::int64_t> search(std::string_view query, std::int64_t oldest, bool with_withheld) const;
@@ -44,36 +42,13 @@ class TurnIndex {
 
   using Holders = StringMap<std::vector<std::uint32_t>>;  // The positions in entries_ that have each term.
 
+  [[nodiscard]] std::size_t count_before(std::int64_t number) const;
   void spread(const std::vector<std::uint32_t>& said, double worth, bool is_match, std::vector<Score>& scores) const;
 
   Language language_;
   std::vector<Entry> entries_;
   Holders words_;
   Holders dates_;
-};
-
-// Keeps the indexes that were used last.
-class IndexCache {
- public:
-  static constexpr std::size_t kMaxIndexes = 128;
-
-  explicit IndexCache(std::int64_t max_turns) : max_turns_(static_cast<std::size_t>(max_turns)) {}
-
-  // Valid until the next call. Empty if it is new, if it was in another language, or if most of what it held came
-  // before `oldest`.
-  [[nodiscard]] TurnIndex& use(std::int64_t pair_row, bool with_private, const Language& language, std::int64_t oldest);
-  void drop(std::int64_t pair_row);
-  void clear() { slots_.clear(); }
-
- private:
-  struct Slot {
-    std::int64_t pair_row = 0;
-    bool with_private = false;
-    TurnIndex index;
-  };
-
-  std::size_t max_turns_;
-  std::list<Slot> slots_;  // The latest first.
 };
 
 }  // namespace world_npc::memory

@@ -1,13 +1,13 @@
 #include "model/client.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
 #include <mutex>
 #include <thread>
+
+#include <pthread.h>
 
 #include "base/text.h"
 #include "model/dispatcher.h"
@@ -17,11 +17,6 @@ namespace {
 
 constexpr std::int64_t kLongestSleepMs = 1000;
 constexpr std::int64_t kLongestSettingMs = 86'400'000;
-
-template <class StandardClock>
-std::int64_t read_ms() {
-  return std::chrono::duration_cast<std::chrono::milliseconds>(StandardClock::now().time_since_epoch()).count();
-}
 
 Result<void> check_ranges(const Options& options) {
   const auto within = [](auto value, auto low, auto high) { return value >= low && value <= high; };
@@ -204,8 +199,6 @@ class Client::Worker {
 Result<std::unique_ptr<Client>> Client::create(Options options) {
   options.model = std::string(trim(options.model));
   options.dialogue_model = std::string(trim(options.dialogue_model));
-  if (!options.clock.steady_ms) options.clock.steady_ms = read_ms<std::chrono::steady_clock>;
-  if (!options.clock.utc_ms) options.clock.utc_ms = read_ms<std::chrono::system_clock>;
   if (const auto ranges = check_ranges(options); !ranges) return fail(ranges.error());
   auto endpoint = Endpoint::from(options);
   if (!endpoint) return fail(endpoint.error());

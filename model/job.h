@@ -55,7 +55,7 @@ struct Job {
   int downgrades = 0;
   Cost cost;
   std::unique_ptr<Attempt> attempt;
-  std::optional<Result<Reply, Failure>> result;  // Set when it has ended.
+  std::optional<Result<Completion, Failure>> result;  // Set when it has ended.
 };
 
 }  // namespace world_npc::model

@@ -6,15 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "model/budget.h"
 
 namespace world_npc::model {
-
-// Both functions are called from any thread. One left empty reads the real clock.
-struct Clock {
-  std::function<std::int64_t()> steady_ms;
-  std::function<std::int64_t()> utc_ms;  // Since 1970.
-};
 
 // Called on the client's thread, and must not block. Store the records, in the order of the calls, then call `done`
 // once with whether they are durable: from any thread, at once or later, even after the client is gone.

@@ -77,7 +77,7 @@ void drop_oldest_turns(Messages& messages, int token_limit) {
 // Object mode is refused unless a message has the word.
 void ask_for_json(Messages& messages) {
   const auto has_word = [](const Message& each) { return ascii_lower(each.text).find("json") != std::string::npos; };
-  if (std::ranges::none_of(messages, has_word)) append(messages, Role::user, "Reply with one JSON object.");
+  if (std::ranges::none_of(messages, has_word)) append(messages, Role::user, "Completion with one JSON object.");
 }
 
 Messages fitted_messages(const Request& request, const Amendments& amendments, int token_limit) {

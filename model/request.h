@@ -25,7 +25,7 @@ struct Message {
   std::string text;
 };
 
-struct Reply {
+struct Completion {
   std::string text;         // Valid UTF-8, trimmed, without the model's thoughts, and not empty.
   Json json;                // Exists if the request needs_json(). An object or an array; not validated.
   bool cut = false;         // The output limit ended the text.
@@ -55,10 +55,16 @@ struct Request {
   std::function<bool(std::string_view piece, std::string_view so_far)> on_delta;
   // Accepts a reply, or names its fault in a sentence for the model, which is then asked once more. A faulty reply
   // that was `cut` is asked for again with a higher output limit instead.
-  std::function<std::optional<std::string>(const Reply&)> check;
+  std::function<std::optional<std::string>(const Completion&)> check;
 
   [[nodiscard]] bool needs_json() const { return !schema.empty() && !allows_text; }
 };
+
+// For Request::check.
+template <class Value>
+[[nodiscard]] std::optional<std::string> fault_of(const Result<Value>& read) {
+  return read ? std::nullopt : std::optional(read.error());
+}
 
 enum class FailureKind {
   unreachable,
@@ -101,7 +107,7 @@ struct Cost {
 };
 
 struct Outcome {
-  Result<Reply, Failure> reply;
+  Result<Completion, Failure> reply;
   Cost cost;
 };
 

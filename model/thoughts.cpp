@@ -49,7 +49,7 @@ class Sieve {
  public:
   Sieve(std::string_view content, bool more_to_come) : rest_(content), more_to_come_(more_to_come) {}
 
-  Speech speech() && {
+  VisibleText speech() && {
     while (!rest_.empty()) step();
     speech_.doubtful = doubt_.has_value();
     if (more_to_come_ && doubt_) speech_.text.resize(doubt_->at);
@@ -150,7 +150,7 @@ class Sieve {
 
   std::string_view rest_;
   bool more_to_come_;
-  Speech speech_;
+  VisibleText speech_;
   bool spoken_ = false;     // Whether the text holds more than blanks and a fence.
   bool answering_ = false;  // The final channel has begun.
   std::optional<Doubt> doubt_;
@@ -158,7 +158,7 @@ class Sieve {
 
 }  // namespace
 
-Speech without_thoughts(std::string_view content, bool more_to_come) {
+VisibleText without_thoughts(std::string_view content, bool more_to_come) {
   while (more_to_come && content.ends_with(kReplacement)) content.remove_suffix(kReplacement.size());
   return Sieve(content, more_to_come).speech();
 }

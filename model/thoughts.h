@@ -6,7 +6,7 @@
 
 namespace world_npc::model {
 
-struct Speech {
+struct VisibleText {
   std::string text;               // Trimmed.
   bool unclosed_thought = false;  // The text ended inside a thought.
   bool unopened_thought = false;  // A thought had only its closing tag.
@@ -19,6 +19,6 @@ struct Speech {
 // Takes out thoughts and the wrappers around an answer, and ends the text at a chat template's token
 // (model/marker.h). If the text begins with JSON, the strings in that are left as they are.
 // While `more_to_come`, holds back an ending that may be half of a marker or a character. Pure.
-[[nodiscard]] Speech without_thoughts(std::string_view content, bool more_to_come);
+[[nodiscard]] VisibleText without_thoughts(std::string_view content, bool more_to_come);
 
 }  // namespace world_npc::model

@@ -45,7 +45,7 @@ bool thinks_past_limit(const Attempt& attempt) {
          completion.reasoning.size() / kMostBytesInAToken > static_cast<std::size_t>(attempt.prompt.output_limit);
 }
 
-ThoughtSize thought_size(const Completion& completion, std::string_view content, const Speech& speech) {
+ThoughtSize thought_size(const Completion& completion, std::string_view content, const VisibleText& speech) {
   if (completion.reasoning_tokens) return {*completion.reasoning_tokens};
   const std::int64_t said =
       estimate_tokens(speech.text) + estimate_tokens(content.substr(content.size() - speech.tail_bytes));

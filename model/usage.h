@@ -23,6 +23,7 @@ struct ThoughtSize {
 };
 
 // How much of the output was thought. `speech` is what was found in `content`.
-[[nodiscard]] ThoughtSize thought_size(const Completion& completion, std::string_view content, const Speech& speech);
+[[nodiscard]] ThoughtSize thought_size(const Completion& completion, std::string_view content,
+                                       const VisibleText& speech);
 
 }  // namespace world_npc::model

@@ -71,7 +71,7 @@ Verdict spent_on_thinking(Job& job, Dialect& dialect) {
 
 Verdict timed_out(const Attempt& attempt) {
   const Completion& completion = attempt.exchange->reader().completion();
-  const Speech speech = without_thoughts(unshelter(completion.content), true);
+  const VisibleText speech = without_thoughts(unshelter(completion.content), true);
   const bool thinks = attempt.prompt.thinking_tokens > 0 || !completion.reasoning.empty() || speech.unclosed_thought;
   if (!thinks || !speech.text.empty()) return failed(FailureKind::timeout, "the model server did not answer in time");
   return {fail(Failure{FailureKind::timeout, "the model thinks first, and had not begun to answer in time", true})};
@@ -141,11 +141,11 @@ std::optional<Verdict> judge_delivery(Job& job, Dialect& dialect, const Endpoint
   return std::nullopt;
 }
 
-std::optional<std::string> fault_in(const Reply& reply, const Request& request) {
+std::optional<std::string> fault_in(const Completion& reply, const Request& request) {
   return request.check ? request.check(reply) : std::nullopt;
 }
 
-Verdict checked(Reply reply, const std::optional<std::string>& fault, Job& job, const Endpoint& endpoint) {
+Verdict checked(Completion reply, const std::optional<std::string>& fault, Job& job, const Endpoint& endpoint) {
   if (!fault) {
     if (!reply.incomplete) relay(job, reply.text);
     return {std::move(reply)};
@@ -158,7 +158,8 @@ Verdict checked(Reply reply, const std::optional<std::string>& fault, Job& job, 
 }
 
 // Notes what the reply shows of the model's thinking, and returns the thought's tokens.
-std::int64_t learn_of_thought(std::string_view content, const Speech& speech, bool cut, Job& job, Dialect& dialect) {
+std::int64_t learn_of_thought(std::string_view content, const VisibleText& speech, bool cut, Job& job,
+                              Dialect& dialect) {
   const Completion& completion = job.attempt->exchange->reader().completion();
   const Prompt& sent = job.attempt->prompt;
   if (speech.unopened_thought) dialect.unopened_thoughts = true;
@@ -175,8 +176,8 @@ Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Completion& completion = job.attempt->exchange->reader().completion();
   dialect.has_answered = true;
   const std::string content = unshelter(completion.content);
-  const Speech speech = without_thoughts(content, false);
-  Reply reply{.text = speech.text, .cut = completion.cut() && speech.tail_bytes == 0};
+  const VisibleText speech = without_thoughts(content, false);
+  Completion reply{.text = speech.text, .cut = completion.cut() && speech.tail_bytes == 0};
   if (reply.text.empty() && completion.called_tools) {
     return failed(FailureKind::bad_reply, "the model called a tool and said nothing");
   }
@@ -216,7 +217,7 @@ void relay_stream(Job& job) {
   const Completion& completion = attempt.exchange->reader().completion();
   if (!job.request.on_delta || !completion.streamed || completion.refused) return;
   if (std::exchange(attempt.relayed_bytes, completion.content.size()) == completion.content.size()) return;
-  const Speech speech = without_thoughts(unshelter(completion.content), true);
+  const VisibleText speech = without_thoughts(unshelter(completion.content), true);
   if (speech.closed_thought || !attempt.dialect.unopened_thoughts) relay(job, speech.text);
 }
 
@@ -230,7 +231,7 @@ Verdict judge(Job& job, Dialect& dialect, const Endpoint& endpoint) {
       undelivered->reply.error().by_thinking) {
     return *std::move(undelivered);
   }
-  const Reply broken{.text = job.attempt->relayed, .incomplete = true};
+  const Completion broken{.text = job.attempt->relayed, .incomplete = true};
   return checked(broken, fault_in(broken, job.request), job, endpoint);
 }
 

@@ -14,7 +14,7 @@ enum class Remedy {
 };
 
 struct Verdict {
-  Result<Reply, Failure> reply;  // What the job ends with unless the remedy is tried.
+  Result<Completion, Failure> reply;  // What the job ends with unless the remedy is tried.
   Remedy remedy = Remedy::none;
 };
 

@@ -2,11 +2,12 @@
 
 namespace world_npc {
 
-Result<std::unique_ptr<Service>> Service::start(runtime::Setup setup) {
+Result<std::unique_ptr<Service>> Service::start(hosting::Setup setup) {
   const config::Settings settings = setup.settings;
   const std::string world_id = setup.town->id;
   const std::string state_file = settings.state_file(world_id);
   setup.state_file = settings.persistence ? state_file : "";
+  setup.encode = wire::to_json;
 
   // Whatever can fail without touching the state file goes first.
   auto listener = http::Listener::bind(settings.host, static_cast<int>(settings.port));
@@ -24,29 +25,29 @@ Result<std::unique_ptr<Service>> Service::start(runtime::Setup setup) {
                     "there or name its file with --state. To begin a new one here, make the folder",
                     path.string()));
   }
-  auto runtime = runtime::Runtime::open(std::move(setup));
-  if (!runtime) return fail(runtime.error());
+  auto host = hosting::Host::open(std::move(setup));
+  if (!host) return fail(host.error());
   if (!settings.has_token_key()) keys = auth::load_keys(settings, state_file);
   if (!keys) return fail(keys.error());
 
   std::unique_ptr<Service> service(new Service);
-  service->runtime_ = std::move(*runtime);
+  service->host_ = std::move(*host);
   service->listener_ = std::move(*listener);
   service->gateway_ = std::move(*gateway);
-  service->tokens_ = std::make_unique<auth::TokenChecker>(
-      std::move(*keys), world_id, [&engine = service->runtime_->engine] { return engine.steady_ms(); });
+  service->tokens_ =
+      std::make_unique<auth::TokenChecker>(std::move(*keys), world_id, service->host_->clock().steady_ms);
   service->origins_ = std::make_unique<auth::Origins>(settings.allowed_origins);
-  service->front_ =
-      std::make_unique<http::Front>(*service->runtime_, *service->tokens_, *service->origins_, service->port());
-  service->runtime_->start();
-  service->gateway_->start(*service->runtime_, *service->tokens_, *service->origins_, service->port());
-  service->listener_->start(std::bind_front(&http::Front::answer, service->front_.get()));
+  service->handler_ =
+      std::make_unique<http::RequestHandler>(*service->host_, *service->tokens_, *service->origins_, service->port());
+  service->host_->start();
+  service->gateway_->start(*service->host_, *service->tokens_, *service->origins_, service->port());
+  service->listener_->start(std::bind_front(&http::RequestHandler::answer, service->handler_.get()));
   return service;
 }
 
 Service::~Service() {
   listener_->stop_accepting();
-  runtime_->stop();
+  host_->world().stop();
 }
 
 }  // namespace world_npc

@@ -2,33 +2,32 @@
 
 #include <memory>
 
+#include "hosting/host.h"
 #include "service/auth/origins.h"
 #include "service/auth/tokens.h"
 #include "service/gateway/gateway.h"
-#include "service/http/front.h"
-#include "service/runtime/runtime.h"
+#include "service/http/request_handler.h"
 
 namespace world_npc {
 
 // A world with both its ports open. Destroying it stops it cleanly.
 class Service {
  public:
-  // `state_file` in `setup` is chosen here, from the settings. The error is a sentence for the user.
-  [[nodiscard]] static Result<std::unique_ptr<Service>> start(runtime::Setup setup);
+  // `state_file` and `encode` in `setup` are chosen here. The error is a sentence for the user.
+  [[nodiscard]] static Result<std::unique_ptr<Service>> start(hosting::Setup setup);
   ~Service();
 
   [[nodiscard]] int port() const { return listener_->port(); }
   [[nodiscard]] int gateway_port() const { return gateway_->port(); }
-  [[nodiscard]] runtime::Runtime& runtime() { return *runtime_; }
 
  private:
   Service() = default;
 
   // Each may use those above it.
-  std::unique_ptr<runtime::Runtime> runtime_;
+  std::unique_ptr<hosting::Host> host_;
   std::unique_ptr<auth::TokenChecker> tokens_;
   std::unique_ptr<auth::Origins> origins_;
-  std::unique_ptr<http::Front> front_;
+  std::unique_ptr<http::RequestHandler> handler_;
   std::unique_ptr<gateway::Gateway> gateway_;
   std::unique_ptr<http::Listener> listener_;
 };

@@ -16,7 +16,7 @@ namespace dialogue {
 struct Tree;
 }
 
-// An NPC's one script: a dialog tree, a Dream behavior, or the Dream placement that it is.
+// An NPC's authored behavior: a dialog tree, a Dream behavior, or the Dream placement that it is.
 struct Authored {
   std::shared_ptr<const dialogue::Tree> dialog;
   std::shared_ptr<const dream::Scene> scene;  // Owns the behavior or the placement.

@@ -39,9 +39,9 @@ struct Posting {
 
 // Named as in Dream's commerce.
 namespace refused {
-inline constexpr Refusal::Code kStock{"stock", 409};
-inline constexpr Refusal::Code kFunds{"funds", 409};
-inline constexpr Refusal::Code kFull{"full", 409};
+inline constexpr Refusal::Code kStock{"stock"};
+inline constexpr Refusal::Code kFunds{"funds"};
+inline constexpr Refusal::Code kFull{"full"};
 }  // namespace refused
 
 // Makes every posting, or none. Each names another account. They need not add up to nothing: a dialog's shop and a

@@ -60,7 +60,7 @@ struct Npc {
   bool present = true;
   Planning planning = Planning::model;
   std::vector<RoutineEntry> routine;
-  std::shared_ptr<const Authored> script;  // Null for most.
+  std::shared_ptr<const Authored> authored;  // Null for most.
 
   std::string id;
   std::string name;

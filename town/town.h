@@ -78,7 +78,7 @@ struct Town : std::enable_shared_from_this<Town> {
   [[nodiscard]] Language language_for(std::string_view tag) const { return tag.empty() ? language : Language(tag); }
   // A placement is at no location, so its map's name serves.
   [[nodiscard]] const std::string& place_name(const Npc& who, LocationId which) const {
-    return who.is_placed() ? graph.map(who.script->map).name : location(which).name;
+    return who.is_placed() ? graph.map(who.authored->map).name : location(which).name;
   }
 };
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "config/world_file.h"
-#include "executor/scenes/reports.h"
+#include "executor/scene_reports.h"
 #include "executor/world.h"
 #include "tests/dream/bazaar.h"
 

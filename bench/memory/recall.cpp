@@ -12,10 +12,10 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/text_file.h"
-#include "bench/memory/must.h"
+#include "bench/memory/open_memory.h"
 #include "language/words.h"
-#include "memory/database.h"
-#include "memory/store.h"
+#include "memory/retention.h"
+#include "storage/sqlite/database.h"
 
 namespace world_npc::memory {
 namespace {
@@ -24,6 +24,8 @@ constexpr std::size_t kRecalled = 10;
 constexpr double kTarget = 74.4;
 constexpr std::size_t kMaxFileBytes = 256 << 20;
 
+using storage::sqlite::Database;
+using storage::sqlite::Rows;
 using Numbers = std::set<std::int64_t>;
 
 struct Conversation {
@@ -81,11 +83,12 @@ double share(const Numbers& evidence, const Numbers& found) {
   return static_cast<double>(hits) / static_cast<double>(evidence.size());
 }
 
-Tally measure(Store& store, const Pair& pair, const Json& sample) {
+Tally measure(OpenMemory& memory, const Pair& pair, const Json& sample) {
   const Conversation conversation = read_conversation(sample["conversation"]);
-  must(store.run([&](Tables& tables) { tables.add_turns(pair, conversation.turns); }, Access::write));
+  must(memory.store->run([&](storage::Tables& tables) { add_turns(tables, pair, conversation.turns); },
+                         storage::Access::write));
   Database plain(Database::kInMemory);
-  plain.script("CREATE VIRTUAL TABLE turns USING fts5(text)");
+  plain.execute("CREATE VIRTUAL TABLE turns USING fts5(text)");
   for (const Turn& turn : conversation.turns) plain.run("INSERT INTO turns VALUES(?)", turn.text);
 
   Tally tally;
@@ -97,10 +100,8 @@ Tally measure(Store& store, const Pair& pair, const Json& sample) {
     }
     if (evidence.empty() || question["category"].integer() > 4) continue;
     const std::string_view text = question["question"].text();
-    std::vector<Turn> recalled;
-    must(store.run([&](Tables& tables) { recalled = tables.recall(pair, text, kRecalled); }, Access::read));
     Numbers found;
-    for (const Turn& turn : recalled) found.insert(turn.number);
+    for (const Turn& turn : memory.search(pair, text, kRecalled)) found.insert(turn.number);
     ++tally.questions;
     tally.ours += share(evidence, found);
     tally.plain += share(evidence, plain_recall(plain, text));
@@ -111,12 +112,12 @@ Tally measure(Store& store, const Pair& pair, const Json& sample) {
 bool meets_target(const char* path) {
   const auto samples = read_text_file(path, kMaxFileBytes).and_then([](const auto& text) { return Json::parse(text); });
   if (!samples) throw std::runtime_error(to_string(samples.error()));
-  const auto store = Store::open({}, "bench").value();
+  OpenMemory memory({});
   fmt::print("{:<12}{:>10}{:>12}{:>12}\n", "recall@10", "questions", "world-npc", "plain FTS5");
   Tally all;
   int resident = 0;
   for (const Json& sample : *samples) {
-    const Tally tally = measure(*store, {"npc", std::to_string(++resident)}, sample);
+    const Tally tally = measure(memory, {"npc", std::to_string(++resident)}, sample);
     if (tally.questions > 0) tally.print(sample["sample_id"].text());
     all = {all.questions + tally.questions, all.ours + tally.ours, all.plain + tally.plain};
   }

@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "base/random.h"
-#include "bench/memory/must.h"
-#include "memory/store.h"
+#include "bench/memory/open_memory.h"
+#include "memory/retention.h"
 
 namespace world_npc::memory {
 namespace {
@@ -30,33 +30,32 @@ std::string sentence(Random& random) {
 }
 
 void fill(const std::filesystem::path& path, int others) {
-  const auto store = Store::open(path, "bench").value();
+  const OpenMemory memory(path);
   for (int exchange = 0; exchange < kExchanges; ++exchange) {
-    const auto add = [=](Tables& tables) {
+    const auto add = [=](storage::Tables& tables) {
       for (int resident = 0; resident <= others; ++resident) {
         Random random{mix(resident, exchange)};
-        tables.add_turns({"npc", std::to_string(resident)},
-                         {{.text = sentence(random)}, {.role = TurnRole::assistant, .text = sentence(random)}});
+        add_turns(tables, {"npc", std::to_string(resident)},
+                  {{.text = sentence(random)}, {.role = TurnRole::assistant, .text = sentence(random)}});
       }
     };
-    store->submit(add, {}, Access::write);
+    memory.store->submit(add, {}, storage::Access::write);
   }
 }
 
-double time_recall(Store& store, const std::string& query) {
+double time_recall(OpenMemory& memory, const std::string& query) {
   const auto start = std::chrono::steady_clock::now();
-  std::size_t found = 0;
-  must(store.run([&](Tables& tables) { found = tables.recall({"npc", "0"}, query, 10).size(); }, Access::read));
+  const std::size_t found = memory.search({"npc", "0"}, query, 10).size();
   if (found != 10) throw std::runtime_error("recall found too little");
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 void improve(Timing& best, const std::filesystem::path& path) {
-  const auto store = Store::open(path, "bench").value();
+  OpenMemory memory(path);
   Random random{1};
   const std::string query = sentence(random);
-  best.first_ms = std::min(best.first_ms, time_recall(*store, query));
-  for (int i = 0; i < 5; ++i) best.later_ms = std::min(best.later_ms, time_recall(*store, query));
+  best.first_ms = std::min(best.first_ms, time_recall(memory, query));
+  for (int i = 0; i < 5; ++i) best.later_ms = std::min(best.later_ms, time_recall(memory, query));
 }
 
 }  // namespace

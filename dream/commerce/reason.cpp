@@ -5,7 +5,7 @@
 namespace world_npc::dream {
 
 Refusal explain(Reason reason) {
-  const auto as = [](std::string_view code, const char* message) { return Refusal{{code, 409}, message}; };
+  const auto as = [](std::string_view code, const char* message) { return Refusal{{code}, message}; };
   switch (reason) {
     case Reason::has_task: return as("busy", "the resident already has a task: finish it, or cancel");
     case Reason::range: return as("range", "the resident is not within the market's radius with a clear view of it");

@@ -4,15 +4,15 @@
 #include <optional>
 #include <string>
 
-#include "executor/scenes/site.h"
+#include "executor/scenes/map_scene.h"
 
 namespace world_npc::executor {
 
 // Every map's scene: what is broken there, and who trades. They share one timer, which is set only while a ball moves
 // or an economy has something ahead of it.
-class Scenes final : private Programs::Setting {
+class Scenes {
  public:
-  explicit Scenes(const Site::Shared& shared);
+  explicit Scenes(const MapScene::Shared& shared);
 
   void wake();
   // The calendar has changed its pace.
@@ -22,7 +22,7 @@ class Scenes final : private Programs::Setting {
   // The resident has been placed or removed. `arrives` if they were not on that map before.
   void resident_moved(const std::string& user_id, bool arrives = false);
   // Tells clients of each scene that is not as they last saw it.
-  void announce_changes(const Scenes& before, const Edit& edit, std::optional<MapId> regardless);
+  void announce_changes(const Scenes& before, const TownDiff& diff, std::optional<MapId> regardless);
 
   Answer<dream::Driven> drive(const Drive& command);
   Answer<> trade(const Trade& command);
@@ -33,6 +33,11 @@ class Scenes final : private Programs::Setting {
   // Erases all that is stored of the map's scene. The town is then to be built again.
   void forget(MapId map);
 
+  // A talk has stopped the placement, or lets it go.
+  void hold(NpcId npc, bool is_held);
+
+  [[nodiscard]] bool sees(MapId map, Point from, Point to) const;
+  [[nodiscard]] Programs::Standing standing(const std::string& user_id, NpcId npc) const;
   // Refuses a map that has no scene.
   [[nodiscard]] Answer<MapId> find(std::string_view map_id) const;
   [[nodiscard]] SceneView view(MapId map) const;
@@ -41,15 +46,11 @@ class Scenes final : private Programs::Setting {
   void report(const std::string& user_id, Holdings& holdings) const;
 
  private:
-  [[nodiscard]] bool sees(MapId map, Point from, Point to) const override;
-  [[nodiscard]] Standing standing(const std::string& user_id, NpcId npc) const override;
-  void hold(NpcId npc, bool is_held) override;
-
-  [[nodiscard]] Answer<Site*> site_for(const Trade& command, const dream::Order& order);
+  [[nodiscard]] Answer<MapScene*> scene_for(const Trade& command, const dream::Order& order);
   void set_timer();
 
-  Site::Shared shared_;
-  std::map<MapId, Site> sites_;
+  MapScene::Shared shared_;
+  std::map<MapId, MapScene> scenes_;
 };
 
 }  // namespace world_npc::executor

@@ -1,17 +1,29 @@
 #include "service/documents/documents.h"
-
+#include "service/api/console.h"
 #include "service/api/handlers.h"
 
 namespace world_npc::api {
+namespace {
 
 Answer<> get_openapi(Runtime& /*runtime*/, Call& call) {
-  call.respond(wire::Reply::json(std::string(document("openapi.json"))));
+  call.respond(Reply::json(std::string(document("openapi.json"))));
   return {};
 }
 
 Answer<> get_world_schema(Runtime& /*runtime*/, Call& call) {
-  call.respond(wire::Reply::json(std::string(document("world.schema.json"))));
+  call.respond(Reply::json(std::string(document("world.schema.json"))));
   return {};
+}
+
+}  // namespace
+
+Routes document_routes() {
+  return {
+      {"GET", "/openapi.json", Access::anyone, get_openapi},
+      {"GET", "/world.schema.json", Access::anyone, get_world_schema},
+      {"GET", "/console", Access::anyone, console::get_file},
+      {"GET", "/console/{file}", Access::anyone, console::get_file},
+  };
 }
 
 }  // namespace world_npc::api

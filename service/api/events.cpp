@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "memory/retention.h"
 #include "service/api/handlers.h"
 #include "service/api/input.h"
-#include "service/runtime/runtime.h"
 
 namespace world_npc::api {
 namespace {
@@ -32,24 +32,24 @@ struct Page {
 using Source = std::function<Answer<Page>(std::uint64_t after, milliseconds wait)>;
 
 Answer<Page> read_live(Runtime& runtime, const std::string& map_id, std::uint64_t after, milliseconds wait) {
-  return runtime.feed.read(after, map_id, wait).map([](const Feed::Page& live) {
+  return runtime.feed().read(after, map_id, wait).map([](const Feed::Page& live) {
     Page page{.next = live.next, .closed = live.closed};
     for (const auto& event : live.events) page.items.push_back({event->event().seq, {event, &event->json()}});
     return page;
   });
 }
 
-Answer<memory::KeptEvents> read_stored(runtime::Engine& engine, const std::string& map_id, std::uint64_t after) {
-  const auto found = std::make_shared<memory::KeptEvents>();
+Answer<storage::KeptEvents> read_stored(Runtime& runtime, const std::string& map_id, std::uint64_t after) {
+  const auto found = std::make_shared<storage::KeptEvents>();
   const auto answer = std::make_shared<std::promise<bool>>();
   {
-    const runtime::Engine::Turn turn(engine);
-    const auto task = [=, now = engine.utc_ms()](memory::Tables& tables) {
-      *found = tables.events_after(after, map_id, Feed::kMaxPageEvents, now);
+    const auto locked = runtime.lock();
+    const auto task = [=, since = locked->time.expiry_utc_ms() - memory::kKeptMs](storage::Tables& tables) {
+      *found = tables.events_after(after, map_id, Feed::kMaxPageEvents, since);
     };
-    engine.read(task, [answer](bool ok) { answer->set_value(ok); });
+    locked->outbox.read(task, [answer](bool ok) { answer->set_value(ok); });
   }
-  if (!answer->get_future().get()) return fail(engine.storage_failed());
+  if (!answer->get_future().get()) return fail(runtime.lock()->outbox.storage_failed());
   if (after != 0 && found->some_have_expired)
     return refuse(refused::kCursorExpired,
                   "some kept events after this cursor are over 30 days old: start again from 0");
@@ -59,13 +59,13 @@ Answer<memory::KeptEvents> read_stored(runtime::Engine& engine, const std::strin
 Answer<Page> read_kept(Runtime& runtime, const std::string& map_id, std::uint64_t after, milliseconds wait) {
   const auto deadline = std::chrono::steady_clock::now() + wait;
   for (Page page{.next = after};;) {
-    const std::uint64_t seen = runtime.feed.kept_count();
-    auto stored = read_stored(runtime.engine, map_id, after);
+    const std::uint64_t seen = runtime.feed().kept_count();
+    auto stored = read_stored(runtime, map_id, after);
     WORLD_NPC_TRY(stored);
-    for (memory::KeptEvent& event : stored->events)
+    for (storage::KeptEvent& event : stored->events)
       page.items.push_back({page.next = event.seq, std::make_shared<const std::string>(std::move(event.json))});
     if (!page.items.empty()) return page;
-    const Feed::Waking waking = runtime.feed.wait_for_kept(seen, deadline);
+    const Feed::Waking waking = runtime.feed().wait_for_kept(seen, deadline);
     page.closed = waking == Feed::Waking::closed;
     if (waking != Feed::Waking::arrived) return page;
   }
@@ -75,9 +75,9 @@ Answer<Page> read_kept(Runtime& runtime, const std::string& map_id, std::uint64_
 void stream_events(Runtime& runtime, const Source& source, Answer<Page> page, std::int64_t expires_utc_ms,
                    const wire::Send& send) {
   if (!send(": open\n\n")) return;
-  for (int quiet = 0; runtime.engine.utc_ms() < expires_utc_ms; page = source(page->next, kCheckClientEvery)) {
+  for (int quiet = 0; runtime.setup().clock.utc_ms() < expires_utc_ms; page = source(page->next, kCheckClientEvery)) {
     if (!page) {
-      send("event: error\n" + wire::event_stream_item(wire::Reply::refused(page.error()).body));
+      send("event: error\n" + wire::event_stream_item(Reply::refused(page.error()).body));
       return;
     }
     std::string text;
@@ -89,15 +89,13 @@ void stream_events(Runtime& runtime, const Source& source, Answer<Page> page, st
   }
 }
 
-}  // namespace
-
 Answer<> get_events(Runtime& runtime, Call& call) {
   const std::string map_id(query_text(call, "mapId"));
   std::int64_t latest = 0;
   {
-    const runtime::Engine::Turn turn(runtime.engine);
-    if (!map_id.empty()) WORLD_NPC_TRY(runtime.engine.world().find_map(map_id));
-    latest = static_cast<std::int64_t>(runtime.engine.world().seq());
+    const auto locked = runtime.lock();
+    if (!map_id.empty()) WORLD_NPC_TRY(locked->world->find_map(map_id));
+    latest = static_cast<std::int64_t>(locked->world->seq());
   }
   if (!call.last_event_id.empty()) call.query["after"] = call.last_event_id;
   const auto after = query_integer(call, "after", 0, INT64_MAX, latest);
@@ -123,8 +121,16 @@ Answer<> get_events(Runtime& runtime, Call& call) {
   JsonWriter out;
   out.begin_object().key("events").begin_array();
   for (const Page::Item& item : page->items) out.raw(*item.json);
-  call.respond(wire::Reply::json(out.end_array().field("next", page->next).end_object().take()));
+  call.respond(Reply::json(out.end_array().field("next", page->next).end_object().take()));
   return {};
+}
+
+}  // namespace
+
+Routes event_routes() {
+  return {
+      {"GET", "/world-npcs/events", Access::backend, get_events},
+  };
 }
 
 }  // namespace world_npc::api

@@ -13,8 +13,8 @@ Input::Input(const Json& object, std::string_view what)
 
 std::string Input::id(std::string_view key) {
   const Json value = get(key);
-  std::string id = auth::id_in(value);
-  if (value.exists() && !auth::is_user_id(id)) {
+  std::string id = id_in(value);
+  if (value.exists() && !is_user_id(id)) {
     reject(fmt::format("\"{}\" must be a number, or one line of 1 to {} characters", key, kMaxIdCharacters));
   }
   return id;
@@ -61,7 +61,7 @@ Answer<std::string> acting_resident(const Call& call, std::string_view named) {
     if (named.empty() || named == call.caller.subject) return call.caller.subject;
     return refuse(refused::kForbidden, "a resident acts only as themselves");
   }
-  if (auth::is_user_id(named)) return std::string(named);
+  if (is_user_id(named)) return std::string(named);
   return refuse(refused::kInvalidRequest, "a backend must give \"userId\": one line of 1 to 200 characters");
 }
 

@@ -49,7 +49,7 @@ class Input : private JsonProblems, public JsonFields {
 
 // The resident that a call is for: the one named, whom only they or a backend may name, or else the caller.
 [[nodiscard]] Answer<std::string> acting_resident(const Call& call, std::string_view named);
-// The map in the path, which a resident must be on. Needs a Turn.
+// The map in the path, which a resident must be on.
 [[nodiscard]] Answer<MapId> visible_map(const executor::World& world, const Call& call);
 
 }  // namespace world_npc::api

@@ -1,13 +1,10 @@
 #include "service/api/handlers.h"
 #include "service/api/input.h"
 #include "service/api/writes.h"
-#include "service/runtime/runtime.h"
 #include "service/wire/holdings.h"
 
 namespace world_npc::api {
 namespace {
-
-using runtime::Engine;
 
 constexpr std::int64_t kMaxRecalled = 100;
 constexpr std::size_t kMaxQueryCharacters = 1000;
@@ -33,11 +30,11 @@ JsonWriter begin_export(const executor::World& world, const std::string& user_id
   return out;
 }
 
-std::string finish_export(memory::Tables& tables, const std::string& user_id, JsonWriter out) {
+std::string finish_export(storage::Tables& tables, const std::string& user_id, JsonWriter out) {
   out.key("events").begin_array();
-  for (const memory::KeptEvent& event : tables.events_of(user_id)) out.raw(event.json);
+  for (const storage::KeptEvent& event : tables.events_of(user_id)) out.raw(event.json);
   out.end_array().key("sessions").begin_array();
-  for (const memory::HeldTalk& talk : tables.export_talk(user_id)) {
+  for (const storage::HeldTalk& talk : tables.export_talk(user_id)) {
     out.begin_object().field("npcId", talk.npc_id).field("summary", talk.public_summary);
     write_turns(out.field("privateSummary", talk.private_summary).key("turns"), talk.turns);
     out.end_object();
@@ -45,24 +42,28 @@ std::string finish_export(memory::Tables& tables, const std::string& user_id, Js
   return out.end_array().end_object().take();
 }
 
-std::string recall_json(memory::Tables& tables, const Pair& pair, const std::string& query, std::size_t limit,
-                        const Language& language) {
-  JsonWriter out;
-  write_turns(out.begin_object().key("recalled"), tables.recall(pair, query, limit, language));
-  return out.end_object().take();
-}
-
-// Needs a Turn.
-void respond_from_store(Engine& engine, const wire::Respond& respond,
-                        std::function<std::string(memory::Tables&)> read) {
+Answer<> export_resident(LockedWorld& locked, const std::string& user_id, const wire::Respond& respond) {
   const auto body = std::make_shared<std::string>();
-  engine.read([body, read = std::move(read)](memory::Tables& tables) { *body = read(tables); },
-              [&engine, body, respond](bool ok) {
-                respond(ok ? wire::Reply::json(std::move(*body)) : wire::Reply::refused(engine.storage_failed()));
-              });
+  locked.outbox.read([body, user_id, begun = begin_export(*locked.world, user_id)](
+                         storage::Tables& tables) { *body = finish_export(tables, user_id, begun); },
+                     [&locked, body, respond](bool ok) {
+                       respond(ok ? Reply::json(std::move(*body)) : Reply::refused(locked.outbox.storage_failed()));
+                     });
+  return {};
 }
 
-}  // namespace
+void search(LockedWorld& locked, const Pair& pair, const std::string& query, std::size_t limit,
+            const wire::Respond& respond) {
+  const executor::Resident* here = locked.world->resident(pair.user_id);
+  const auto done = [&locked, respond](const std::optional<Session>& found) {
+    if (!found) return respond(Reply::refused(locked.outbox.storage_failed()));
+    JsonWriter out;
+    write_turns(out.begin_object().key("recalled"), found->recalled);
+    respond(Reply::json(out.end_object().take()));
+  };
+  locked.recall.search(pair, query, limit, locked.world->town()->language_for(here != nullptr ? here->language : ""),
+                       locked.callbacks.expect(done));
+}
 
 Answer<> get_memory(Runtime& runtime, Call& call) {
   const auto user_id = acting_resident(call, call.params[0]);
@@ -70,12 +71,8 @@ Answer<> get_memory(Runtime& runtime, Call& call) {
   const Pair pair{std::string(query_text(call, "npcId")), *user_id};
   const std::string query(query_text(call, "q"));
   if (pair.npc_id.empty() && query.empty()) {
-    return with_residents(runtime, call, {*user_id}, [&engine = runtime.engine, pair, respond = call.respond] {
-      respond_from_store(engine, respond,
-                         [pair, begun = begin_export(engine.world(), pair.user_id)](memory::Tables& tables) {
-                           return finish_export(tables, pair.user_id, begun);
-                         });
-      return Answer<>();
+    return with_resident(runtime, call, *user_id, [user_id = *user_id, respond = call.respond](LockedWorld& locked) {
+      return export_resident(locked, user_id, respond);
     });
   }
   const auto limit = query_integer(call, "limit", 1, kMaxRecalled, 10);
@@ -83,13 +80,7 @@ Answer<> get_memory(Runtime& runtime, Call& call) {
   if (pair.npc_id.empty() || query.empty() || !is_valid_utf8(query))
     return refuse(refused::kInvalidRequest, R"(a search needs both "npcId" and "q", as text)");
   if (count_characters(query) > kMaxQueryCharacters) return refuse(refused::kTooLarge, "\"q\" is over 1000 characters");
-  const Engine::Turn turn(runtime.engine);
-  const executor::Resident* here = runtime.engine.world().resident(*user_id);
-  const Language language = runtime.engine.world().town()->language_for(here != nullptr ? here->language : "");
-  respond_from_store(runtime.engine, call.respond,
-                     [pair, query, limit = static_cast<std::size_t>(*limit), language](memory::Tables& tables) {
-                       return recall_json(tables, pair, query, limit, language);
-                     });
+  search(*runtime.lock(), pair, query, static_cast<std::size_t>(*limit), call.respond);
   return {};
 }
 
@@ -101,15 +92,19 @@ Answer<> delete_memory(Runtime& runtime, Call& call) {
     return refuse(refused::kInvalidRequest, R"("scope" must be "talk" or "all")");
   if (scope == "all" && call.caller.role != auth::Role::backend)
     return refuse(refused::kForbidden, "only a backend may erase more than talk");
-  const auto erase = [&runtime, user_id = *user_id, is_whole = scope == "all", respond = call.respond] {
-    if (const auto allowed = runtime.engine.may_write(); !allowed)
-      return respond(wire::Reply::refused(allowed.error()));
-    runtime.erase(user_id, is_whole, respond);
+  const bool is_whole = scope == "all";
+  return receipt_key(call, "", is_whole ? "erase-all" : "erase").map([&](const runtime::Receipts::Key& key) {
+    runtime.lock()->erase(*user_id, is_whole, key, responder(call));
+  });
+}
+
+}  // namespace
+
+Routes memory_routes() {
+  return {
+      {"GET", "/world-npcs/residents/{userId}/memory", Access::resident, get_memory},
+      {"DELETE", "/world-npcs/residents/{userId}/memory", Access::resident, delete_memory},
   };
-  const Engine::Turn turn(runtime.engine);
-  // Records that cannot be read, being damaged, must go too.
-  runtime.residents.load({*user_id}, [erase](const Answer<>& /*loaded*/) { erase(); });
-  return {};
 }
 
 }  // namespace world_npc::api

@@ -11,6 +11,9 @@
 #include "service/auth/caller.h"
 #include "service/wire/reply.h"
 
+namespace world_npc::hosting {
+class Host;
+}
 namespace world_npc::runtime {
 class Runtime;
 }
@@ -26,6 +29,7 @@ struct Call {
   std::span<const std::string_view> envelope;  // Keys of the body that its transport has read.
   bool wants_stream = false;
   std::string last_event_id;
+  hosting::Host* host = nullptr;  // dispatch() sets it.
   wire::Respond respond;
   // If set, takes provisional messages for the caller alone, from any thread.
   std::function<void(std::string json)> progress;
@@ -49,16 +53,15 @@ struct Route {
 };
 
 [[nodiscard]] std::span<const Route> routes();
+// There is one with this path, {names} and all.
+[[nodiscard]] const Route& route_at(std::string_view method, std::string_view path);
 
 // Fills in the call's params and query from `target`, a path and query as sent.
 [[nodiscard]] Answer<const Route*> find_route(std::string_view method, std::string_view target, Call& call);
 
 // Checks the caller's role, and runs the handler. `respond` is called exactly once.
-void dispatch(runtime::Runtime& runtime, const Route& route, Call& call);
+void dispatch(hosting::Host& host, const Route& route, Call& call);
 // Both steps, for a caller that has no HTTP of its own to see to.
-void dispatch(runtime::Runtime& runtime, std::string_view method, std::string_view target, Call& call);
-
-// Makes text safe as one step of a path.
-[[nodiscard]] std::string escape_segment(std::string_view text);
+void dispatch(hosting::Host& host, std::string_view method, std::string_view target, Call& call);
 
 }  // namespace world_npc::api

@@ -1,16 +1,13 @@
 #include <fmt/format.h>
 
 #include "service/api/handlers.h"
-#include "service/runtime/runtime.h"
 
 namespace world_npc::api {
 namespace {
 
-using runtime::Engine;
-
 constexpr std::size_t kNpcsInStatus = 100;
 
-// Copied out inside a Turn, and written after it.
+// Copied out under the lock, and written after it.
 struct Readings {
   std::shared_ptr<const Town> town;
   WorldTime now = 0;
@@ -20,33 +17,28 @@ struct Readings {
   executor::Census census;
   std::size_t chats = 0;
   model::Stats model;
+  storage::Health storage;
   bool storage_ok = true;
-  std::string storage_error;
-  std::int64_t stored_turns = 0;
-  std::map<std::pair<model::Purpose, std::string>, std::int64_t> fallbacks;
+  runtime::ModelCalls::Fallbacks fallbacks;
   std::vector<executor::PastEncounter> encounters;
   std::vector<executor::View> npcs;
 };
 
 Readings take_readings(Runtime& runtime) {
-  Engine& engine = runtime.engine;
-  const Engine::Turn turn(engine);
-  const executor::World& world = engine.world();
-  const std::string damage = engine.storage_damage();
-  Readings taken{
-      .town = world.town(),
-      .now = world.now(),
-      .time = world.calendar().reading(world.now()),
-      .pace = world.pace(),
-      .lag_ms = engine.lag_ms(),
-      .census = world.census(),
-      .chats = runtime.chats.open(),
-      .model = engine.model() != nullptr ? engine.model()->stats() : model::Stats{},
-      .storage_ok = !engine.outbox().failing() && damage.empty(),
-      .storage_error = damage.empty() ? engine.storage_error() : "the state file " + memory::describe_damage(damage),
-      .stored_turns = engine.store().stored_turns(),
-      .fallbacks = engine.fallbacks(),
-      .encounters = world.encounters()};
+  const auto locked = runtime.lock();
+  const executor::World& world = *locked->world;
+  Readings taken{.town = world.town(),
+                 .now = world.now(),
+                 .time = world.calendar().reading(world.now()),
+                 .pace = world.pace(),
+                 .lag_ms = locked->time.lag_ms(),
+                 .census = world.census(),
+                 .chats = locked->chats.open(),
+                 .model = locked->model.is_available() ? locked->model->stats() : model::Stats{},
+                 .storage = locked->setup.store->health(),
+                 .fallbacks = locked->model.fallbacks(),
+                 .encounters = world.encounters()};
+  taken.storage_ok = !locked->outbox.failing() && !taken.storage.failing && taken.storage.damage.empty();
   for (std::size_t npc = 0; npc < taken.town->npcs.size() && taken.npcs.size() < kNpcsInStatus; ++npc) {
     if (auto view = world.view(id_at<NpcId>(npc)); view.present) taken.npcs.push_back(std::move(view));
   }
@@ -107,15 +99,13 @@ class Metrics {
   std::string text_;
 };
 
-}  // namespace
-
 Answer<> get_health(Runtime& /*runtime*/, Call& call) {
-  call.respond(wire::Reply::json(R"({"ok":true})"));
+  call.respond(Reply::json(R"({"ok":true})"));
   return {};
 }
 
 Answer<> get_status(Runtime& runtime, Call& call) {
-  const config::Settings& settings = runtime.engine.settings();
+  const config::Settings& settings = call.host->settings();
   const Readings r = take_readings(runtime);
   JsonWriter out;
   out.begin_object().field("worldId", r.town->id).field("env", settings.is_production() ? "production" : "development");
@@ -139,13 +129,16 @@ Answer<> get_status(Runtime& runtime, Call& call) {
       .key("storage")
       .begin_object()
       .field("ok", r.storage_ok)
-      .field("persistent", runtime.engine.is_persistent());
-  out.field("turns", r.stored_turns).field("turnLimit", settings.stored_turns);
-  out.field_or_null("lastError", r.storage_error).end_object().key("encounters").begin_array();
+      .field("persistent", call.host->is_persistent());
+  out.field("turns", r.storage.stored_turns).field("turnLimit", settings.stored_turns);
+  out.field_or_null("lastError", r.storage.damage.empty() ? r.storage.last_error : r.storage.damage)
+      .end_object()
+      .key("encounters")
+      .begin_array();
   for (const executor::PastEncounter& past : r.encounters) write_encounter(out, *r.town, past);
   out.end_array().key("npcs").begin_array();
   for (const executor::View& view : r.npcs) wire::write_view(out, *r.town, view);
-  call.respond(wire::Reply::json(out.end_array().end_object().take()));
+  call.respond(Reply::json(out.end_array().end_object().take()));
   return {};
 }
 
@@ -159,7 +152,7 @@ Answer<> get_metrics(Runtime& runtime, Call& call) {
   m.family("pending_plans", "gauge", "Plans waiting for the model.").sample(pending_plans(r));
   m.family("storage_ok", "gauge", "1 unless writes are being refused, or damage has been found.")
       .sample(r.storage_ok ? 1 : 0);
-  m.family("stored_turns", "gauge", "Turns of talk in the state file.").sample(r.stored_turns);
+  m.family("stored_turns", "gauge", "Turns of talk in the state file.").sample(r.storage.stored_turns);
   m.family("model_calls_total", "counter", "Attempts to call the model.").sample(r.model.calls);
   m.family("model_failures_total", "counter", "Attempts that gave no usable reply.").sample(r.model.failures);
   m.family("model_tokens_today", "gauge", "Tokens counted against this UTC day's budget.").sample(r.model.tokens_today);
@@ -173,6 +166,17 @@ Answer<> get_metrics(Runtime& runtime, Call& call) {
     m.sample(count, {{"purpose", name(cause.first)}, {"reason", cause.second}});
   call.respond({.body = m.take(), .content_type = "text/plain; version=0.0.4; charset=utf-8"});
   return {};
+}
+
+}  // namespace
+
+Routes status_routes() {
+  return {
+      {"GET", "/healthz", Access::anyone, get_health},
+      {"GET", "/metrics", Access::monitor, get_metrics},
+      {"GET", "/world-npcs/status", Access::monitor, get_status},
+      {"GET", "/chat/world-npcs/status", Access::monitor, get_status},
+  };
 }
 
 }  // namespace world_npc::api

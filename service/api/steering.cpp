@@ -1,31 +1,28 @@
+#include "base/log.h"
 #include "config/world_file.h"
 #include "service/api/handlers.h"
 #include "service/api/input.h"
 #include "service/api/writes.h"
-#include "service/log.h"
-#include "service/runtime/runtime.h"
 #include "service/wire/town.h"
 
 namespace world_npc::api {
 namespace {
-
-using runtime::Engine;
-using wire::Reply;
 
 constexpr std::size_t kMaxNoticeCharacters = 500;
 constexpr std::size_t kMaxNoticeTags = 16;
 constexpr std::size_t kMaxClosedPlaces = 256;
 constexpr double kMaxErrandMinutes = 366.0 * kMinutesPerDay;
 
-// `reply_to` turns what the command gives into the answer.
-template <class Command, class ReplyTo>
-Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, ReplyTo reply_to) {
-  return write_once(runtime, call, {"", std::move(scope), [&runtime, command = std::move(command), reply_to] {
-                                      return runtime.engine.apply(command).map(reply_to);
-                                    }});
+// `to_json` turns what the command gives into the answer's body.
+template <class Command, class ToJson>
+Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, ToJson to_json) {
+  const auto apply = [command = std::move(command), to_json](LockedWorld& locked) {
+    return locked.world.apply(command).map(to_json);
+  };
+  return write_once(runtime, call, "", std::move(scope), {apply});
 }
 
-}  // namespace
+std::string no_body() { return {}; }
 
 Answer<> post_notice(Runtime& runtime, Call& call) {
   Input in(call.body);
@@ -39,12 +36,12 @@ Answer<> post_notice(Runtime& runtime, Call& call) {
   if (const auto until = in.moment("until", runtime.town()->zone)) notice.until = until->reading;
   WORLD_NPC_TRY(in.check());
   return steer(runtime, call, "notice", executor::PostNotice{std::move(notice)}, [](const std::string& id) {
-    return Reply::json(JsonWriter().begin_object().field("noticeId", id).end_object().take());
+    return JsonWriter().begin_object().field("noticeId", id).end_object().take();
   });
 }
 
 Answer<> delete_notice(Runtime& runtime, Call& call) {
-  return steer(runtime, call, "lift-notice", executor::LiftNotice{call.params[0]}, Reply::empty);
+  return steer(runtime, call, "lift-notice", executor::LiftNotice{call.params[0]}, no_body);
 }
 
 Answer<> post_errand(Runtime& runtime, Call& call) {
@@ -57,18 +54,15 @@ Answer<> post_errand(Runtime& runtime, Call& call) {
   WORLD_NPC_TRY(in.check());
   return steer(runtime, call, "errand/" + call.params[0], std::move(order), [](const executor::ErrandSent& sent) {
     JsonWriter out;
-    return Reply::json(out.begin_object()
-                           .field("errandId", wire::errand_id(sent.id))
-                           .field("arrivesAt", sent.arrives_at)
-                           .end_object()
-                           .take());
+    out.begin_object().field("errandId", wire::errand_id(sent.id)).field("arrivesAt", sent.arrives_at);
+    return out.end_object().take();
   });
 }
 
 Answer<> delete_errand(Runtime& runtime, Call& call) {
   executor::CancelErrand order{call.params[0]};
   if (call.params.size() > 1) order.errand = wire::errand_number(call.params[1]).value_or(0);
-  return steer(runtime, call, "cancel-errand", std::move(order), Reply::empty);
+  return steer(runtime, call, "cancel-errand", std::move(order), no_body);
 }
 
 Answer<> put_npc_presence(Runtime& runtime, Call& call) {
@@ -78,12 +72,12 @@ Answer<> put_npc_presence(Runtime& runtime, Call& call) {
   WORLD_NPC_TRY(in.check());
   const std::string body =
       JsonWriter().begin_object().field("npcId", order.npc_id).field("present", order.present).end_object().take();
-  return steer(runtime, call, "npc-presence", std::move(order), [body] { return Reply::json(body); });
+  return steer(runtime, call, "npc-presence", std::move(order), [body] { return std::string(body); });
 }
 
 Answer<> post_reload(Runtime& runtime, Call& call) {
-  const std::scoped_lock one_at_a_time(runtime.reloading);
-  const config::Settings& settings = runtime.engine.settings();
+  const std::scoped_lock one_at_a_time(call.host->reloading);
+  const config::Settings& settings = call.host->settings();
   const config::LoadedWorld loaded = config::load_world(settings.world, !settings.record.empty());
   JsonWriter out;
   wire::write_problems(out.begin_object(), loaded.problems);
@@ -91,18 +85,32 @@ Answer<> post_reload(Runtime& runtime, Call& call) {
     const Diagnostic& first = *std::ranges::find(loaded.problems, Severity::error, &Diagnostic::severity);
     const Refusal refusal{refused::kInvalidRequest, "the town stays as it was: " + one_line(to_string(first))};
     wire::write_error(out, refusal);
-    call.respond({.status = refusal.code.status, .body = out.end_object().take(), .refusal = refusal});
+    call.respond({.status = wire::status_of(refusal.code), .body = out.end_object().take(), .refusal = refusal});
     return {};
   }
-  const Engine::Turn turn(runtime.engine);
-  WORLD_NPC_TRY(runtime.engine.apply(executor::Reload{loaded.town}));
-  runtime.presences.tell_the_unplaced();
+  const auto locked = runtime.lock();
+  WORLD_NPC_TRY(locked->world.apply(executor::Reload{loaded.town}));
+  locked->presences.tell_the_unplaced();
   log::info("reloaded " + settings.world);
   // The files are the record of a reload, so there is nothing to wait for but its events.
-  runtime.engine.follow_through();
-  runtime.engine.outbox().after_events(
+  locked->time.follow_through();
+  locked->outbox.after_events(
       [respond = call.respond, body = out.field("ok", true).end_object().take()] { respond(Reply::json(body)); });
   return {};
+}
+
+}  // namespace
+
+Routes steering_routes() {
+  return {
+      {"POST", "/world-npcs/notices", Access::backend, post_notice},
+      {"DELETE", "/world-npcs/notices/{id}", Access::backend, delete_notice},
+      {"POST", "/world-npcs/npcs/{id}/errands", Access::backend, post_errand},
+      {"DELETE", "/world-npcs/npcs/{id}/errands", Access::backend, delete_errand},
+      {"DELETE", "/world-npcs/npcs/{id}/errands/{errandId}", Access::backend, delete_errand},
+      {"PUT", "/world-npcs/npcs/{id}/presence", Access::backend, put_npc_presence},
+      {"POST", "/world-npcs/reload", Access::backend, post_reload},
+  };
 }
 
 }  // namespace world_npc::api

@@ -1,13 +1,10 @@
 #include "service/api/handlers.h"
 #include "service/api/input.h"
-#include "service/runtime/runtime.h"
 #include "service/wire/town.h"
 
-// Each copies what it needs inside a Turn, and writes the JSON after it.
+// Each copies what it needs under the lock, and writes the JSON after it.
 namespace world_npc::api {
 namespace {
-
-using runtime::Engine;
 
 constexpr std::int64_t kMaxPage = 1000;
 
@@ -17,31 +14,27 @@ struct OneNpc {
   std::string fallback_reason;
 };
 
-Answer<OneNpc> look_at(Engine& engine, std::string_view npc_id) {
-  const Engine::Turn turn(engine);
-  const executor::World& world = engine.world();
+Answer<OneNpc> look_at(Runtime& runtime, std::string_view npc_id) {
+  const auto locked = runtime.lock();
+  const executor::World& world = *locked->world;
   return world.find_npc(npc_id).map(
       [&](NpcId npc) { return OneNpc{world.town(), world.view(npc), std::string(world.fallback_reason(npc))}; });
 }
 
-Answer<std::unique_ptr<runtime::Published>> take_snapshot(Engine& engine, const Call& call) {
-  const Engine::Turn turn(engine);
-  const auto map = visible_map(engine.world(), call);
-  WORLD_NPC_TRY(map);
-  return std::make_unique<runtime::Published>(engine.world().snapshot(*map));
+Answer<std::unique_ptr<runtime::Published>> take_snapshot(Runtime& runtime, const Call& call) {
+  const auto locked = runtime.lock();
+  return visible_map(*locked->world, call).map([&](MapId map) {
+    return std::make_unique<runtime::Published>(locked->world->snapshot(map), locked->setup.encode);
+  });
 }
 
-}  // namespace
-
 Answer<> get_world(Runtime& runtime, Call& call) {
-  call.respond(wire::Reply::json(wire::to_json(*runtime.town())));
+  call.respond(Reply::json(wire::to_json(*runtime.town())));
   return {};
 }
 
 Answer<> get_snapshot(Runtime& runtime, Call& call) {
-  return take_snapshot(runtime.engine, call).map([&](const auto& snapshot) {
-    call.respond(wire::Reply::json(snapshot->json()));
-  });
+  return take_snapshot(runtime, call).map([&](const auto& snapshot) { call.respond(Reply::json(snapshot->json())); });
 }
 
 Answer<> get_npcs(Runtime& runtime, Call& call) {
@@ -53,43 +46,40 @@ Answer<> get_npcs(Runtime& runtime, Call& call) {
   std::vector<executor::View> views;
   auto next = static_cast<std::size_t>(*cursor);
   {
-    const Engine::Turn turn(runtime.engine);
-    town = runtime.engine.world().town();
+    const auto locked = runtime.lock();
+    town = locked->world->town();
     while (next < town->npcs.size() && std::ssize(views) < *limit)
-      views.push_back(runtime.engine.world().view(id_at<NpcId>(next++)));
+      views.push_back(locked->world->view(id_at<NpcId>(next++)));
   }
   JsonWriter out;
   out.begin_object().key("npcs").begin_array();
   for (const executor::View& view : views) wire::write_view(out, *town, view);
   out.end_array().field("total", town->npcs.size()).key("next");
   next < town->npcs.size() ? out.value(next) : out.null();
-  call.respond(wire::Reply::json(out.end_object().take()));
+  call.respond(Reply::json(out.end_object().take()));
   return {};
 }
 
 Answer<> get_npc(Runtime& runtime, Call& call) {
-  return look_at(runtime.engine, call.params[0]).map([&](const OneNpc& npc) {
+  return look_at(runtime, call.params[0]).map([&](const OneNpc& npc) {
     JsonWriter out;
     wire::write_view(out, *npc.town, npc.view);
-    call.respond(wire::Reply::json(out.take()));
+    call.respond(Reply::json(out.take()));
   });
 }
 
 Answer<> get_plan(Runtime& runtime, Call& call) {
-  const auto npc = look_at(runtime.engine, call.params[0]);
+  const auto npc = look_at(runtime, call.params[0]);
   WORLD_NPC_TRY(npc);
   if (!npc->view.present) return refuse(refused::kConflict, "the NPC is away, and has no plan");
   JsonWriter out;
   wire::write_plan_fields(out.begin_object(), *npc->town, npc->view.npc, *npc->view.plan);
-  call.respond(wire::Reply::json(out.field_or_null("fallbackReason", npc->fallback_reason).end_object().take()));
+  call.respond(Reply::json(out.field_or_null("fallbackReason", npc->fallback_reason).end_object().take()));
   return {};
 }
 
 Answer<> get_notices(Runtime& runtime, Call& call) {
-  const std::vector<Notice> notices = [&] {
-    const Engine::Turn turn(runtime.engine);
-    return runtime.engine.world().notices();
-  }();
+  const std::vector<Notice> notices = runtime.lock()->world->notices();
   JsonWriter out;
   out.begin_object().key("notices").begin_array();
   for (const Notice& notice : notices) {
@@ -98,8 +88,21 @@ Answer<> get_notices(Runtime& runtime, Call& call) {
         "until", notice.until ? format_date(notice.until->date()) + "T" + format_minute(notice.until->minute()) : "");
     out.field_or_null("mapId", notice.map_id).array_field("closes", notice.closes).end_object();
   }
-  call.respond(wire::Reply::json(out.end_array().end_object().take()));
+  call.respond(Reply::json(out.end_array().end_object().take()));
   return {};
+}
+
+}  // namespace
+
+Routes view_routes() {
+  return {
+      {"GET", "/world-npcs/world", Access::backend, get_world},
+      {"GET", "/world-npcs/maps/{mapId}/snapshot", Access::resident, get_snapshot},
+      {"GET", "/world-npcs/npcs", Access::backend, get_npcs},
+      {"GET", "/world-npcs/npcs/{id}", Access::backend, get_npc},
+      {"GET", "/world-npcs/npcs/{id}/plan", Access::backend, get_plan},
+      {"GET", "/world-npcs/notices", Access::backend, get_notices},
+  };
 }
 
 }  // namespace world_npc::api

@@ -4,14 +4,11 @@
 
 #include "base/random.h"
 #include "service/api/input.h"
-#include "service/runtime/runtime.h"
 
 namespace world_npc::api {
 namespace {
 
-using runtime::Engine;
 using runtime::Receipts;
-using wire::Reply;
 
 // These say whose call it is and how to answer it. A retry may well come from elsewhere on the map.
 constexpr std::array<std::string_view, 4> kNoPartOfTheRequest{"requestId", "userId", "wait", "presence"};
@@ -38,7 +35,7 @@ Answer<Receipts::Key> receipt_key(const Call& call, std::string owner, std::stri
   WORLD_NPC_TRY(in.check());
   if (request_id.empty()) request_id = query_text(call, "requestId");
   if (request_id.empty()) return Receipts::Key{std::move(owner)};
-  if (!auth::is_user_id(request_id))
+  if (!is_user_id(request_id))
     return refuse(refused::kInvalidRequest, R"("requestId" must be one line of 1 to 200 characters)");
 
   std::uint64_t sum = fingerprint(in.object(), [&](std::string_view key) {
@@ -51,29 +48,42 @@ Answer<Receipts::Key> receipt_key(const Call& call, std::string owner, std::stri
                        call.caller.role == auth::Role::backend};
 }
 
-Answer<> with_residents(runtime::Runtime& runtime, const Call& call, std::vector<std::string> user_ids,
-                        std::function<Answer<>()> work) {
-  const Engine::Turn turn(runtime.engine);
-  runtime.residents.load(std::move(user_ids), [respond = call.respond, work = std::move(work)](const Answer<>& loaded) {
-    if (const auto done = loaded.and_then(work); !done) respond(Reply::refused(done.error()));
-  });
+Reply reply_to(const Answer<runtime::Answered>& answer) {
+  if (!answer) return Reply::refused(answer.error());
+  return answer->text.empty() ? Reply::empty() : Reply::json(answer->text);
+}
+
+Reply reply_with_event(const Answer<runtime::Answered>& answer) {
+  Reply reply = reply_to(answer);
+  if (answer && !answer->text.empty()) reply.event_seq = answer->seq;
+  return reply;
+}
+
+runtime::Respond responder(const Call& call) {
+  return [respond = call.respond](const auto& answer) { respond(reply_to(answer)); };
+}
+
+Answer<> with_resident(Runtime& runtime, const Call& call, const std::string& user_id,
+                       std::function<Answer<>(LockedWorld&)> work) {
+  const auto locked = runtime.lock();
+  locked->residents.load({user_id},
+                         [&locked = *locked, respond = call.respond, work = std::move(work)](const Answer<>& loaded) {
+                           if (const auto done = loaded.and_then([&] { return work(locked); }); !done)
+                             respond(Reply::refused(done.error()));
+                         });
   return {};
 }
 
-Answer<> write_once(runtime::Runtime& runtime, const Call& call, Write write) {
-  const auto key = receipt_key(call, write.owner, write.scope);
-  WORLD_NPC_TRY(key);
-  const Engine::Turn turn(runtime.engine);
-  runtime.receipts.once(
-      *key, call.respond, [&runtime, key = *key, write = std::move(write)](const wire::Respond& respond) {
-        const auto user_ids = key.owner.empty() ? std::vector<std::string>() : std::vector{key.owner};
-        runtime.residents.load(user_ids, [&runtime, key, write, respond](const Answer<>& loaded) {
-          const auto reply = loaded.and_then([&] { return runtime.engine.may_write(); }).and_then(write.apply);
-          reply ? runtime.receipts.commit(key, *reply, respond, write.keeping, write.also)
-                : respond(Reply::refused(reply.error()));
-        });
-      });
-  return {};
+void respond_once_stored(LockedWorld& locked, const wire::Respond& respond, const std::function<Reply()>& read) {
+  locked.outbox.after_events(
+      [&locked, respond, read, reply = read()] { respond(locked.outbox.failing() ? read() : reply); });
+}
+
+Answer<> write_once(Runtime& runtime, const Call& call, std::string owner, std::string scope,
+                    LockedWorld::Write write) {
+  return receipt_key(call, std::move(owner), std::move(scope)).map([&](const Receipts::Key& key) {
+    runtime.lock()->write_once(key, std::move(write), responder(call));
+  });
 }
 
 }  // namespace world_npc::api

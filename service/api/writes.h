@@ -2,10 +2,8 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
-#include "service/api/route.h"
-#include "service/runtime/receipts.h"
+#include "service/api/handlers.h"
 
 // What the routes that change something share. Private to api/.
 namespace world_npc::api {
@@ -13,20 +11,21 @@ namespace world_npc::api {
 // From the call's `requestId`. `owner` is the resident that it is for, if any. `scope` is stored, and so never changes.
 [[nodiscard]] Answer<runtime::Receipts::Key> receipt_key(const Call& call, std::string owner, std::string scope);
 
-// Takes a Turn, and runs `work` inside one once the world has these residents' records. `work` either refuses, or sees
-// to it that the call is answered.
-Answer<> with_residents(runtime::Runtime& runtime, const Call& call, std::vector<std::string> user_ids,
-                        std::function<Answer<>()> work);
+// Passes the answer to a write on to the caller.
+[[nodiscard]] runtime::Respond responder(const Call& call);
+[[nodiscard]] Reply reply_to(const Answer<runtime::Answered>& answer);
+// The same, for an answer that is an event.
+[[nodiscard]] Reply reply_with_event(const Answer<runtime::Answered>& answer);
 
-struct Write {
-  std::string owner;
-  std::string scope;
-  std::function<Answer<wire::Reply>()> apply;  // Runs inside a Turn, with the owner's records at hand.
-  runtime::Receipts::Keeping keeping = runtime::Receipts::Keeping::for_now;
-  runtime::Outbox::Task also;
-};
+// Runs `work` under the lock, once the world has this resident's records. `work` either refuses, or sees to it that the
+// call is answered.
+Answer<> with_resident(Runtime& runtime, const Call& call, const std::string& user_id,
+                       std::function<Answer<>(LockedWorld&)> work);
 
-// Takes a Turn. Makes the change once for each `requestId`, and answers when it is stored.
-Answer<> write_once(runtime::Runtime& runtime, const Call& call, Write write);
+// What `read` shows may still be on its way to the store. So this waits for that, and reads again if it failed.
+void respond_once_stored(LockedWorld& locked, const wire::Respond& respond, const std::function<Reply()>& read);
+
+// Makes the change once for each `requestId`, and answers when it is stored.
+Answer<> write_once(Runtime& runtime, const Call& call, std::string owner, std::string scope, LockedWorld::Write write);
 
 }  // namespace world_npc::api

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
-#include "base/json.h"
-#include "base/text.h"
+#include "base/given_id.h"
 #include "base/time.h"
 
 namespace world_npc::auth {
@@ -19,16 +16,5 @@ struct Caller {
   Role role = Role::resident;
   std::int64_t expires_utc_ms = kNever;
 };
-
-inline constexpr std::size_t kMaxUserIdCharacters = 200;
-
-[[nodiscard]] inline bool is_user_id(std::string_view id) {
-  const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' '; };
-  return !id.empty() && is_valid_utf8(id) && count_characters(id) <= kMaxUserIdCharacters &&
-         std::ranges::none_of(id, is_control);
-}
-
-// An id may be text or a number. Empty for any other value.
-[[nodiscard]] inline std::string id_in(const Json& value) { return value.is_number() ? value.dump() : value.string(); }
 
 }  // namespace world_npc::auth

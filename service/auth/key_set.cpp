@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "service/log.h"
+#include "base/log.h"
 
 namespace world_npc::auth {
 namespace {

@@ -6,12 +6,12 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
+#include "base/log.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "config/settings.h"
 #include "service/auth/public_keys.h"
-#include "service/log.h"
 
 namespace world_npc::auth {
 namespace {

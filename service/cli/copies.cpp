@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "executor/saved_clock.h"
-#include "memory/backup.h"
+#include "executor/records.h"
+#include "runtime/recording/replay.h"
 #include "service/cli/commands.h"
-#include "service/recording/replay.h"
+#include "service/wire/events.h"
+#include "storage/sqlite/backup.h"
 
 namespace world_npc::cli {
 
@@ -24,7 +25,7 @@ std::vector<Record> carry_seq(const std::vector<Record>& old, const std::vector<
 }  // namespace
 
 int replay(const std::string& file) {
-  const Diagnostics problems = recording::replay(file, [](std::string_view event) {
+  const Diagnostics problems = recording::replay(file, wire::to_json, [](std::string_view event) {
     return std::fwrite(event.data(), 1, event.size(), stdout) == event.size() && std::fputc('\n', stdout) != EOF;
   });
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return complain("the output could not all be written");
@@ -35,7 +36,7 @@ int replay(const std::string& file) {
 int backup(const config::Settings& settings, const std::string& copy, bool names_a_world) {
   const auto state = choose_state_file(settings, names_a_world);
   if (!state) return kFailed;
-  if (const auto made = memory::back_up(*state, copy); !made) return complain(made.error());
+  if (const auto made = storage::sqlite::back_up(*state, copy); !made) return complain(made.error());
   fmt::print("Copied {} to {}\n", state->string(), copy);
   return 0;
 }
@@ -43,7 +44,8 @@ int backup(const config::Settings& settings, const std::string& copy, bool names
 int rescue(const config::Settings& settings, const std::string& copy, bool names_a_world) {
   const auto state = choose_state_file(settings, names_a_world);
   if (!state) return kFailed;
-  const auto lost = memory::rescue(*state, copy);
+  const auto town = names_a_world ? load_town(settings) : nullptr;
+  const auto lost = storage::sqlite::rescue(*state, copy, town ? town->id : "");
   if (!lost) return complain(lost.error());
   for (const std::string& line : *lost) fmt::print("Lost from {}\n", line);
   fmt::print("Copied {} of {} to {}. Put it in place with `world-npc restore`.\n",
@@ -52,14 +54,16 @@ int rescue(const config::Settings& settings, const std::string& copy, bool names
 }
 
 int restore(const config::Settings& settings, const std::string& copy) {
-  const auto world_id = memory::world_of(copy);
+  const auto world_id = storage::sqlite::world_of(copy);
   if (!world_id) return complain(world_id.error());
   const std::string state = settings.state_file(*world_id);
-  const auto restored = memory::restore(copy, state, carry_seq);
+  const auto restored = storage::sqlite::restore(copy, state, carry_seq);
   if (!restored) return complain(restored.error());
   fmt::print("Restored {} to {}\n", copy, std::filesystem::absolute(state).string());
   if (restored->carried_over) {
     fmt::print("Token counts were carried over, and {} residents were erased again.\n", restored->erasures);
+    if (!restored->knows_all_erasures)
+      fmt::print("Some erasures may not be on record, for damage or from an earlier release. Send those again.\n");
   } else {
     fmt::print("No old state could be read, so token counts go back, and whoever was erased since the copy returns.\n");
   }

@@ -4,12 +4,14 @@
 #include <fmt/ranges.h>
 
 #include "dialogue/chat.h"
+#include "hosting/host.h"
+#include "model/client.h"
 #include "planner/fallback.h"
 #include "planner/reply.h"
 #include "planner/rules.h"
+#include "runtime/jobs/chat_jobs.h"
+#include "runtime/jobs/plan_jobs.h"
 #include "service/cli/commands.h"
-#include "service/runtime/chat_jobs.h"
-#include "service/runtime/plan_jobs.h"
 
 namespace world_npc::cli {
 namespace {
@@ -123,10 +125,10 @@ int doctor(const config::Settings& settings) {
   auto npc = std::ranges::find_if(town->npcs, [](const Npc& n) { return asks_the_model(n) && !n.stationary; });
   if (npc == town->npcs.end()) npc = std::ranges::find_if(town->npcs, asks_the_model);
   if (npc == town->npcs.end()) return complain("no NPC in this world is planned by the model");
-  const auto client = model::Client::create(runtime::model_options(settings));
+  const auto client = model::Client::create(hosting::model_options(settings));
   if (!client) return complain(client.error());
 
-  const Date today = Calendar(town->zone).reading(runtime::real_clock().utc_ms()).date();
+  const Date today = Calendar(town->zone).reading(Clock().utc_ms()).date();
   const auto fallback = [&](Date date) {
     return planner::fallback_plan(*town, *npc, date, static_cast<std::uint64_t>(settings.seed));
   };

@@ -12,9 +12,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/log.h"
+#include "service/api/console.h"
 #include "service/cli/commands.h"
-#include "service/console/console.h"
-#include "service/log.h"
 #include "service/service.h"
 
 namespace world_npc::cli {
@@ -74,12 +74,13 @@ int serve(const config::Settings& settings, bool prints_token) {
 #endif
   allow_all_open_files();
   log::start(settings.log_level, settings.log_format);
+  const bool is_new = !std::filesystem::exists(settings.state_file(town->id));
   auto service = Service::start({town, settings});
   if (!service) return complain(service.error());
   log_model(settings);
-  log::info(settings.persistence
-                ? "the state is in " + std::filesystem::absolute(settings.state_file(town->id)).string()
-                : "persistence is off: nothing outlives this process");
+  log::info(settings.persistence ? (is_new ? "this is a new town, and its state is in " : "the state is in ") +
+                                       std::filesystem::absolute(settings.state_file(town->id)).string()
+                                 : "persistence is off: nothing outlives this process");
   const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
   const std::string address = fmt::format("http://{}:{}", host, (*service)->port());
   log::info(fmt::format("serving {} ({} NPCs) in {} at {} and ws://{}:{}/world-npcs/ws", town->id, town->npcs.size(),

@@ -1,20 +1,17 @@
-#include <unistd.h>
-
 #include <chrono>
 #include <cstdio>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include "base/log.h"
+#include "hosting/host.h"
 #include "service/api/route.h"
 #include "service/cli/commands.h"
 #include "service/cli/script.h"
-#include "service/log.h"
-#include "service/runtime/runtime.h"
 
 namespace world_npc::cli {
 namespace {
-
-using runtime::Engine;
 
 class Stopwatch {
  public:
@@ -46,10 +43,9 @@ struct Printer {
 
 class Simulation {
  public:
-  Simulation(runtime::Runtime& runtime, const Printer& printer, int days)
-      : runtime_(runtime), engine_(runtime.engine), printer_(printer) {
-    const Engine::Turn turn(engine_);
-    end_ = {engine_.world().calendar().reading(engine_.world().now()).ms + days * kMsPerDay};
+  Simulation(hosting::Host& host, const Printer& printer, int days) : host_(host), printer_(printer) {
+    const auto locked = runtime_.lock();
+    end_ = {locked->world->calendar().reading(locked->world->now()).ms + days * kMsPerDay};
   }
 
   // False if the simulation ended before the step's time.
@@ -66,8 +62,8 @@ class Simulation {
       ++refused;
       fmt::print(stderr, "{}:{}: {}: {}\n", file, step.line, reply.refusal->code.name, reply.refusal->message);
     };
-    api::dispatch(runtime_, step.method, step.target, call);
-    engine_.wait_until_idle();
+    api::dispatch(host_, step.method, step.target, call);
+    runtime_.wait_until_idle();
     return true;
   }
 
@@ -82,14 +78,14 @@ class Simulation {
 
  private:
   WorldTime when(CalendarTime time) {
-    const Engine::Turn turn(engine_);
-    return std::max(engine_.world().now(), engine_.world().calendar().when(time));
+    const auto locked = runtime_.lock();
+    return std::max(locked->world->now(), locked->world->calendar().when(time));
   }
 
-  void show_progress() {
-    if (!shows_progress_ || engine_.steady_ms() < next_progress_ms_) return;
-    next_progress_ms_ = engine_.steady_ms() + 500;
-    const CalendarTime time = engine_.world().calendar().reading(engine_.world().now());
+  void show_progress(const executor::World& world) {
+    if (!shows_progress_ || host_.clock().steady_ms() < next_progress_ms_) return;
+    next_progress_ms_ = host_.clock().steady_ms() + 500;
+    const CalendarTime time = world.calendar().reading(world.now());
     // The cursor goes back, so that whatever is printed next covers this.
     fmt::print(stderr, "{} {}, until {}\r", format_date(time.date()), format_minute(time.minute()),
                format_date(end_.date()));
@@ -98,22 +94,22 @@ class Simulation {
   // Time moves only while nothing is waiting for an answer.
   void run_to(WorldTime time) {
     for (bool arrived = false; !arrived && !printer_.broken;) {
-      engine_.wait_until_idle();
-      const Engine::Turn turn(engine_);
-      if (runtime_.plans.has_more()) continue;
-      show_progress();
-      const WorldTime stop = std::min(time, runtime_.chats.next_expiry_ms());
-      arrived = engine_.step_towards(stop) && stop == time;
+      runtime_.wait_until_idle();
+      const auto locked = runtime_.lock();
+      if (locked->plans.has_more()) continue;
+      show_progress(*locked->world);
+      const WorldTime stop = std::min(time, locked->chats.next_expiry_ms());
+      arrived = locked->time.step_towards(stop) && stop == time;
     }
-    engine_.wait_until_idle();
+    runtime_.wait_until_idle();
   }
 
-  runtime::Runtime& runtime_;
-  Engine& engine_;
+  hosting::Host& host_;
+  runtime::Runtime& runtime_ = host_.world();
   const Printer& printer_;
   CalendarTime end_;
   bool shows_progress_ = isatty(STDERR_FILENO) != 0 && (printer_.quiet || isatty(STDOUT_FILENO) == 0);
-  std::int64_t next_progress_ms_ = engine_.steady_ms() + 1000;
+  std::int64_t next_progress_ms_ = host_.clock().steady_ms() + 1000;
 };
 
 Result<void> run_all(Simulation& simulation, const std::vector<ScriptStep>& steps, std::string_view file) {
@@ -127,9 +123,8 @@ Result<void> run_all(Simulation& simulation, const std::vector<ScriptStep>& step
   return simulation.finish();
 }
 
-void write_model_use(JsonWriter& summary, Engine& engine) {
-  const Engine::Turn turn(engine);
-  const model::Stats stats = engine.model() != nullptr ? engine.model()->stats() : model::Stats{};
+void write_model_use(JsonWriter& summary, const model::Model* model) {
+  const model::Stats stats = model != nullptr ? model->stats() : model::Stats{};
   std::int64_t tokens = 0;
   for (const auto& entry : stats.totals) tokens += entry.second.input + entry.second.output;
   summary.field("modelCalls", stats.calls).field("modelFailures", stats.failures).field("tokens", tokens);
@@ -150,17 +145,18 @@ int simulate(const config::Settings& settings, const SimulateOptions& options) {
 
   log::start(settings.log_level == "info" ? "warn" : settings.log_level, settings.log_format);
   Printer printer{options.quiet};
-  runtime::Setup setup{.town = town, .settings = settings, .offline = true, .sink = std::ref(printer)};
+  hosting::Setup setup{
+      .town = town, .settings = settings, .encode = wire::to_json, .is_offline = true, .sink = std::ref(printer)};
   setup.settings.time_scale = 1;
-  const auto runtime = runtime::Runtime::open(std::move(setup));
-  if (!runtime) return complain(runtime.error());
-  Simulation simulation(**runtime, printer, options.days);
+  const auto host = hosting::Host::open(std::move(setup));
+  if (!host) return complain(host.error());
+  Simulation simulation(**host, printer, options.days);
   if (const auto ran = run_all(simulation, *steps, options.script); !ran) return complain(ran.error());
   if (std::fflush(stdout) != 0 || printer.broken) return complain("the output could not all be written");
 
   JsonWriter summary;
   write_model_use(summary.begin_object().field("actions", printer.actions).field("events", printer.events),
-                  (*runtime)->engine);
+                  (*host)->model());
   summary.field("refusedSteps", simulation.refused).field("loadMs", load_ms).field("runMs", stopwatch.lap_ms());
   fmt::print(stderr, "{}\n", summary.end_object().take());
   return 0;

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/clock.h"
 #include "base/json_fields.h"
 #include "service/auth/tokens.h"
 #include "service/cli/commands.h"
-#include "service/runtime/engine.h"
 
 namespace world_npc::cli {
 namespace {
@@ -25,8 +25,7 @@ std::optional<std::int64_t> parse_ttl_ms(std::string_view written) {
 int token(const config::Settings& settings, const TokenOptions& options) {
   const auto ttl_ms = parse_ttl_ms(options.ttl);
   if (!ttl_ms) return complain("--ttl must be from 1s to 3650d, such as 90s, 15m, 1h or 7d", kWrongUsage);
-  if (!auth::is_user_id(options.subject))
-    return complain("--subject must be one line of 1 to 200 characters", kWrongUsage);
+  if (!is_user_id(options.subject)) return complain("--subject must be one line of 1 to 200 characters", kWrongUsage);
   const bool is_for_one_world = options.names_a_world || settings.world != config::Settings().world;
   const auto town = is_for_one_world ? load_town(settings) : nullptr;
   if (is_for_one_world && !town) return kFailed;
@@ -38,7 +37,7 @@ int token(const config::Settings& settings, const TokenOptions& options) {
   if (keys->secret.empty())
     return complain("a public key cannot sign: get tokens from its issuer, or set WORLD_NPC_JWT_SECRET too");
 
-  const std::int64_t now = runtime::real_clock().utc_ms();
+  const std::int64_t now = Clock().utc_ms();
   const auth::Role role = options.role == "backend"   ? auth::Role::backend
                           : options.role == "monitor" ? auth::Role::monitor
                                                       : auth::Role::resident;

@@ -15,7 +15,7 @@
 #include <boost/beast/websocket/stream.hpp>
 
 #include "service/gateway/hub.h"
-#include "service/gateway/outflow.h"
+#include "service/gateway/send_queue.h"
 #include "service/gateway/wire.h"
 
 namespace world_npc::gateway {
@@ -31,7 +31,7 @@ using namespace std::chrono_literals;
 constexpr auto kTick = 250ms;
 constexpr std::uint64_t kTicksUntilStalled = 10s / kTick;
 
-class Session;
+class Connection;
 
 // Lets other threads post work for as long as the gateway lasts, and no longer.
 struct Inlet {
@@ -45,9 +45,9 @@ struct Gateway::State {
   void accept();
   void tick();
   void wind_down();
-  void flush_soon(std::shared_ptr<Session> session);
+  void flush_soon(std::shared_ptr<Connection> session);
 
-  std::set<Session*> sessions;  // Before the context, whose handlers own them.
+  std::set<Connection*> sessions;  // Before the context, whose handlers own them.
   bool winding_down = false;
   std::unique_ptr<Hub> hub;
   const auth::Origins* origins = nullptr;
@@ -58,7 +58,7 @@ struct Gateway::State {
   asio::steady_timer timer{context};
   std::uint64_t ticks = 0;
   bool accepting = false;
-  std::vector<std::shared_ptr<Session>> unflushed;
+  std::vector<std::shared_ptr<Connection>> unflushed;
   std::string scratch;
   std::shared_ptr<Inlet> inlet = std::make_shared<Inlet>();
   std::thread thread;
@@ -66,16 +66,16 @@ struct Gateway::State {
 
 namespace {
 
-class Session final : public Socket, public std::enable_shared_from_this<Session> {
+class Connection final : public Socket, public std::enable_shared_from_this<Connection> {
  public:
-  Session(Gateway::State& gateway, TcpSocket socket)
+  Connection(Gateway::State& gateway, TcpSocket socket)
       : gateway_(gateway),
         stream_(std::move(socket), [this](std::string bytes) { queue_from_beast(std::move(bytes)); }),
         deadline_(gateway.context) {
     gateway_.sessions.insert(this);
   }
 
-  ~Session() override {
+  ~Connection() override {
     gateway_.sessions.erase(this);
     if (gateway_.sessions.empty() && gateway_.winding_down) gateway_.context.stop();
   }
@@ -95,14 +95,14 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
     if (farewell_ || !stream_.is_open()) return;
     if (is_too_far_behind())
       return close({refused::kOverloaded, "this client fell too far behind: connect again for a snapshot"});
-    outflow_.add_message(std::move(message));
+    send_queue_.add_message(std::move(message));
     want_flush();
   }
 
   void close(const Refusal& why) override {
     if (farewell_ || !stream_.is_open()) return;
-    if (is_too_far_behind()) outflow_.drop_waiting_messages();
-    outflow_.add_message(std::make_shared<const std::string>(wire::interaction_error_json(why, "")));
+    if (is_too_far_behind()) send_queue_.drop_waiting_messages();
+    send_queue_.add_message(std::make_shared<const std::string>(wire::interaction_error_json(why, "")));
     end(why.code == refused::kOverloaded ? websocket::close_code::try_again_later : websocket::close_code::policy_error,
         why.code.name);
   }
@@ -126,7 +126,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
     const bool is_reading = !awaits_room_ || gateway_.ticks - blocked_at_tick_ < kTicksUntilStalled;
     return Gateway::kMaxBacklogBytes + (is_reading ? gateway_.hub->npc_count() * Gateway::kBacklogBytesForEachNpc : 0);
   }
-  [[nodiscard]] bool is_too_far_behind() const { return outflow_.backlog_bytes() > most_backlog_bytes(); }
+  [[nodiscard]] bool is_too_far_behind() const { return send_queue_.backlog_bytes() > most_backlog_bytes(); }
 
   void hang_up_after(std::chrono::seconds wait) {
     deadline_.expires_after(wait);
@@ -163,7 +163,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
     const std::string answer = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: application/json\r\nContent-Length: {}\r\nRetry-After: 1\r\nConnection: "
         "close\r\n\r\n{}",
-        why.code.status, why.code.name, body.size(), body);
+        wire::status_of(why.code), why.code.name, body.size(), body);
     error_code gone;
     socket().send(asio::buffer(answer), 0, gone);
   }
@@ -183,22 +183,22 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
 
   void queue_from_beast(std::string bytes) {
     // Only a client that pings and never reads gets this far.
-    if (outflow_.backlog_bytes() > 2 * most_backlog_bytes()) return beast::close_socket(socket());
-    outflow_.add_bytes(std::move(bytes));
+    if (send_queue_.backlog_bytes() > 2 * most_backlog_bytes()) return beast::close_socket(socket());
+    send_queue_.add_bytes(std::move(bytes));
     // Beast closes the socket right after some of these, so they cannot wait.
     flush();
   }
 
   void want_flush() {
-    if (outflow_.backlog_bytes() >= Outflow::kBytesForEachWrite) return flush();
+    if (send_queue_.backlog_bytes() >= SendQueue::kBytesForEachWrite) return flush();
     if (!awaits_room_ && !std::exchange(awaits_flush_, true)) gateway_.flush_soon(shared_from_this());
   }
 
   void flush() {
     if (awaits_room_ || !socket().is_open()) return;
-    const Outflow::State state = outflow_.write_to(socket().native_handle(), gateway_.scratch);
-    if (state == Outflow::State::broken) return beast::close_socket(socket());
-    if (state == Outflow::State::empty) return finished_ ? linger() : void();
+    const SendQueue::State state = send_queue_.write_to(socket().native_handle(), gateway_.scratch);
+    if (state == SendQueue::State::broken) return beast::close_socket(socket());
+    if (state == SendQueue::State::empty) return finished_ ? linger() : void();
     awaits_room_ = true;
     blocked_at_tick_ = gateway_.ticks;
     socket().async_wait(TcpSocket::wait_write, [self = shared_from_this()](error_code /*error*/) {
@@ -230,7 +230,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
   beast::flat_buffer buffer_;
   std::unique_ptr<beast::http::request_parser<beast::http::empty_body>> upgrade_;
   Hub::ClientId id_ = 0;
-  Outflow outflow_;
+  SendQueue send_queue_;
   std::uint64_t blocked_at_tick_ = 0;
   bool awaits_flush_ = false;
   bool awaits_room_ = false;
@@ -241,7 +241,7 @@ class Session final : public Socket, public std::enable_shared_from_this<Session
 }  // namespace
 
 // Whatever else is ready runs first, so the busier the gateway is, the more each system call carries.
-void Gateway::State::flush_soon(std::shared_ptr<Session> session) {
+void Gateway::State::flush_soon(std::shared_ptr<Connection> session) {
   unflushed.push_back(std::move(session));
   if (unflushed.size() > 1) return;
   asio::post(context, [this] {
@@ -256,7 +256,7 @@ void Gateway::State::accept() {
     accepting = false;
     if (error) return;
     error = socket.set_option(tcp::no_delay(true), error);
-    std::make_shared<Session>(*this, std::move(socket))->start();
+    std::make_shared<Connection>(*this, std::move(socket))->start();
     accept();
   });
 }
@@ -274,7 +274,7 @@ void Gateway::State::wind_down() {
   winding_down = true;
   acceptor.close();
   if (sessions.empty()) return context.stop();
-  for (Session* session : sessions) session->end(websocket::close_code::going_away, "stopping");
+  for (Connection* session : sessions) session->end(websocket::close_code::going_away, "stopping");
   timer.expires_after(500ms);
   timer.async_wait([this](error_code /*error*/) { context.stop(); });
 }
@@ -295,13 +295,13 @@ Result<std::unique_ptr<Gateway>> Gateway::bind(const std::string& host, int port
 
 int Gateway::port() const { return state_->port; }
 
-void Gateway::start(runtime::Runtime& runtime, const auth::TokenChecker& tokens, const auth::Origins& origins,
+void Gateway::start(hosting::Host& host, const auth::TokenChecker& tokens, const auth::Origins& origins,
                     int http_port) {
   State& state = *state_;
   state.origins = &origins;
   state.http_port = http_port;
   state.inlet->context = &state.context;
-  state.hub = std::make_unique<Hub>(runtime, tokens, [inlet = state.inlet](std::function<void()> work) {
+  state.hub = std::make_unique<Hub>(host, tokens, [inlet = state.inlet](std::function<void()> work) {
     const std::scoped_lock lock(inlet->mutex);
     if (inlet->context != nullptr) asio::post(*inlet->context, std::move(work));
   });

@@ -27,7 +27,7 @@ class Gateway {
 
   [[nodiscard]] int port() const;
   // Pages from `http_port` count as the service's own.
-  void start(runtime::Runtime& runtime, const auth::TokenChecker& tokens, const auth::Origins& origins, int http_port);
+  void start(hosting::Host& host, const auth::TokenChecker& tokens, const auth::Origins& origins, int http_port);
 
   struct State;
 

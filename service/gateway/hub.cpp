@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "hosting/host.h"
 #include "service/api/known_fields.h"
-#include "service/runtime/runtime.h"
 
 namespace world_npc::gateway {
 namespace {
 
-using auth::id_in;
+using id_in;
 using auth::Role;
-using runtime::Engine;
 using runtime::Published;
 
 constexpr std::int64_t kLoginMs = 10'000;
@@ -39,14 +38,14 @@ void remove_from(StringMap<std::set<Client*>>& groups, const std::string& key, C
 
 }  // namespace
 
-Hub::Hub(runtime::Runtime& runtime, const auth::TokenChecker& tokens, Post post)
-    : runtime_(runtime),
+Hub::Hub(hosting::Host& host, const auth::TokenChecker& tokens, Post post)
+    : host_(host),
       tokens_(tokens),
       post_(std::move(post)),
       active_residents_(std::lround(1000 * kMessageBurst / kMessagesEachSecond)) {
-  const Engine::Turn turn(runtime.engine);
-  runtime.listener = std::bind_front(&Hub::take_events, this);
-  runtime.presences.on_moved = [this](const std::string& user_id, const runtime::PublishedEvents& catch_up) {
+  const auto locked = host_.world().lock();
+  locked->outbox.listener = std::bind_front(&Hub::take_events, this);
+  locked->presences.on_moved = [this](const std::string& user_id, const runtime::PublishedEvents& catch_up) {
     post_([this, user_id, catch_up] {
       const auto sockets = by_resident_.find(user_id);
       if (sockets == by_resident_.end()) return;
@@ -56,9 +55,9 @@ Hub::Hub(runtime::Runtime& runtime, const auth::TokenChecker& tokens, Post post)
 }
 
 Hub::~Hub() {
-  const Engine::Turn turn(runtime_.engine);
-  runtime_.listener = nullptr;
-  runtime_.presences.on_moved = nullptr;
+  const auto locked = host_.world().lock();
+  locked->outbox.listener = nullptr;
+  locked->presences.on_moved = nullptr;
 }
 
 Hub::Client* Hub::find(ClientId id) {
@@ -68,8 +67,8 @@ Hub::Client* Hub::find(ClientId id) {
 
 Hub::ClientId Hub::opened(Socket& socket) {
   Client& client = clients_[++last_id_];
-  client = {.id = last_id_, .socket = &socket, .allowance = {kMessageBurst, runtime_.engine.steady_ms()}};
-  set_expiry(client, runtime_.engine.utc_ms() + kLoginMs);
+  client = {.id = last_id_, .socket = &socket, .allowance = {kMessageBurst, host_.clock().steady_ms()}};
+  set_expiry(client, host_.clock().utc_ms() + kLoginMs);
   return client.id;
 }
 
@@ -83,8 +82,8 @@ void Hub::closed(ClientId id) {
     if (const auto others = by_resident_.find(client.caller->subject); others != by_resident_.end()) {
       for (Client* other : others->second) other->placed_itself |= client.placed_itself;
     }
-    const Engine::Turn turn(runtime_.engine);
-    runtime_.presences.socket_closed(client.caller->subject, client.placed_itself);
+    const auto locked = host_.world().lock();
+    locked->presences.socket_closed(client.caller->subject, client.placed_itself);
   }
   clients_.erase(id);
 }
@@ -95,7 +94,7 @@ void Hub::set_expiry(Client& client, std::int64_t utc_ms) {
 }
 
 void Hub::close_expired(bool was_busy) {
-  while (!expiries_.empty() && expiries_.begin()->first <= runtime_.engine.utc_ms()) {
+  while (!expiries_.empty() && expiries_.begin()->first <= host_.clock().utc_ms()) {
     const Client& client = clients_.at(expiries_.extract(expiries_.begin()).value().second);
     if (!client.caller && was_busy) {
       client.socket->close({refused::kOverloaded, "the gateway was too busy to read a login in time"});
@@ -107,7 +106,7 @@ void Hub::close_expired(bool was_busy) {
 }
 
 bool Hub::within_rate(Client& client) {
-  const std::int64_t now = runtime_.engine.steady_ms();
+  const std::int64_t now = host_.clock().steady_ms();
   while (const auto idle = active_residents_.take_expired(now)) allowances_.erase(*idle);
   Allowance* allowance = &client.allowance;
   if (client.is(Role::resident)) {
@@ -123,7 +122,7 @@ bool Hub::within_rate(Client& client) {
 
 void Hub::received(ClientId id, std::string_view text) {
   Client& client = clients_.at(id);
-  if (client.caller && client.expires_utc_ms <= runtime_.engine.utc_ms()) return close_expired(true);
+  if (client.caller && client.expires_utc_ms <= host_.clock().utc_ms()) return close_expired(true);
   if (client.awaits_key) return hold(client, text);
   const Json message = Json::parse(text).value_or(Json());
   const auto handled =
@@ -147,19 +146,18 @@ Answer<> Hub::handle(Client& client, const Json& message) {
     leave(client, id_in(message["mapId"]));
   } else if (type == "ping") {
     if (auto known = api::check_keys(message, kPingKeys, "a ping"); !known) return known;
-    const Engine::Turn turn(runtime_.engine);
+    const auto locked = host_.world().lock();
     JsonWriter out;
-    out.begin_object().field("type", "pong").field("at", runtime_.engine.world().now());
+    out.begin_object().field("type", "pong").field("at", locked->world->now());
     client.socket->send(text_of(out.field_or_null("requestId", id_in(message["requestId"])).end_object().take()));
   } else if (type == "presence") {
     place(client, message);
   } else if (type == "npc_interact" || type == "npc_choose") {
     const std::string npc_id = id_in(message["npcId"]);
     if (npc_id.empty()) return refuse(refused::kInvalidRequest, "the message needs \"npcId\"");
-    call(client, "POST",
-         fmt::format("/world-npcs/npcs/{}/{}", api::escape_segment(npc_id),
-                     type == "npc_choose" ? "choose" : "interact"),
-         message, kNpcEnvelope);
+    static const api::Route& choose = api::route_at("POST", "/world-npcs/npcs/{id}/choose");
+    static const api::Route& interact = api::route_at("POST", "/world-npcs/npcs/{id}/interact");
+    call(client, type == "npc_choose" ? choose : interact, npc_id, message, kNpcEnvelope);
   } else {
     return refuse(refused::kInvalidRequest, "there is no message of the type " + in_quotes(type));
   }
@@ -168,7 +166,7 @@ Answer<> Hub::handle(Client& client, const Json& message) {
 
 Answer<> Hub::begin_login(Client& client, const std::string& token) {
   const auto caller = tokens_.check_or_fetch(
-      token, runtime_.engine.utc_ms(),
+      token, host_.clock().utc_ms(),
       [this, post = post_, id = client.id, token] { post([this, id, token] { key_fetched(id, token); }); });
   client.awaits_key = !caller;
   return caller ? log_in(client, *caller) : Answer<>();
@@ -186,7 +184,7 @@ void Hub::key_fetched(ClientId id, const std::string& token) {
   Client* client = find(id);
   if (client == nullptr) return;
   client->awaits_key = false;
-  const auto logged_in = log_in(*client, tokens_.check(token, runtime_.engine.utc_ms()));
+  const auto logged_in = log_in(*client, tokens_.check(token, host_.clock().utc_ms()));
   if (!logged_in) return client->socket->close(logged_in.error());
   for (const std::string& text : std::exchange(client->held, {})) received(id, text);
 }
@@ -209,38 +207,39 @@ Answer<> Hub::log_in(Client& client, const Answer<auth::Caller>& caller) {
   set_expiry(client, caller->expires_utc_ms);
   if (is_first) ++logged_in_;
 
-  const Engine::Turn turn(runtime_.engine);
-  const executor::World& world = runtime_.engine.world();
+  const auto locked = host_.world().lock();
+  const executor::World& world = *locked->world;
   JsonWriter out;
   out.begin_object().field("type", "login_ok").field("userId", caller->subject).field("worldId", world.town()->id);
   client.socket->send(text_of(out.field("at", world.now()).end_object().take()));
   if (is_first && client.is(Role::resident)) {
     by_resident_[caller->subject].insert(&client);
-    runtime_.presences.socket_opened(caller->subject);
-    if (const executor::Resident* here = world.resident(caller->subject)) join_in_order(client.id, here->map);
+    locked->presences.socket_opened(caller->subject);
+    if (const executor::Resident* here = world.resident(caller->subject)) join_in_order(*locked, client, here->map);
   }
   return {};
 }
 
 Answer<> Hub::watch(Client& client, std::string_view map_id) {
   if (!client.is(Role::backend)) return refuse(refused::kForbidden, "only a backend may watch a map");
-  const Engine::Turn turn(runtime_.engine);
-  const executor::World& world = runtime_.engine.world();
-  return world.find_map(map_id).map([&](MapId map) { join_in_order(client.id, map); });
+  const auto locked = host_.world().lock();
+  const executor::World& world = *locked->world;
+  return world.find_map(map_id).map([&](MapId map) { join_in_order(*locked, client, map); });
 }
 
 void Hub::place(Client& client, const Json& message) {
   const Json named = message["userId"];
   const std::string user_id = named.exists() && !named.is_null() ? id_in(named) : client.caller->subject;
-  call(client, "PUT", fmt::format("/world-npcs/residents/{}/presence", api::escape_segment(user_id)), message,
-       kPresenceEnvelope);
+  static const api::Route& route = api::route_at("PUT", "/world-npcs/residents/{userId}/presence");
+  call(client, route, user_id, message, kPresenceEnvelope);
 }
 
-void Hub::call(Client& client, std::string_view method, const std::string& target, const Json& message,
+// `target` is the one name in the route's path.
+void Hub::call(Client& client, const api::Route& route, std::string target, const Json& message,
                std::span<const std::string_view> envelope) {
   const bool places =
       client.is(Role::resident) && (message["type"].text() == "presence" || message["presence"].exists());
-  api::Call call{.caller = *client.caller, .body = message, .envelope = envelope};
+  api::Call call{.caller = *client.caller, .params = {std::move(target)}, .body = message, .envelope = envelope};
   // These may outlive the hub, and so reach it only through `post`.
   call.respond = [this, post = post_, id = client.id, places, heard_before = client.last_reply_seq,
                   request_id = id_in(message["requestId"])](wire::Reply reply) {
@@ -258,24 +257,24 @@ void Hub::call(Client& client, std::string_view method, const std::string& targe
       if (const Client* asker = find(id)) asker->socket->send(text);
     });
   };
-  api::dispatch(runtime_, method, target, call);
+  api::dispatch(host_, route, call);
 }
 
 void Hub::answered(Client& client, const wire::Reply& reply, std::string_view request_id) {
   if (reply.refusal) return client.socket->send(text_of(wire::interaction_error_json(*reply.refusal, request_id)));
-  const Json body = Json::parse(reply.body).value_or(Json());
-  if (!body["type"].exists()) return;
+  if (!reply.event_seq) return;
   // A new reply has just come as an event. A repeated request's has not, nor one from a map that the client has left.
-  const auto seq = static_cast<std::uint64_t>(body["seq"].integer());
+  const std::uint64_t seq = *reply.event_seq;
   if (std::exchange(client.last_reply_seq, 0) != seq || seq == 0) client.socket->send(text_of(reply.body));
 }
 
-void Hub::join_in_order(ClientId id, MapId map) {
-  runtime_.snapshots.catch_up(map, [this, post = post_, id](const runtime::PublishedEvents& catch_up) {
-    post([this, id, catch_up] {
-      if (Client* client = find(id)) join(*client, catch_up);
-    });
-  });
+void Hub::join_in_order(runtime::LockedWorld& locked, const Client& client, MapId map) {
+  locked.snapshots.catch_up(map, client.is(Role::resident),
+                            [this, post = post_, id = client.id](const runtime::PublishedEvents& catch_up) {
+                              post([this, id, catch_up] {
+                                if (Client* client = find(id)) join(*client, catch_up);
+                              });
+                            });
 }
 
 void Hub::join(Client& client, const runtime::PublishedEvents& catch_up) {
@@ -294,7 +293,7 @@ void Hub::leave_all(Client& client) {
   for (const std::string& map_id : std::exchange(client.maps, {})) remove_from(by_map_, map_id, client);
 }
 
-// On the publishing thread, under the engine's lock.
+// On the publishing thread, under the world's lock.
 void Hub::take_events(const runtime::PublishedEvents& events) {
   if (logged_in_ == 0 || overrun_) return;
   if (undelivered_ > kMaxUndeliveredEvents) {

@@ -8,10 +8,14 @@
 #include <string>
 #include <unordered_map>
 
+#include "runtime/core/expiring.h"
+#include "runtime/core/feed.h"
 #include "service/api/route.h"
 #include "service/auth/tokens.h"
-#include "service/runtime/expiring.h"
-#include "service/runtime/feed.h"
+
+namespace world_npc::runtime {
+struct LockedWorld;
+}
 
 namespace world_npc::gateway {
 
@@ -34,7 +38,7 @@ class Hub {
   // Runs work on the gateway's thread, in order; from any thread. Once the gateway has stopped, it drops the work.
   using Post = std::function<void(std::function<void()>)>;
 
-  Hub(runtime::Runtime& runtime, const auth::TokenChecker& tokens, Post post);
+  Hub(hosting::Host& host, const auth::TokenChecker& tokens, Post post);
   ~Hub();
 
   // `socket` stays valid until closed().
@@ -76,21 +80,21 @@ class Hub {
   Answer<> log_in(Client& client, const Answer<auth::Caller>& caller);
   Answer<> watch(Client& client, std::string_view map_id);
   void place(Client& client, const Json& message);
-  void call(Client& client, std::string_view method, const std::string& target, const Json& message,
+  void call(Client& client, const api::Route& route, std::string target, const Json& message,
             std::span<const std::string_view> envelope);
   static void answered(Client& client, const wire::Reply& reply, std::string_view request_id);
   bool within_rate(Client& client);
   void set_expiry(Client& client, std::int64_t utc_ms);
 
-  // Needs a Turn. The client gets the snapshot after every event that it includes, and before any other.
-  void join_in_order(ClientId id, MapId map);
+  // The client gets the snapshot after every event that it includes, and before any other.
+  void join_in_order(runtime::LockedWorld& locked, const Client& client, MapId map);
   void join(Client& client, const runtime::PublishedEvents& catch_up);
   void leave(Client& client, const std::string& map_id);
   void leave_all(Client& client);
   void take_events(const runtime::PublishedEvents& events);
   void deliver(const std::shared_ptr<const runtime::Published>& event);
 
-  runtime::Runtime& runtime_;
+  hosting::Host& host_;
   const auth::TokenChecker& tokens_;
   Post post_;
   ClientId last_id_ = 0;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/json_writer.h"
-#include "executor/scenes/reports.h"
+#include "executor/scene_reports.h"
 
 // Markets and economies, as docs/commerce.md describes them.
 namespace world_npc::wire {

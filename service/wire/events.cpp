@@ -1,9 +1,11 @@
 #include "service/wire/events.h"
 
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
 #include "base/overloaded.h"
+#include "base/text.h"
 #include "dialogue/small_talk.h"
 #include "service/wire/scenes.h"
 
@@ -98,18 +100,18 @@ class EventWriter {
   }
 
   void operator()(const Conversation& talk) {
-    const Script& script = *talk.script;
+    const TimedLines& spoken = *talk.spoken;
     const Location& place = town_.location(talk.location);
     begin("npc_conversation").key("npcIds").begin_array();
     for (const NpcId npc : talk.npcs) out_.value(town_.npc(npc).id);
-    out_.end_array().field("locationId", place.id).field("source", world_npc::name_of(script.source));
+    out_.end_array().field("locationId", place.id).field("source", world_npc::name_of(spoken.source));
     out_.key("lines").begin_array();
-    for (std::size_t i = 0; i < script.lines.size(); ++i) {
-      const auto& [speaker, text] = script.lines[i];
+    for (std::size_t i = 0; i < spoken.lines.size(); ++i) {
+      const auto& [speaker, text] = spoken.lines[i];
       const Npc& other = town_.npc(talk.npcs[1 - speaker]);
       out_.begin_object().field("npcId", town_.npc(talk.npcs[speaker]).id);
-      out_.field("text", script.source == Source::fallback ? dialogue::fill_small_talk(text, other, place) : text);
-      out_.field("delayMs", script.delays_ms[i]).end_object();
+      out_.field("text", spoken.source == Source::fallback ? dialogue::fill_small_talk(text, other, place) : text);
+      out_.field("delayMs", spoken.delays_ms[i]).end_object();
     }
     out_.end_array();
   }
@@ -165,6 +167,15 @@ class EventWriter {
   JsonWriter out_;
 };
 
+// What is left of an id however it was escaped or cased.
+std::string letters_and_digits(std::string_view id) {
+  std::string kept;
+  for (std::size_t at = 0; at < id.size(); at += id[at] == '%' ? 3 : 1) {
+    if (std::isalnum(static_cast<unsigned char>(id[at])) != 0) kept += id[at];
+  }
+  return ascii_lower(kept);
+}
+
 }  // namespace
 
 std::string to_json(const Event& event) { return EventWriter(event).write(); }
@@ -173,7 +184,8 @@ std::string to_json_for_strangers(Event event) {
   if (auto* spoke = std::get_if<Spoke>(&event.what)) {
     Speech speech = *spoke->speech;
     // A game may well make a request's id from the user's.
-    if (speech.request_id.find(speech.user_id) != std::string::npos) speech.request_id.clear();
+    if (letters_and_digits(speech.request_id).find(letters_and_digits(speech.user_id)) != std::string::npos)
+      speech.request_id.clear();
     speech.user_id = speech.public_id;
     spoke->speech = std::make_shared<const Speech>(std::move(speech));
   }

@@ -6,7 +6,7 @@
 
 #include "base/json_writer.h"
 #include "base/refusal.h"
-#include "executor/event.h"
+#include "executor/events.h"
 
 // What clients see, the same on every transport (docs/events.md).
 namespace world_npc::wire {

@@ -12,12 +12,16 @@ namespace world_npc::wire {
 // Sends some bytes. False once the client has gone.
 using Send = std::function<bool(std::string_view bytes)>;
 
+[[nodiscard]] int status_of(Refusal::Code code);
+
 // The answer to one call, on any transport.
 struct Reply {
   int status = 200;
   std::string body;
   std::string_view content_type = "application/json";
   std::optional<Refusal> refusal;
+  // Set if the body is an event: its seq, or 0 if it was let out for an earlier call.
+  std::optional<std::uint64_t> event_seq;
   // In place of a body. It runs on the transport's thread, and may wait.
   std::function<void(const Send&)> stream;
 
@@ -30,14 +34,14 @@ struct Reply {
   [[nodiscard]] static Reply refused(Refusal why) {
     JsonWriter out;
     write_error(out.begin_object(), why);
-    return {.status = why.code.status, .body = out.end_object().take(), .refusal = std::move(why)};
+    return {.status = status_of(why.code), .body = out.end_object().take(), .refusal = std::move(why)};
   }
   [[nodiscard]] static Reply refused(Refusal::Code code, std::string message) {
     return refused({code, std::move(message)});
   }
 };
 
-// Called exactly once, from any thread, perhaps with the engine's lock held. It must not wait.
+// Called exactly once, from any thread, perhaps with the world's lock held. It must not wait.
 using Respond = std::function<void(Reply)>;
 
 // One server-sent event. `json` has no line break.

@@ -4,10 +4,10 @@
 #include <string_view>
 
 #include "base/json_writer.h"
-#include "executor/scenes/reports.h"
+#include "executor/scene_reports.h"
 
-// Impacts, as docs/impacts.md describes them. Debris poses are worked out here, so call these outside a Turn if you
-// can.
+// Impacts, as docs/impacts.md describes them. Debris poses are worked out here, so call these outside the world's lock
+// if you can.
 namespace world_npc::wire {
 
 [[nodiscard]] std::string_view event_type(const executor::SceneNews& news);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/world_file.h"
-#include "executor/scenes/reports.h"
+#include "executor/scene_reports.h"
 #include "tests/dream/bazaar.h"
 #include "tests/executor/rig.h"
 #include "tests/support/scratch_folder.h"

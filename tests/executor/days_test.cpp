@@ -306,7 +306,7 @@ TEST(Encounters, HappenOnceAnActivityAndAskTheModelOnlyWhenSomeoneCanHear) {
   EXPECT_TRUE(heard.apply(PlaceResident{"u", "map_green"}));
   heard.run_to("17:05");
   heard.apply(EncounterWritten{heard.encounter_jobs.at(0).ticket, {{0, "Well?"}, {1, "Well."}}});
-  EXPECT_EQ(heard.seen<Conversation>().at(0).script->source, Source::model);
+  EXPECT_EQ(heard.seen<Conversation>().at(0).spoken->source, Source::model);
 }
 
 TEST(Encounters, NeedBothAwakeAndAllowed) {

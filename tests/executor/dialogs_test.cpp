@@ -215,7 +215,7 @@ TEST_F(Dialog, BelongingsOutliveARestartAndGoWithAnUndoOrAnErase) {
   const Holdings held = rig.world->holdings("u");
   EXPECT_EQ(std::tuple(held.account.credits, held.flags.at("visits")), std::tuple(14, 2));
   EXPECT_THAT(held.familiar_npc_ids, ElementsAre("npc_cy"));
-  rig.apply(EraseBelongings{"u"});
+  rig.apply(EraseResident{"u"});
   rig.restart();
   EXPECT_EQ(account().credits, 20);
   EXPECT_EQ(open().line, "Cy greets traveller: visit 1, familiar false.");

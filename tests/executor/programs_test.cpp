@@ -214,8 +214,8 @@ TEST(Programs, ClientsSeeWhatAProgramRunOnEveryTickWouldDo) {
     SCOPED_TRACE(states);
     Yard yard(states);
     const auto town = yard.world->town();
-    const Authored& script = *town->npc(*town->npc_ids.find("odo")).script;
-    const dream::Program program(*script.scene, *script.placement);
+    const Authored& authored = *town->npc(*town->npc_ids.find("odo")).authored;
+    const dream::Program program(*authored.scene, *authored.placement);
     dream::ProgramState state = program.start();
     std::vector<Point> residents(2, Point{-2000, 0});
     for (std::int64_t ms = 0; ms < kMinute;) {
@@ -231,7 +231,7 @@ TEST(Programs, ClientsSeeWhatAProgramRunOnEveryTickWouldDo) {
       ASSERT_LT(distance(yard.view("odo").at, program.pose(state, {}).at), 1) << ms;
     }
     yard.apply(SaveClock{});
-    const Json saved = yard.world->journal().read("program", "odo");
+    const Json saved = *Json::parse(yard.world->record(kind::kProgram, "odo")->value);
     dream::ProgramState kept{saved["state"].string(), saved["tick"].integer(), saved["entered"].integer(),
                              saved["routeTicks"].integer()};
     program.advance(kept, state.tick, {});

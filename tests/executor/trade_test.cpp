@@ -195,7 +195,7 @@ TEST(Trade, ATaskIsRefundedWhenItsResidentStaysAwayOrIsErasedOrAnEditChangesIt) 
         bazaar.crash();
         bazaar.run_for(300 * kSecond);
       },
-      [](Bazaar& bazaar) { bazaar.apply(EraseBelongings{"u"}); },
+      [](Bazaar& bazaar) { bazaar.apply(EraseResident{"u"}); },
       [&](Bazaar& bazaar) { ASSERT_TRUE(bazaar.apply(Reload{bazaar_town(dearer)})); },
   };
   for (const auto& end : endings) {

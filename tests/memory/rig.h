@@ -1,60 +1,78 @@
 #pragma once
 
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
-#include "memory/store.h"
-#include "tests/support/scratch_folder.h"
+#include "memory/recall.h"
+#include "memory/retention.h"
+#include "memory/summaries.h"
+#include "tests/storage/rig.h"
 
 namespace world_npc::memory {
 
-inline void must(const Result<void>& outcome) {
-  if (!outcome) throw std::runtime_error(outcome.error());
-}
+using storage::exchange;
+using storage::texts;
 
-// A store on a file of its own, with calls that wait.
-struct Rig {
-  explicit Rig(Limits limits = {}) { restart(limits); }
-
-  void restart(Limits limits = {}) {
-    store.reset();
-    store = Store::open(path, "hamlet", limits).value();
-  }
-
-  template <class Read>
-  auto read(const Read& task) {
-    decltype(task(std::declval<Tables&>())) result{};
-    must(store->run([&](Tables& tables) { result = task(tables); }, Access::read));
-    return result;
-  }
-
-  void write(const Store::Task& task, Access access = Access::write) const { must(store->run(task, access)); }
-
-  ScratchFolder folder;
-  std::filesystem::path path = folder.path() / "new folder" / "state?.db";
-  std::unique_ptr<Store> store;
+struct Limits {
+  std::int64_t turns_per_pair = 2000;
+  std::int64_t stored_turns = 1'000'000;
+  std::size_t indexed_turns = 100'000;
 };
 
-inline std::vector<Turn> exchange(std::string said, std::string answer, bool is_private = false) {
-  return {{.role = TurnRole::user, .text = std::move(said), .is_private = is_private},
-          {.role = TurnRole::assistant, .text = std::move(answer), .is_private = is_private}};
-}
+// Memory inside one of a store's tasks, where every step runs at once.
+class Memory : storage::Store, Workers {
+ public:
+  Memory(storage::Tables& in, Limits limits)
+      : tables(in), limits_(limits), recall_(*this, *this, limits.indexed_turns) {}
 
-inline Receipt receipt(std::string owner, std::string request_id, std::string answer) {
-  return {std::move(owner), std::move(request_id), "talk", "resident", 1, std::move(answer)};
-}
+  void add_turns(const Pair& pair, const std::vector<Turn>& turns) const {
+    memory::add_turns(tables, pair, turns, {limits_.turns_per_pair, limits_.stored_turns});
+  }
+  bool have_met(const Pair& pair) {
+    recall_.have_met(pair, keep_);
+    return found_.have_met;
+  }
+  Session session(const Pair& pair, const std::string& message, bool private_reply) {
+    recall_.session(pair, message, private_reply, {}, keep_);
+    return found_;
+  }
+  std::vector<Turn> recall(const Pair& pair, const std::string& query, std::size_t limit,
+                           const Language& language = {}) {
+    recall_.search(pair, query, limit, language, keep_);
+    return found_.recalled;
+  }
+  [[nodiscard]] std::optional<SummaryWork> summary_work(const Pair& pair) const {
+    return memory::summary_work(read_unsummarized(tables, pair));
+  }
+  void put_summary(const SummaryWork& work, std::string_view summary) const {
+    memory::put_summary(tables, work, summary);
+  }
 
-inline std::vector<std::string> texts(const std::vector<Turn>& turns) {
-  std::vector<std::string> all(turns.size());
-  std::ranges::transform(turns, all.begin(), &Turn::text);
-  return all;
-}
+  storage::Tables& tables;
 
-// Each file's bytes, by name.
-inline std::map<std::string, std::string> files_in(const std::filesystem::path& folder) {
-  std::map<std::string, std::string> files;
-  for (const auto& file : std::filesystem::directory_iterator(folder)) files[file.path().filename()] = read_bytes(file);
-  return files;
-}
+ private:
+  void submit(Task task, Done done, storage::Access /*access*/) override {
+    task(tables);
+    done(true);
+  }
+  [[nodiscard]] storage::Health health() const override { return {}; }
+  void post(std::function<void()> work) override { work(); }
+
+  Limits limits_;
+  Recall recall_;
+  Session found_;
+  Recall::Done keep_ = [this](const std::optional<Session>& session) { found_ = session.value(); };
+};
+
+struct Rig : storage::Rig {
+  explicit Rig(Limits chosen = {}) : limits(chosen) {}
+
+  void write(const std::function<void(Memory&)>& task, storage::Access access = storage::Access::write) const {
+    const auto in_memory = [&](storage::Tables& tables) {
+      Memory memory(tables, limits);
+      task(memory);
+    };
+    storage::Rig::write(in_memory, access);
+  }
+
+  Limits limits;
+};
 
 }  // namespace world_npc::memory

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/random.h"
-#include "memory/database.h"
+#include "storage/sqlite/database.h"
 #include "tests/memory/rig.h"
 
 namespace world_npc::memory {
@@ -16,7 +16,7 @@ using testing::Not;
 
 const Pair kKim{"ada", "kim"};
 
-void chatter(Tables& tables, const Pair& pair, int exchanges, bool is_private = false) {
+void chatter(Memory& tables, const Pair& pair, int exchanges, bool is_private = false) {
   for (int i = 0; i < exchanges; ++i) {
     tables.add_turns(pair,
                      exchange(fmt::format("今天天气 weather {}", i), fmt::format("是啊 indeed {}", i), is_private));
@@ -37,14 +37,14 @@ TEST(Recall, FindsWordsAHundredTurnsAndARestartLater) {
       {"My boat leaks", R"(boat" OR NEAR(x y) AND words: * ^ -{a} '; --)"},
   };
   Rig rig;
-  rig.write([&](Tables& t) {
+  rig.write([&](Memory& t) {
     for (const auto& c : cases) {
       t.add_turns(kKim, exchange(c.said, "Mm."));
       chatter(t, kKim, 50);
     }
   });
   rig.restart();
-  rig.write([&](Tables& t) {
+  rig.write([&](Memory& t) {
     for (const auto& c : cases) {
       SCOPED_TRACE(c.query);
       EXPECT_THAT(texts(t.recall(kKim, c.query, 1)), ElementsAre(c.said));
@@ -88,7 +88,7 @@ TEST(Recall, KnowsWhatAWordIsInEachScript) {
       {"en", "my uncle is called will", "who is will?", true},
   };
   Rig rig;
-  rig.write([&](Tables& t) {
+  rig.write([&](Memory& t) {
     for (const auto& c : cases) {
       const Pair pair{c.said, c.language};
       if (!t.have_met(pair)) t.add_turns(pair, {{.text = c.said}});
@@ -99,7 +99,7 @@ TEST(Recall, KnowsWhatAWordIsInEachScript) {
 
 TEST(Recall, FindsANameThatIsAlsoACommonWord) {
   Rig rig;
-  rig.write([](Tables& t) {
+  rig.write([](Memory& t) {
     t.add_turns(kKim, exchange("I have a cousin, Will.", "Mm."));
     for (int i = 0; i < 40; ++i) t.add_turns(kKim, exchange("Who is it? I will go.", "It is me, and I will too."));
     EXPECT_THAT(texts(t.recall(kKim, "Who is Will?", 1)), ElementsAre("I have a cousin, Will."));
@@ -109,7 +109,7 @@ TEST(Recall, FindsANameThatIsAlsoACommonWord) {
 
 TEST(Recall, BringsTheAnswerToAQuestionAndFavoursANamedMonth) {
   Rig rig;
-  rig.write([](Tables& t) {
+  rig.write([](Memory& t) {
     t.add_turns(kKim, exchange("What is your favourite fish?", "Mackerel."));
     for (const char* day : {"2026-03-05", "2026-06-05", "2026-09-05"}) {
       const CalendarTime said = parse_iso_time(day)->reading;
@@ -122,7 +122,7 @@ TEST(Recall, BringsTheAnswerToAQuestionAndFavoursANamedMonth) {
 
 TEST(Recall, StaysWithinThePairAndFollowsItsChanges) {
   Rig rig({.turns_per_pair = 10, .indexed_turns = 12});
-  rig.write([](Tables& t) {
+  rig.write([](Memory& t) {
     t.add_turns(kKim, exchange("quince", "Mm."));
     for (const Pair& other : {Pair{"ada", "lee"}, Pair{"bo", "kim"}}) {
       chatter(t, other, 5);
@@ -139,7 +139,7 @@ TEST(Recall, StaysWithinThePairAndFollowsItsChanges) {
 
 TEST(Session, ForAPublicReplyIsTheSameWithOrWithoutPrivateTalk) {
   Rig rig;
-  rig.write([](Tables& t) {
+  rig.write([](Memory& t) {
     const Pair plain{"ada", "lee"};
     Random random{1};
     const auto words = [&] { return fmt::format("w{} w{}", random.below(40), random.below(40)); };
@@ -170,7 +170,7 @@ TEST(Session, ForAPublicReplyIsTheSameWithOrWithoutPrivateTalk) {
 
 TEST(Session, HoldsRecentTurnsOnceAndRecallsNoStockLine) {
   Rig rig;
-  rig.write([](Tables& t) {
+  rig.write([](Memory& t) {
     EXPECT_FALSE(t.have_met(kKim));
     EXPECT_FALSE(t.session(kKim, "hello", true).have_met);
     t.add_turns(kKim,
@@ -179,7 +179,7 @@ TEST(Session, HoldsRecentTurnsOnceAndRecallsNoStockLine) {
     t.add_turns(kKim, exchange("new quince", "Mm."));
     const Session session = t.session(kKim, "quince", false);
     EXPECT_TRUE(session.have_met && t.have_met(kKim));
-    EXPECT_EQ(session.recent.size(), Tables::kRecentTurns);
+    EXPECT_EQ(session.recent.size(), Recall::kRecentTurns);
     EXPECT_EQ(session.recent.back().text, "Mm.");
     EXPECT_THAT(texts(session.recalled), Contains("old quince"));
     EXPECT_THAT(texts(session.recalled), Each(Not(testing::AnyOf("new quince", "stock quince"))));
@@ -188,50 +188,52 @@ TEST(Session, HoldsRecentTurnsOnceAndRecallsNoStockLine) {
 
 TEST(Summary, FoldsOldTurnsAndLosesNothingWhenItFailsOrComesLate) {
   Rig rig;
-  rig.write([](Tables& t) {
+  rig.write([](Memory& t) {
     chatter(t, kKim, 9);
     EXPECT_FALSE(t.summary_work(kKim));
     chatter(t, kKim, 1);
     const SummaryWork first = t.summary_work(kKim).value();
     EXPECT_EQ(first.turns.size(), 14);
-    EXPECT_FALSE(t.put_summary(first, ""));
+    t.put_summary(first, "");
     EXPECT_EQ(texts(t.summary_work(kKim)->turns), texts(first.turns));
 
-    EXPECT_TRUE(t.put_summary(first, "Talks of weather."));
-    EXPECT_FALSE(t.put_summary(first, "A second answer."));
+    t.put_summary(first, "Talks of weather.");
+    t.put_summary(first, "A second answer.");
+    EXPECT_EQ(t.session(kKim, "", false).summary, "Talks of weather.");
     EXPECT_EQ(t.session(kKim, "", false).recent.size(), 6);
-    EXPECT_EQ(t.export_talk("kim").at(0).turns.size(), 20);
+    EXPECT_EQ(t.tables.export_talk("kim").at(0).turns.size(), 20);
 
     chatter(t, kKim, 7);
     const SummaryWork second = t.summary_work(kKim).value();
     EXPECT_EQ(second.summary, "Talks of weather.");
     EXPECT_EQ(second.turns.front().number, 15);
-    t.erase_talk("kim");
+    t.tables.erase_talk("kim");
     chatter(t, kKim, 1);
-    EXPECT_FALSE(t.put_summary(second, "Back from the dead."));
+    t.put_summary(second, "Back from the dead.");
     EXPECT_EQ(t.session(kKim, "", true).summary, "");
   });
 }
 
 TEST(Turns, AreBoundedForEachPairAndForTheStore) {
   Rig rig({.turns_per_pair = 6, .stored_turns = 10});
-  const auto held = [](Tables& t, const char* user) {
-    const auto talks = t.export_talk(user);
+  const auto held = [](Memory& t, const char* user) {
+    const auto talks = t.tables.export_talk(user);
     return talks.empty() ? 0 : talks[0].turns.size();
   };
-  rig.write([&](Tables& t) {
+  rig.write([&](Memory& t) {
     chatter(t, {"ada", "old"}, 1);
     chatter(t, kKim, 50);
-    EXPECT_EQ(t.export_talk("kim").at(0).turns.front().number, 95);
+    EXPECT_EQ(t.tables.export_talk("kim").at(0).turns.front().number, 95);
     EXPECT_EQ(held(t, "old"), 2);
     chatter(t, {"ada", "lee"}, 3);
     EXPECT_EQ(std::tuple(held(t, "old"), held(t, "kim"), held(t, "lee")), std::tuple(2, 4, 4));
-    t.erase_talk("lee");
+    t.tables.erase_talk("lee");
     chatter(t, {"ada", "new"}, 2);
-    EXPECT_EQ(std::tuple(held(t, "kim"), t.stored_turns()), std::tuple(4, 10));
+    EXPECT_EQ(std::tuple(held(t, "kim"), t.tables.stored_turns()), std::tuple(4, 10));
   });
-  rig.restart({.turns_per_pair = 6, .stored_turns = 3});
-  rig.write([&](Tables& t) {
+  rig.limits = {.turns_per_pair = 6, .stored_turns = 3};
+  rig.restart();
+  rig.write([&](Memory& t) {
     chatter(t, kKim, 1);
     EXPECT_EQ(held(t, "old") + held(t, "kim") + held(t, "new"), 3);
   });
@@ -239,14 +241,14 @@ TEST(Turns, AreBoundedForEachPairAndForTheStore) {
 
 TEST(Turns, AFullStoreDropsStockRepliesFirstAndNoSummary) {
   Rig rig({.stored_turns = 30});
-  rig.write([&](Tables& t) {
+  rig.write([&](Memory& t) {
     chatter(t, kKim, 12);
-    ASSERT_TRUE(t.put_summary(*t.summary_work(kKim), "Kim keeps bees."));
+    t.put_summary(*t.summary_work(kKim), "Kim keeps bees.");
     std::vector<Turn> stock = exchange("Hello?", "Mm.");
     stock[1].withheld = true;
     for (int i = 0; i < 4; ++i) t.add_turns({"ada", "lee"}, stock);
-    EXPECT_EQ(t.export_talk("kim").at(0).turns.size(), 24);
-    EXPECT_THAT(texts(t.export_talk("lee").at(0).turns),
+    EXPECT_EQ(t.tables.export_talk("kim").at(0).turns.size(), 24);
+    EXPECT_THAT(texts(t.tables.export_talk("lee").at(0).turns),
                 ElementsAre("Hello?", "Hello?", "Hello?", "Mm.", "Hello?", "Mm."));
     for (int i = 0; i < 100; ++i) chatter(t, {"ada", std::to_string(i)}, 1);
     EXPECT_EQ(t.session(kKim, "", false).summary, "Kim keeps bees.");
@@ -256,7 +258,7 @@ TEST(Turns, AFullStoreDropsStockRepliesFirstAndNoSummary) {
 // Rows of many sizes, trimmed and erased between each other, make SQLite move cells from page to page.
 TEST(Erase, LeavesNoWordOnDiskAmongManyResidents) {
   constexpr int kResidents = 40;
-  Rig rig({.turns_per_pair = 60, .stored_turns = 3000, .receipts = 1500});
+  Rig rig({.turns_per_pair = 60, .stored_turns = 3000});
   Random random{7};
   std::vector<int> lives(kResidents);
   const auto marker = [&](int resident) { return fmt::format("<{}.{}>", resident, lives[resident]); };
@@ -265,17 +267,18 @@ TEST(Erase, LeavesNoWordOnDiskAmongManyResidents) {
     for (int n = random.between(1, random.chance(0.02) ? 900 : 40); n > 0; --n) text += marker(resident);
     return text;
   };
-  const auto talk = [&](Tables& t) {
+  const auto talk = [&](Memory& t) {
     for (int i = 0; i < 100; ++i) {
       const int resident = static_cast<int>(random.below(1 + random.below(kResidents)));
       const Pair pair{fmt::format("npc{}", random.below(3)), std::to_string(resident)};
       t.add_turns(pair, exchange(words(resident), words(resident), random.chance(0.3)));
-      t.put_receipt(receipt(pair.user_id, marker(resident) + std::to_string(random.next()), words(resident)), 0);
+      t.tables.put_receipt(
+          storage::receipt(pair.user_id, marker(resident) + std::to_string(random.next()), words(resident)), 1500, 0);
       if (const auto work = t.summary_work(pair)) t.put_summary(*work, words(resident));
     }
   };
   const auto on_disk = [&](const std::string& word) {
-    return std::ranges::any_of(files_in(rig.path.parent_path()),
+    return std::ranges::any_of(storage::files_in(rig.path.parent_path()),
                                [&](const auto& file) { return file.second.find(word) != std::string::npos; });
   };
 
@@ -283,36 +286,37 @@ TEST(Erase, LeavesNoWordOnDiskAmongManyResidents) {
   for (int round = 0; round < 80; ++round) {
     const int resident = static_cast<int>(random.below(kResidents));
     const std::string user = std::to_string(resident);
-    rig.write([&](Tables& t) { t.add_turns({"npc0", user}, exchange(words(resident), "Mm.")); });
+    rig.write([&](Memory& t) { t.add_turns({"npc0", user}, exchange(words(resident), "Mm.")); });
     const std::string erased = marker(resident);
     ASSERT_TRUE(on_disk(erased));
-    rig.write([&](Tables& t) { t.erase_talk(user); }, Access::erase);
+    rig.write([&](Memory& t) { t.tables.erase_talk(user); }, storage::Access::erase);
     ++lives[resident];
     ASSERT_FALSE(on_disk(erased)) << "round " << round;
     rig.write(talk);
     ASSERT_FALSE(on_disk(erased)) << "written again in round " << round;
   }
   rig.store.reset();
-  EXPECT_EQ(Database(rig.path.string()).integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
+  EXPECT_EQ(
+      storage::sqlite::Database(rig.path.string()).integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check"),
+      1);
 }
 
 TEST(Erase, TakesOneResidentsTalkReceiptsAndIndexes) {
-  const auto store = Store::open({}, "hamlet").value();
-  const auto task = [](Tables& t) {
+  const auto task = [](Memory& t) {
     for (const Pair& pair : {kKim, Pair{"bo", "kim"}, Pair{"ada", "lee"}}) {
       t.add_turns(pair, exchange("quince", "Mm.", true));
-      t.put_receipt(receipt(pair.user_id, "r", "{}"), 0);
+      t.tables.put_receipt(storage::receipt(pair.user_id, "r", "{}"), 1500, 0);
       EXPECT_THAT(t.recall(pair, "quince", 5), Not(IsEmpty()));
     }
-    EXPECT_EQ(t.export_talk("kim").size(), 2);
-    t.erase_talk("kim");
-    EXPECT_THAT(t.export_talk("kim"), IsEmpty());
-    EXPECT_THAT(t.find_receipts("kim", "r", 0), IsEmpty());
+    EXPECT_EQ(t.tables.export_talk("kim").size(), 2);
+    t.tables.erase_talk("kim");
+    EXPECT_THAT(t.tables.export_talk("kim"), IsEmpty());
+    EXPECT_THAT(t.tables.find_receipts("kim", "r", 0), IsEmpty());
     chatter(t, kKim, 1);
     EXPECT_THAT(t.recall(kKim, "quince", 5), IsEmpty());
-    EXPECT_TRUE(t.find_receipts("lee", "r", 0).size() == 1 && t.have_met({"ada", "lee"}));
+    EXPECT_TRUE(t.tables.find_receipts("lee", "r", 0).size() == 1 && t.have_met({"ada", "lee"}));
   };
-  EXPECT_TRUE(store->run(task, Access::erase));
+  Rig().write(task, storage::Access::erase);
 }
 
 }  // namespace

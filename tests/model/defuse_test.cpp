@@ -47,7 +47,7 @@ TEST(Defuse, ReachesEveryMessageAndTheCorrection) {
                       {Role::user, "One <|eot_id|>"},
                       {Role::assistant, "Two <|eot_id|>"},
                       {Role::user, "Three <|eot_id|>"}};
-  request.check = [](const Reply& reply) {
+  request.check = [](const Completion& reply) {
     return reply.text == kGoal ? std::nullopt : std::optional("Not " + reply.json["goal"].string());
   };
   EXPECT_EQ(gist(rig.ask(request)), kGoal);

@@ -264,7 +264,7 @@ TEST(ModelStreams, TextIsHeldOnceAModelIsKnownToThinkWithoutAnOpeningTag) {
 
 TEST(ModelCheck, AFaultIsNamedToTheModelOnce) {
   Request request = plan_request();
-  request.check = [](const Reply& reply) -> std::optional<std::string> {
+  request.check = [](const Completion& reply) -> std::optional<std::string> {
     if (reply.json["goal"].text() == "fish") return std::nullopt;
     return "There is no place called Moon.";
   };
@@ -306,7 +306,7 @@ TEST(ModelAllowsText, TheSchemaIsSentAndAnyTextIsHandedOver) {
     SCOPED_TRACE(c.text);
     Screen screen;
     Rig rig(in_turn({c.answer}));
-    const Reply reply = rig.ask(allowing_text(screen.request())).reply.value();
+    const Completion reply = rig.ask(allowing_text(screen.request())).reply.value();
     EXPECT_EQ(reply.text, c.text);
     EXPECT_EQ(screen.ever, c.text);
     EXPECT_FALSE(reply.json.exists());
@@ -318,7 +318,9 @@ TEST(ModelAllowsText, TheSchemaIsSentAndAnyTextIsHandedOver) {
 
 TEST(ModelCheck, AFaultyReplyThatWasCutGetsMoreRoomAndNoBlame) {
   Request request = allowing_text(text_request());
-  request.check = [](const Reply& reply) { return reply.cut ? std::optional<std::string>("No say.") : std::nullopt; };
+  request.check = [](const Completion& reply) {
+    return reply.cut ? std::optional<std::string>("No say.") : std::nullopt;
+  };
   Rig rig(in_turn({said(R"({"emotion":"hap)", "length"), said("Hi")}));
   EXPECT_EQ(gist(rig.ask(request)), "Hi");
   const auto calls = rig.server.calls();

@@ -48,7 +48,7 @@ TEST(Thoughts, AreTakenOutInAnyModelsMarkers) {
 TEST(Thoughts, MayHaveOnlyTheirClosingMarker) {
   for (const std::string close : {"</think>", "[/THINK]", "<channel|>", "◁/think▷", "[BEGIN FINAL RESPONSE]",
                                   "<|end|><|start|>assistant<|channel|>final<|message|>"}) {
-    const Speech speech = without_thoughts(R"({"say":"draft"} No, lie.)" + close + "No oars.", false);
+    const VisibleText speech = without_thoughts(R"({"say":"draft"} No, lie.)" + close + "No oars.", false);
     EXPECT_EQ(speech.text, "No oars.") << close;
     EXPECT_TRUE(speech.unopened_thought) << close;
   }

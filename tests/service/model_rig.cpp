@@ -8,6 +8,7 @@
 #include "base/json_writer.h"
 #include "base/random.h"
 #include "service/api/route.h"
+#include "storage/sqlite/store.h"
 
 namespace world_npc {
 namespace {
@@ -44,21 +45,34 @@ ModelRig::ModelRig(const Edits& edits, std::string_view start, Server server, co
   setup_.settings.social_enabled = false;
   setup_.state_file = folder_.path() / "state.db";
   setup_.clock = {[this] { return now(); }, [this] { return now(); }};
-  setup_.to_store = [this](memory::Store& store, auto task, const auto& done, memory::Access access) {
-    ++disk_tasks_begun_;
-    const auto count = [this, done](bool ok) {
-      done(ok);
-      ++disk_tasks_done_;
-    };
-    store.submit(std::move(task), count, access);
-  };
+  setup_.encode = wire::to_json;
+  store_ = storage::sqlite::open_store(setup_.state_file, setup_.town->id, threads_).value();
+  setup_.store = this;
+  setup_.workers = this;
   restart();
 }
 
+void ModelRig::submit(Task task, Done done, storage::Access access) {
+  ++disk_tasks_begun_;
+  const auto count = [this, done = std::move(done)](bool ok) {
+    if (done) done(ok);
+    ++disk_tasks_done_;
+  };
+  store_->submit(std::move(task), count, access);
+}
+
+void ModelRig::post(std::function<void()> work) {
+  ++disk_tasks_begun_;
+  threads_.post([this, work = std::move(work)] {
+    work();
+    ++disk_tasks_done_;
+  });
+}
+
 void ModelRig::restart() {
-  if (runtime_) calls_before_restart_ += runtime_->engine.model()->stats().calls;
-  runtime_.reset();
-  runtime_ = runtime::Runtime::open(setup_).value();
+  if (host_) calls_before_restart_ += client().stats().calls;
+  host_.reset();
+  host_ = hosting::Host::open(setup_).value();
   settle();
 }
 
@@ -80,23 +94,22 @@ ModelAnswer ModelRig::answer(const ModelCall& call) {
 
 // Until the world, the disk and the client's thread have nothing more to hand to each other.
 void ModelRig::wait_until_quiet() {
-  runtime::Engine& engine = runtime_->engine;
   for (bool is_busy = true; is_busy;) {
     const int begun = disk_tasks_begun_;
     wait_until([&] { return disk_tasks_done_ >= begun; });
-    engine.model()->sync();
+    client().sync();
     {
-      const runtime::Engine::Turn turn(engine);
-      is_busy = !engine.step_towards(engine.world().now() + engine.lag_ms()) || runtime_->plans.has_more();
+      const auto locked = host_->world().lock();
+      is_busy = !locked->time.step_towards(locked->world->now() + locked->time.lag_ms()) || locked->plans.has_more();
     }
-    engine.model()->sync();
+    client().sync();
     is_busy |= disk_tasks_begun_ != begun;
   }
 }
 
 void ModelRig::take_calls() {
   wait_until_quiet();
-  const model::Stats stats = runtime_->engine.model()->stats();
+  const model::Stats stats = client().stats();
   if (!model_.wait_for_calls(calls_before_restart_ + stats.calls)) throw std::runtime_error("a call never came");
   const std::scoped_lock lock(mutex_);
   std::ranges::stable_sort(arrived_, {}, &Call::message);
@@ -123,7 +136,7 @@ void ModelRig::settle() {
     if (due == open_.end()) return;
     const auto totals = [&] {
       std::int64_t tokens = 0;
-      for (const auto& [kind, total] : runtime_->engine.model()->stats().totals) tokens += total.output;
+      for (const auto& [kind, total] : client().stats().totals) tokens += total.output;
       return tokens;
     };
     const std::int64_t before = totals();
@@ -151,7 +164,7 @@ void ModelRig::dispatch(std::string_view method, const std::string& path, const 
                         wire::Respond respond) {
   api::Call call{.caller = {"game", auth::Role::backend}, .body = *Json::parse(body)};
   call.respond = std::move(respond);
-  api::dispatch(*runtime_, method, "/world-npcs" + path, call);
+  api::dispatch(*host_, method, "/world-npcs" + path, call);
 }
 
 Json ModelRig::call(std::string_view method, const std::string& path, const std::string& body) {

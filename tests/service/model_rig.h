@@ -9,7 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "service/runtime/runtime.h"
+#include "hosting/host.h"
+#include "model/client.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/stand_in_model.h"
 #include "tests/support/towns.h"
@@ -20,7 +21,7 @@ namespace world_npc {
 [[nodiscard]] Edits crowd(int count, Edits more = {});
 
 // A town with the real model client and state file, and a model server whose slots take their time on a fake clock.
-class ModelRig {
+class ModelRig : storage::Store, Workers {
  public:
   struct Server {
     std::size_t slots = 4;  // It queues further calls, and drops one whose client has left.
@@ -60,6 +61,12 @@ class ModelRig {
   std::map<std::int64_t, std::int64_t> billed;  // By UTC day.
 
  private:
+  // The real ones, with a count of what is under way.
+  void submit(Task task, Done done, storage::Access access) override;
+  [[nodiscard]] storage::Health health() const override { return store_->health(); }
+  void post(std::function<void()> work) override;
+
+  [[nodiscard]] model::Client& client() const { return dynamic_cast<model::Client&>(*host_->model()); }
   void dispatch(std::string_view method, const std::string& path, const std::string& body, wire::Respond respond);
   void wait_until_quiet();
   void take_calls();
@@ -76,8 +83,10 @@ class ModelRig {
   std::atomic<std::int64_t> now_ = 0;
   std::atomic<int> disk_tasks_begun_ = 0;
   std::atomic<int> disk_tasks_done_ = 0;
-  runtime::Setup setup_;
-  std::unique_ptr<runtime::Runtime> runtime_;
+  ThreadPool threads_{2};
+  std::unique_ptr<storage::Store> store_;
+  hosting::Setup setup_;
+  std::unique_ptr<hosting::Host> host_;
 };
 
 }  // namespace world_npc

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "hosting/host.h"
 #include "service/api/route.h"
-#include "service/runtime/runtime.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/towns.h"
 
@@ -29,10 +29,11 @@ class RealTime : public testing::Test {
 
   void serve(std::shared_ptr<const Town> loaded, double time_scale) {
     town.reset();
-    runtime::Setup setup{.town = std::move(loaded), .settings = settings, .state_file = settings.state_path};
+    hosting::Setup setup{
+        .town = std::move(loaded), .settings = settings, .state_file = settings.state_path, .encode = wire::to_json};
     setup.settings.time_scale = time_scale;
     setup.clock = {[this] { return steady_ms.load(); }, [this] { return steady_ms + wall_offset_ms; }};
-    town = std::move(runtime::Runtime::open(setup).value());
+    town = std::move(hosting::Host::open(setup).value());
   }
 
   Json call(std::string_view method, const std::string& path, std::string_view body = "{}") {
@@ -60,10 +61,10 @@ class RealTime : public testing::Test {
   std::string ada_is() { return call("GET", "/npcs/npc_ada")["activeAction"]["activityKind"].string(); }
 
   ScratchFolder folder;
-  config::Settings settings{.start_time = "2026-03-05T08:01"};
+  config::Settings settings{{.start_time = "2026-03-05T08:01"}};
   std::atomic<std::int64_t> steady_ms = 5;
   std::atomic<std::int64_t> wall_offset_ms = 1'800'000'000'000;
-  std::unique_ptr<runtime::Runtime> town;
+  std::unique_ptr<hosting::Host> town;
 };
 
 }  // namespace world_npc

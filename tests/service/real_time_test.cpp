@@ -28,10 +28,7 @@ TEST_F(RealTime, APresenceLapsesAfterFiveMinutesUnlessASocketIsOpen) {
   start(0);
   for (const std::string user : {"u", "v"})
     call("PUT", "/residents/" + user + "/presence", R"({"mapId": "map_inn", "x": 0, "y": 0})");
-  {
-    const runtime::Engine::Turn turn(town->engine);
-    town->presences.socket_opened("v");
-  }
+  town->world().lock()->presences.socket_opened("v");
   steady_ms += 299'999;
   EXPECT_EQ(call("GET", "/status")["residentCount"].integer(), 2);
   steady_ms += 1;
@@ -58,7 +55,8 @@ TEST_F(RealTime, WorldTimeFollowsTheSteadyClockAndASuspendIsOneJump) {
 
 TEST_F(RealTime, ATownReturnsWithAWallClockThatWasAheadForAMoment) {
   start(1);
-  call("POST", "/notices", R"({"text": "Rain"})");
+  call("POST", "/notices", R"({"text": "Rain", "until": "2026-03-05T11:00"})");
+  call("POST", "/npcs/npc_ada/errands", R"({"locationId": "loc_inn", "title": "Ale", "minutes": 120})");
   for (const auto& [hours, time] : {std::pair(9, "17:01"), std::pair(-9, "08:01")}) {
     steady_ms += 1000;
     wall_offset_ms += kMsPerMinute * 60 * hours;
@@ -66,10 +64,13 @@ TEST_F(RealTime, ATownReturnsWithAWallClockThatWasAheadForAMoment) {
     call("POST", "/notices", R"({"text": "More rain"})");
   }
   EXPECT_EQ(call("GET", "/notices")["notices"].size(), 3);
+  EXPECT_EQ(call("GET", "/npcs/npc_ada")["activeAction"]["title"].text(), "Ale");
 }
 
 TEST_F(RealTime, ProductionReturnsToTheWallClockFromAStateThatIsAhead) {
-  settings = {.state_path = (folder.path() / "state.db").string(), .env = "production"};
+  settings.state_path = (folder.path() / "state.db").string();
+  settings.env = "production";
+  settings.start_time = "";
   wall_offset_ms += 50 * kMsPerMinute;
   start(1);
   wall_offset_ms -= 50 * kMsPerMinute;

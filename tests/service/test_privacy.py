@@ -23,11 +23,11 @@ class Privacy(Case):
     def test_strangers_see_a_public_id_or_none(self):
         service = self.serve()
         links = self.gather(service)
-        service.say(KIM, "npc_cy", "Hello", private=False, requestId=f"{KIM}-1")
+        service.say(KIM, "npc_cy", "Hello", private=False, requestId="Kim%40example.com-1")
         service.call("PUT", f"/residents/{KIM}/presence", service.beside("npc_cy") | {"publicId": "p7"})
         service.say(KIM, "npc_cy", "Hello again", private=False)
         self.assertEqual(self.heard(links), [[KIM, KIM], [None, "p7"], [KIM, KIM]])
-        self.assertNotIn(KIM, str(links[1].seen))
+        self.assertNotIn("example.com", str(links[1].seen))
 
     def test_only_a_backend_makes_a_private_worlds_reply_public(self):
         self.edit_world(('"speech": "public"', '"speech": "private"'))

@@ -38,6 +38,25 @@ class RequestIds(WithExamples):
             service.call("DELETE", "/residents/u/memory", token=token("u"))
         self.assertEqual(service.get("/residents/u/account")["credits"], 14)
 
+    def test_a_repeated_erase_leaves_what_came_after_the_first(self):
+        service = self.serve()
+        for _ in range(2):
+            self.assertEqual(service.call("DELETE", "/residents/kim/memory?scope=all", {"requestId": "e"}).status, 204)
+            service.post("/residents/kim/account", {"credits": 500, "requestId": "g"})
+            service.post("/residents/kim/account", {"credits": 1})
+        self.assertEqual(service.get("/residents/kim/account")["credits"], 507)
+
+    def test_a_pick_that_only_raises_an_event_is_made_once_though_its_resident_erases_their_talk(self):
+        shop = self.folder / "baker.json"
+        shop.write_text(shop.read_text().replace('"credits -= price", "goods.bun += 1", ', ""))
+        service = self.serve()
+        for _ in range(2):
+            press(service, "u", "npc_cy")
+            pick(service, "u", 1, 1, requestId="r")
+            service.call("DELETE", "/npcs/npc_cy/interact", token=token("u"))
+            service.call("DELETE", "/residents/u/memory", token=token("u"))
+        self.assertEqual(len(service.get("/events?kept=true&after=0")["events"]), 1)
+
 
 class KeptEvents(WithExamples):
     def buy(self, service, user="u"):

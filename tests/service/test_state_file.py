@@ -35,15 +35,19 @@ class Damage(WithState):
         service.stop()
         if is_large:
             with closing(sqlite3.connect(self.state)) as state:
-                state.executescript("CREATE TABLE ballast AS SELECT zeroblob(20000000); DROP TABLE ballast")
+                state.executescript("CREATE TABLE ballast AS SELECT zeroblob(20000000)")
+            service = self.serve()
+            for user in ["u", *range(300), "v"]:
+                service.post(f"/residents/late{user}/account", {"credits": 1171 if user == 150 else 30, "requestId": 1})
+            service.stop()
 
     def change(self, old, new):
         before = self.state.read_bytes()
         self.assertIn(old, before)
         self.state.write_bytes(before.replace(old, new))
 
-    def rescue(self):
-        done = self.run_program("rescue", "sound.db", "--state", "state.db")
+    def rescue(self, *flags):
+        done = self.run_program("rescue", "sound.db", "--state", "state.db", *flags)
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout, self.serve(STATE_PATH="sound.db")
 
@@ -69,16 +73,30 @@ class Damage(WithState):
         self.assertEqual(self.credits(service, "u"), 1170)
         self.assertEqual(self.run_program("backup", "copy.db", "--state", "sound.db").returncode, 0)
 
+    def test_rows_are_rescued_from_under_a_zeroed_root_page(self):
+        self.fill()
+        with closing(sqlite3.connect(f"file:{self.state}?immutable=1", uri=True)) as state:
+            roots = [
+                page for [page] in state.execute("SELECT rootpage FROM sqlite_master WHERE name IN ('turns', 'world')")
+            ]
+        data = bytearray(self.state.read_bytes())
+        for page in roots:
+            data[(page - 1) * PAGE : page * PAGE] = bytes(PAGE)
+        self.state.write_bytes(data)
+        self.assertIn("--world", self.run_program("rescue", "sound.db", "--state", "state.db").stderr)
+        self.assertEqual(self.rescue("--world", ".")[1].get("/status")["storage"]["turns"], 120)
+
     def test_a_large_file_starts_unread_and_its_damage_is_found_and_never_served(self):
         self.fill(is_large=True)
-        self.change(b'"credits":1170', b'"credits":1970')
+        self.change(b'"credits":1171', b'"credits":1971')
         service = self.serve()
-        eventually(lambda: not service.get("/status")["storage"]["ok"])
+        self.assertEqual(service.get("/residents/late150/account").refusal, (503, "storage_failed"))
+        self.assertFalse(service.get("/status")["storage"]["ok"])
         self.assertIn("is damaged", service.get("/status")["storage"]["lastError"])
         eventually(lambda: "state.db is damaged" in service.log())
-        self.assertEqual(service.get("/residents/u/account").refusal, (503, "storage_failed"))
-        self.assertEqual(service.post("/residents/u/account", {"credits": 1}).refusal, (503, "storage_failed"))
-        self.assertEqual(service.post("/residents/v/account", {"credits": 1})["credits"], 31)
+        batch = [service.beside("npc_cy") | {"userId": user} for user in ("late150", "latev")]
+        self.assertEqual([each["ok"] for each in service.post("/presence", batch)["results"]], [False, True])
+        self.assertEqual(service.post("/residents/latev/account", {"credits": 1})["credits"], 31)
         self.assertIn("is damaged", self.run_program("backup", "copy.db", "--state", "state.db").stderr)
 
 
@@ -86,7 +104,7 @@ class Misplaced(WithState):
     def test_production_does_not_begin_a_new_town_in_another_folder(self):
         self.assertRegex(self.refusal(STATE_PATH=""), "no state file .*data/hamlet.db.*another folder")
         self.assertFalse((self.folder / "data").exists())
-        self.assertIn(f"the state is in {self.state}", self.serve().log())
+        self.assertIn(f"a new town, and its state is in {self.state}", self.serve().log())
 
     def test_a_cp_of_a_live_file_is_refused(self):
         service = self.serve()

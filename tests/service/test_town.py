@@ -11,6 +11,15 @@ ERRAND = {"locationId": "loc_well", "title": "Fetching water", "minutes": 30}
 
 
 class Watching(Case):
+    def test_an_edit_to_a_personality_moves_no_one(self):
+        service = self.serve()
+        service.post("/npcs/npc_ada/errands", {"locationId": "loc_inn", "title": "Ale"})
+        service.time(advanceMs=1000)
+        cursor, before = service.cursor(), service.get("/npcs/npc_ada").json
+        self.edit_world(('"personality": "', '"personality": "Shy. '))
+        self.assertTrue(service.post("/reload")["ok"])
+        self.assertEqual((service.get("/npcs/npc_ada").json, service.events(cursor, "npc_left")), (before, []))
+
     def test_views_plans_and_the_catalog(self):
         service = self.serve(at="12:30")
         ada = service.get("/npcs/npc_ada").json

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "service/runtime/summary_jobs.h"
+#include "runtime/jobs/summary_jobs.h"
 
 namespace world_npc::simulation {
 namespace {

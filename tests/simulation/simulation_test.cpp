@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "base/log.h"
 #include "base/random.h"
-#include "service/log.h"
-#include "service/recording/replay.h"
+#include "runtime/recording/replay.h"
 #include "tests/simulation/secrets.h"
 #include "tests/simulation/stand.h"
 #include "tests/support/event_follower.h"
@@ -17,7 +17,6 @@
 namespace world_npc::simulation {
 namespace {
 
-using runtime::Engine;
 using wire::Reply;
 
 constexpr std::array kUsers{"user_a", "user_b", "user_c"};
@@ -75,19 +74,19 @@ class Simulation {
     }
   }
 
-  const Town& town() { return *stand_.engine().world().town(); }
+  const Town& town() { return *stand_.world().town(); }
   std::string any_npc() { return town().npcs[random_.chance(0.5) ? 0 : random_.below(town().npcs.size())].id; }
   std::string any_place() { return random_.pick(town().locations).id; }
 
   std::string soon() {
-    const executor::World& world = stand_.engine().world();
+    const executor::World& world = stand_.world();
     const CalendarTime time{world.calendar().reading(world.now()).ms + random_.between(-200, 900) * kMsPerMinute};
     return format_date(time.date()) + "T" + format_minute(time.minute());
   }
 
   std::string beside(const std::string& npc_id) {
-    const Engine::Turn turn(stand_.engine());
-    const executor::View view = stand_.engine().world().view(stand_.engine().world().find_npc(npc_id).value());
+    const auto locked = stand_.runtime().lock();
+    const executor::View view = stand_.world().view(stand_.world().find_npc(npc_id).value());
     return fmt::format(R"({{"mapId": "{}", "x": {}, "y": {}}})", town().graph.map(view.map).id, view.at.x + 5,
                        view.at.y);
   }
@@ -180,7 +179,7 @@ class Simulation {
     }
   }
 
-  model::Reply make_reply(const model::Request& request) {
+  model::Completion make_reply(const model::Request& request) {
     if (request.schema.empty())
       return {.text = "I recall " + Secrets::marks_in(Secrets::text_of(request)).back() + " well."};
     const Json speakers =
@@ -212,7 +211,7 @@ class Simulation {
 
   void check_the_town() {
     stand_.settle();
-    follower_.check_against(stand_.engine().world());
+    follower_.check_against(stand_.world());
   }
 
   void restart() {
@@ -261,14 +260,15 @@ class Simulation {
   bool is_harbor_;
   bool has_game_clock_;
   ScratchFolder folder_;
-  // The client is made, but the stand takes its every request.
-  config::Settings settings_{.world = folder_.path().string(),
-                             .planner_url = "http://127.0.0.1:0/v1",
-                             .planner_api_key = "key",
-                             .planner_model = "none",
-                             .interact_cooldown_ms = 0,
-                             .start_time = "2026-03-28T16:30",
-                             .record = (folder_.path() / "run.jsonl").string()};
+  // The stand is the model.
+  config::Settings settings_ = [&] {
+    config::Settings settings{{.interact_cooldown_ms = 0,
+                               .start_time = "2026-03-28T16:30",
+                               .record = (folder_.path() / "run.jsonl").string()}};
+    settings.world = folder_.path().string();
+    settings.planner_url = settings.planner_api_key = settings.planner_model = "stand-in";
+    return settings;
+  }();
   executor::EventFollower follower_;
   Secrets secrets_;
   std::vector<std::string> events_;

@@ -3,70 +3,84 @@
 #include <gtest/gtest.h>
 
 #include "config/world_file.h"
+#include "storage/sqlite/store.h"
 
 namespace world_npc::simulation {
 namespace {
 
-void fail_to_write(memory::Tables& /*tables*/) { throw std::runtime_error("the disk has failed"); }
+void fail_to_write(storage::Tables& /*tables*/) { throw std::host_error("the disk has failed"); }
 
 }  // namespace
 
 Stand::~Stand() {
-  if (runtime_) crash();
+  if (host_) crash();
 }
 
 void Stand::start() {
   crashed_ = closing_ = disk_fails = false;
   unanswered_ = 0;
-  runtime::Setup setup{
-      .town = config::load_world(settings_.world, true).town,
-      .settings = settings_,
-      .state_file = state_file_,
-      .clock = {[this] { return steady_ms.load(); }, [this] { return steady_ms + wall_offset_ms; }},
-      .sink = sink_,
-      .to_store = [this](memory::Store& store, runtime::Outbox::Task task, runtime::Outbox::Done done,
-                         memory::Access access) { take({&store, std::move(task), std::move(done), access}); },
-      .to_model =
-          [this](model::Request request, model::OnDone done) {
-            on_model_call(request);
-            model_calls.push_back({std::move(request), std::move(done)});
-          }};
-  runtime_ = std::move(runtime::Runtime::open(std::move(setup)).value());
+  const auto town = config::load_world(settings_.world, true).town;
+  store_ = storage::sqlite::open_store(state_file_, town->id, storage_thread_).value();
+  host_ = hosting::Host::open(
+              {.town = town,
+               .settings = settings_,
+               .encode = wire::to_json,
+               .clock = {[this] { return steady_ms.load(); }, [this] { return steady_ms + wall_offset_ms; }},
+               .sink = sink_,
+               .store = this,
+               .model = settings_.has_model() ? this : nullptr,
+               .workers = this})
+              .value();
+  world_ = &*runtime().lock()->world;
   settings_.start_time.clear();
 }
 
-// While the engine closes, it waits for the store by itself.
-void Stand::take(DiskTask job) {
-  if (!closing_) return disk_tasks_.push_back(std::move(job));
-  job.store->submit(disk_fails && job.access != memory::Access::read ? fail_to_write : job.task, job.done, job.access);
+model::Ticket Stand::submit(model::Request request, model::OnDone done) {
+  on_model_call(request);
+  model_calls.push_back({std::move(request), std::move(done)});
+  return {};
+}
+
+Stand::Task Stand::or_failing(Task task, storage::Access access) const {
+  return disk_fails && access != storage::Access::read ? fail_to_write : std::move(task);
+}
+
+Result<void> Stand::run(Task task, storage::Access access) {
+  return store_->run(or_failing(std::move(task), access), access);
+}
+
+void Stand::submit(Task task, Done done, storage::Access access) {
+  // While the host closes, it waits for the store by itself.
+  if (closing_) return store_->submit(or_failing(std::move(task), access), std::move(done), access);
+  post([=, this] { done(run(task, access).has_value()); });
 }
 
 bool Stand::run_disk() {
-  if (disk_tasks_.empty()) return false;
-  const DiskTask job = std::move(disk_tasks_.front());
-  disk_tasks_.pop_front();
-  const bool fails = disk_fails && job.access != memory::Access::read;
-  job.done(job.store->run(fails ? fail_to_write : job.task, job.access).has_value());
+  if (tasks_.empty()) return false;
+  const std::function<void()> task = std::move(tasks_.front());
+  tasks_.pop_front();
+  task();
   return true;
 }
 
 void Stand::settle() {
   for (bool is_busy = true; is_busy;) {
     {
-      const runtime::Engine::Turn turn(engine());
-      is_busy = !engine().step_towards(engine().world().now() + engine().lag_ms());
+      const auto locked = runtime().lock();
+      is_busy = !locked->time.step_towards(locked->world->now() + locked->time.lag_ms());
     }
     while (run_disk()) is_busy = true;
   }
 }
 
 void Stand::end() {
-  runtime_->stop();
+  runtime().stop();
   while (run_disk() || !model_calls.empty()) {
     for (const ModelCall& call : std::exchange(model_calls, {})) call.done({fail(model::Failure{})});
   }
   closing_ = true;
-  runtime_.reset();
+  host_.reset();
+  store_.reset();
 }
 
 void Stand::stop() {
@@ -87,7 +101,7 @@ void Stand::call(std::string_view method, const std::string& path, const std::st
     --unanswered_;
     if (heard && !crashed_) heard(reply);
   };
-  api::dispatch(*runtime_, *api::find_route(method, "/world-npcs" + path, call).value(), call);
+  api::dispatch(*host_, *api::find_route(method, "/world-npcs" + path, call).value(), call);
 }
 
 }  // namespace world_npc::simulation

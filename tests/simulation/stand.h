@@ -4,14 +4,14 @@
 #include <functional>
 #include <memory>
 
+#include "hosting/host.h"
 #include "service/api/route.h"
-#include "service/runtime/runtime.h"
 
 namespace world_npc::simulation {
 
 // The real runtime and state file, with nothing left to chance: the clock moves, and the disk and the model answer,
 // only when the test says so, and all on its thread.
-class Stand {
+class Stand : storage::Store, model::Model, Workers {
  public:
   struct ModelCall {
     model::Request request;
@@ -20,9 +20,9 @@ class Stand {
   using Heard = std::function<void(const wire::Reply&)>;
 
   // Only the first start is at the settings' start time.
-  Stand(config::Settings settings, std::string state_file, runtime::Outbox::Publish sink)
+  Stand(config::Settings settings, std::string state_file, runtime::Publish sink)
       : settings_(std::move(settings)), state_file_(std::move(state_file)), sink_(std::move(sink)) {}
-  ~Stand();
+  ~Stand() override;
 
   void start();
   // Everything under way is finished and stored first.
@@ -32,12 +32,14 @@ class Stand {
 
   // As a backend. `heard` is called once, unless a crash comes first.
   void call(std::string_view method, const std::string& path, const std::string& body, Heard heard = {});
-  // Lets the store take its next task. False if there is none.
+  // Lets the store, or a worker, take its next task. False if there is none.
   bool run_disk();
   // Until the world is up with the clock, and the store has nothing left. The model may still owe answers.
   void settle();
 
-  [[nodiscard]] runtime::Engine& engine() { return runtime_->engine; }
+  [[nodiscard]] runtime::Runtime& runtime() { return host_->world(); }
+  // Read without the lock, which would move it on.
+  [[nodiscard]] const executor::World& world() const { return *world_; }
   [[nodiscard]] std::size_t unanswered_calls() const { return unanswered_; }
 
   std::atomic<std::int64_t> steady_ms = 0;
@@ -47,21 +49,30 @@ class Stand {
   std::function<void(const model::Request&)> on_model_call;
 
  private:
-  struct DiskTask {
-    memory::Store* store = nullptr;
-    runtime::Outbox::Task task;
-    runtime::Outbox::Done done;
-    memory::Access access{};
-  };
+  void submit(Task task, Done done, storage::Access access) override;
+  Result<void> run(Task task, storage::Access access) override;
+  [[nodiscard]] storage::Health health() const override { return store_->health(); }
+  void post(std::function<void()> work) override { tasks_.push_back(std::move(work)); }
 
-  void take(DiskTask job);
+  model::Ticket submit(model::Request request, model::OnDone done) override;
+  void cancel(model::Ticket /*ticket*/) override {}
+  void forget_resident(std::string /*resident*/) override {}
+  [[nodiscard]] bool accepts_work() const override { return true; }
+  [[nodiscard]] std::optional<std::int64_t> background_left() const override { return std::nullopt; }
+  [[nodiscard]] model::Stats stats() const override { return {}; }
+  [[nodiscard]] model::Forecast forecast() const override { return {}; }
+
+  [[nodiscard]] Task or_failing(Task task, storage::Access access) const;
   void end();
 
   config::Settings settings_;
   std::string state_file_;
-  runtime::Outbox::Publish sink_;
-  std::unique_ptr<runtime::Runtime> runtime_;
-  std::deque<DiskTask> disk_tasks_;
+  runtime::Publish sink_;
+  ThreadPool storage_thread_{1};
+  std::unique_ptr<storage::Store> store_;
+  std::unique_ptr<hosting::Host> host_;
+  const executor::World* world_ = nullptr;
+  std::deque<std::function<void()>> tasks_;
   std::size_t unanswered_ = 0;
   bool crashed_ = false;
   bool closing_ = false;

@@ -1,0 +1,307 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/geometry.h"
+#include "base/time_zone.h"
+#include "dream/commerce/order.h"
+#include "executor/events.h"
+#include "executor/reports.h"
+#include "town/briefs.h"
+#include "town/notice.h"
+#include "town/record.h"
+
+namespace world_npc::dream {
+struct Driven;  // In executor/scene_reports.h.
+}
+
+// What goes into a world: its start, and the commands, which are all that can change it other than time.
+namespace world_npc::executor {
+
+class WorldState;
+
+struct Options {
+  std::uint64_t seed = 1;
+  bool has_model = false;
+  std::int64_t replan_cooldown_ms = 300'000;
+  bool social_enabled = true;
+  std::int64_t social_cooldown_ms = 30'000;
+  // When no more NPCs than this hear a notice, it concerns them all. The default is for recordings that lack it.
+  std::uint64_t small_audience = UINT64_MAX;
+};
+
+struct Start {
+  std::shared_ptr<const Town> town;
+  Options options;
+  std::vector<Record> stored;  // The world's own, and at least those of each resident who has a task.
+  WorldTime now = 0;
+  std::optional<CalendarTime> game_reading;  // For a game clock, this beats the stored one and the world's own.
+  bool is_correction = false;                // As for a Jump.
+  std::uint64_t skipped_seq = 0;             // Beyond what is stored as used.
+  double time_scale = 1;                     // Only reported: the caller is what makes time pass.
+};
+
+// A command goes by text ids, so that one made before a reload still means the same after it. `kRecorded` has its name
+// in a recording and then a key for each member, in order; a recording does not compile with one missing. `run` is in
+// executor/commands/, and is for World::apply to call.
+
+// The clock.
+
+struct Jump {
+  Moment to;
+  bool is_correction = false;   // The clock was wrong, so what was ordered "later" has been ordered all the same.
+  std::vector<Record> revived;  // Notices and errands that ran out only because it was wrong.
+  static constexpr std::array kRecorded{"jump", "to", "isCorrection", "revived"};
+  void run(WorldState& world) const;
+};
+struct SkipTo {
+  CalendarTime to;
+  static constexpr std::array kRecorded{"skip_to", "to"};
+  Answer<> run(WorldState& world) const;
+};
+struct SetPaused {
+  bool paused = false;
+  static constexpr std::array kRecorded{"set_paused", "paused"};
+  Answer<> run(WorldState& world) const;
+};
+struct SetTimeScale {
+  double scale = 1;
+  static constexpr std::array kRecorded{"set_time_scale", "scale"};
+  void run(WorldState& world) const;
+};
+// Asks for the clock, and Dream's state, to be written now. Otherwise the clock goes with other writes.
+struct SaveClock {
+  static constexpr std::array kRecorded{"save_clock"};
+  void run(WorldState& world) const;
+};
+
+// Steering.
+
+struct PostNotice {
+  Notice notice;  // Without an id, it is given one.
+  static constexpr std::array kRecorded{"post_notice", "notice"};
+  Answer<std::string> run(WorldState& world) const;  // Gives its id.
+};
+struct LiftNotice {
+  std::string id;
+  static constexpr std::array kRecorded{"lift_notice", "id"};
+  Answer<> run(WorldState& world) const;
+};
+struct SendOnErrand {
+  std::string npc_id;
+  std::string location_id;
+  std::string title;
+  ActivityKind kind = ActivityKind::work;
+  std::optional<double> minutes;  // On the calendar, from arrival.
+  static constexpr std::array kRecorded{"send_on_errand", "npcId", "locationId", "title", "kind", "minutes"};
+  Answer<ErrandSent> run(WorldState& world) const;
+};
+struct CancelErrand {
+  std::string npc_id;
+  std::optional<std::uint64_t> errand;  // If given, only this one.
+  static constexpr std::array kRecorded{"cancel_errand", "npcId", "errand"};
+  Answer<> run(WorldState& world) const;
+};
+struct SetNpcPresence {
+  std::string npc_id;
+  bool present = true;
+  std::string location_id;  // Where it appears; by default, where its plan puts it.
+  static constexpr std::array kRecorded{"set_npc_presence", "npcId", "present", "locationId"};
+  Answer<> run(WorldState& world) const;
+};
+struct Reload {
+  std::shared_ptr<const Town> town;
+  static constexpr std::array kRecorded{"reload", "town"};
+  Answer<> run(WorldState& world) const;
+};
+// Takes back changes that could not be stored. The records are from Output::undo, in its order.
+struct Undo {
+  std::vector<Record> records;
+  static constexpr std::array kRecorded{"undo", "records"};
+  void run(WorldState& world) const;
+};
+
+// Residents.
+
+struct PlaceResident {
+  std::string user_id;
+  std::string map_id;
+  Point at;
+  std::optional<std::string> name;  // Left out, each of these stays.
+  std::optional<std::string> language;
+  std::optional<std::string> public_id;
+  static constexpr std::array kRecorded{"place_resident", "userId", "mapId", "at", "name", "language", "publicId"};
+  Answer<> run(WorldState& world) const;
+};
+struct RemoveResident {
+  std::string user_id;
+  static constexpr std::array kRecorded{"remove_resident", "userId"};
+  void run(WorldState& world) const;
+};
+// The world holds the records of only some residents. A command for one needs theirs, if they have any.
+struct LoadResident {
+  std::string user_id;
+  std::vector<Record> records;
+  static constexpr std::array kRecorded{"load_resident", "userId", "records"};
+  void run(WorldState& world) const;
+};
+// None is on a map or has a task, and all that they hold is stored.
+struct UnloadResidents {
+  std::vector<std::string> user_ids;
+  static constexpr std::array kRecorded{"unload_residents", "userIds"};
+  void run(WorldState& world) const;
+};
+// A message has passed the gate: the NPC is held until EndChat. It carries topics, never words.
+struct BeginChat {
+  std::string npc_id;
+  std::string user_id;
+  std::vector<std::string> topic_ids;
+  static constexpr std::array kRecorded{"begin_chat", "npcId", "userId", "topicIds"};
+  Answer<ChatBrief> run(WorldState& world) const;
+};
+struct EndChat {
+  std::string npc_id;
+  std::string user_id;
+  static constexpr std::array kRecorded{"end_chat", "npcId", "userId"};
+  void run(WorldState& world) const;
+};
+struct Speak {
+  std::string npc_id;
+  Speech speech;
+  static constexpr std::array kRecorded{"speak", "npcId", "speech"};
+  Answer<Event> run(WorldState& world) const;  // Gives its npc_spoke.
+};
+
+// Authored behavior and the ledger.
+
+// Goes to the NPC's dialog tree or Dream behavior.
+struct Press {
+  std::string npc_id;
+  std::string user_id;
+  std::string request_id;
+  std::optional<bool> is_private;  // For a behavior's line. By default, as the world says.
+  WorldTime patience_ms = kNever;  // How long a dialog waits for a pick.
+  static constexpr std::array kRecorded{"press", "npcId", "userId", "requestId", "private", "patienceMs"};
+  Answer<std::optional<Event>> run(WorldState& world) const;  // Gives its npc_dialog or npc_spoke, if it draws a line.
+};
+struct Choose {
+  static constexpr int kQuit = -1;
+  static constexpr int kPass = 0;
+
+  std::string npc_id;
+  std::string user_id;
+  int choice = kQuit;  // From 1, among those shown.
+  std::int64_t entered = 0;
+  std::string request_id;
+  static constexpr std::array kRecorded{"choose", "npcId", "userId", "choice", "entered", "requestId"};
+  Answer<Event> run(WorldState& world) const;  // Gives its npc_dialog.
+};
+struct EndDialog {
+  std::string user_id;
+  Closing reason = Closing::left;
+  static constexpr std::array kRecorded{"end_dialog", "userId", "reason"};
+  void run(WorldState& world) const;
+};
+// By these amounts, all or nothing.
+struct AdjustAccount {
+  std::string user_id;
+  std::int64_t credits = 0;
+  Goods goods;
+  static constexpr std::array kRecorded{"adjust_account", "userId", "credits", "goods"};
+  Answer<Account> run(WorldState& world) const;
+};
+// Forgets the resident's account, flags, familiarity and record. Their task is refunded.
+struct EraseResident {
+  std::string user_id;
+  static constexpr std::array kRecorded{"erase_belongings", "userId"};
+  void run(WorldState& world) const;
+};
+
+// Scenes.
+
+// A vehicle's move.
+struct Drive {
+  std::string map_id;
+  Point from;
+  Point to;
+  Point velocity;
+  double radius = 11;
+  double height = 14;
+  static constexpr std::array kRecorded{"drive", "mapId", "from", "to", "velocity", "radius", "height"};
+  Answer<dream::Driven> run(WorldState& world) const;
+};
+// An id that is left empty means the nearest that fits.
+struct Trade {
+  std::string user_id;
+  dream::Deal action = dream::Deal::buy;
+  std::string market;
+  std::string good;
+  std::string task;
+  std::string npc_id;
+  static constexpr std::array kRecorded{"trade", "userId", "action", "market", "good", "task", "npcId"};
+  Answer<> run(WorldState& world) const;
+};
+// Ends the resident's shared meal. The caller then places them at the spawn point.
+struct Respawn {
+  std::string map_id;
+  std::string user_id;
+  static constexpr std::array kRecorded{"respawn", "mapId", "userId"};
+  Answer<std::optional<Point>> run(WorldState& world) const;  // Gives the spawn point, if the scene has one.
+};
+struct StartOver {
+  std::string map_id;
+  static constexpr std::array kRecorded{"start_over", "mapId"};
+  Answer<> run(WorldState& world) const;
+};
+
+// The model.
+
+// PlanAnswered or PlanFailed is the answer.
+struct PlanJob {
+  std::uint64_t ticket = 0;
+  PlanBrief brief;
+};
+
+struct TakePlanJob {
+  static constexpr std::array kRecorded{"take_plan_job"};
+  std::optional<PlanJob> run(WorldState& world) const;
+};
+struct PlanAnswered {
+  std::string npc_id;
+  std::uint64_t ticket = 0;
+  PlanDraft draft;
+  static constexpr std::array kRecorded{"plan_answered", "npcId", "ticket", "draft"};
+  void run(WorldState& world) const;
+};
+struct PlanFailed {
+  std::string npc_id;
+  std::uint64_t ticket = 0;
+  std::string reason;
+  bool may_retry = false;  // The job is deferred until RetryPlans.
+  static constexpr std::array kRecorded{"plan_failed", "npcId", "ticket", "reason", "mayRetry"};
+  void run(WorldState& world) const;
+};
+struct RetryPlans {
+  std::size_t count = 0;
+  static constexpr std::array kRecorded{"retry_plans", "count"};
+  void run(WorldState& world) const;
+};
+struct EncounterWritten {
+  std::uint64_t ticket = 0;
+  std::vector<Line> lines;  // If empty, stock lines serve.
+  static constexpr std::array kRecorded{"encounter_written", "ticket", "lines"};
+  void run(WorldState& world) const;
+};
+
+// One that is missing here does not compile where it is applied.
+using Command =
+    std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand, CancelErrand,
+                 SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat, EndChat, Speak, Press, Choose,
+                 EndDialog, AdjustAccount, EraseResident, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
+                 EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents>;
+
+}  // namespace world_npc::executor

@@ -1,0 +1,50 @@
+#include "executor/state/world_state.h"
+
+namespace world_npc::executor {
+
+Answer<> PlaceResident::run(WorldState& world) const { return world->interactions.place(*this); }
+
+void RemoveResident::run(WorldState& world) const { world->interactions.remove(user_id); }
+
+void LoadResident::run(WorldState& world) const { world->resident_records.load(*this); }
+
+void UnloadResidents::run(WorldState& world) const {
+  for (const std::string& user_id : user_ids) world->resident_records.unload(user_id);
+}
+
+Answer<ChatBrief> BeginChat::run(WorldState& world) const { return world->interactions.begin_chat(*this); }
+
+void EndChat::run(WorldState& world) const {
+  if (const auto npc = world.find_npc(npc_id)) world->talk_holds.remove({user_id, *npc, HoldKind::chat});
+}
+
+Answer<Event> Speak::run(WorldState& world) const {
+  return world.find_npc(npc_id).map([&](NpcId npc) {
+    const Motion::Body& body = world->motion.body(npc);
+    const Resident* asker = world->residents.find(speech.user_id);
+    const MapId npc_map = body.present ? body.map : world.town()->location(world.town()->npc(npc).home).map;
+    const MapId map = asker != nullptr ? asker->map : npc_map;
+    // If the two parted while the model thought, the reply follows the resident, and no stranger overhears it.
+    Speech said = speech;
+    if (asker != nullptr) said.public_id = asker->public_id;
+    said.is_private |= !body.present || body.map != map;
+    world->context.emit(map, Spoke{npc, std::make_shared<const Speech>(std::move(said))});
+    return world->context.output.events.back();
+  });
+}
+
+Answer<std::optional<Event>> Press::run(WorldState& world) const { return world->interactions.press(*this); }
+
+Answer<Event> Choose::run(WorldState& world) const { return world->dialogs.choose(*this); }
+
+void EndDialog::run(WorldState& world) const { world->dialogs.close(user_id, reason); }
+
+Answer<Account> AdjustAccount::run(WorldState& world) const { return world->resident_records.adjust(*this); }
+
+void EraseResident::run(WorldState& world) const {
+  world->dialogs.close(user_id, Closing::interrupted);
+  world->scenes.forget_resident(user_id);
+  world->resident_records.erase(user_id);
+}
+
+}  // namespace world_npc::executor

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cassert>
+#include <memory>
+
+#include "base/calendar.h"
+#include "base/diagnostic.h"
+#include "base/refusal.h"
+#include "executor/commands.h"
+#include "executor/core/record_cache.h"
+#include "executor/core/timers.h"
+
+namespace world_npc::executor {
+
+// What outlasts a jump or a reload.
+struct LastingState {
+  Options options;
+  std::uint64_t seq = 0;
+  Output output;
+  RecordCache records;
+};
+
+// What every system uses: the town, the time, the timers, the records and the output.
+class WorldContext {
+ public:
+  WorldContext(std::shared_ptr<const Town> loaded, LastingState& lasting, const Calendar& calendar, WorldTime now,
+               bool is_correction)
+      : shared_town(std::move(loaded)),
+        options(lasting.options),
+        records(lasting.records),
+        output(lasting.output),
+        timers(town.npcs.size()),
+        keeps_later_orders(is_correction),
+        seq_(lasting.seq),
+        calendar_(calendar) {
+    move_to(now);
+  }
+
+  void move_to(WorldTime time) {
+    assert(time >= now_);
+    now_ = time;
+    progress_ = calendar_.progress(time);
+  }
+  // The new calendar must read the same at this moment.
+  void set_calendar(const Calendar& calendar) { calendar_ = calendar; }
+
+  [[nodiscard]] WorldTime now() const { return now_; }
+  [[nodiscard]] const Calendar& calendar() const { return calendar_; }
+  // As plans count it: see Calendar::progress.
+  [[nodiscard]] CalendarTime time() const { return progress_; }
+  [[nodiscard]] Date today() const { return progress_.date(); }
+  [[nodiscard]] int minute() const { return progress_.minute(); }
+  // Never in the past.
+  [[nodiscard]] WorldTime when(CalendarTime target) const { return std::max(now_, calendar_.when(target)); }
+
+  // Events, versions, tickets and generated ids all draw on this one sequence.
+  std::uint64_t next_seq() { return ++seq_; }
+  [[nodiscard]] std::uint64_t seq() const { return seq_; }
+
+  template <class What>
+  void emit(MapId map, What&& what) {
+    assert(index(map) < town.graph.maps().size());
+    output.events.push_back({next_seq(), now_, &town, map, std::forward<What>(what)});
+  }
+
+  const std::shared_ptr<const Town> shared_town;
+  const Town& town = *shared_town;
+  const Options options;
+  RecordCache& records;
+  Output& output;
+  Timers timers;
+  // Whether a stored notice or errand that is dated later than now is brought forward, or dropped.
+  const bool keeps_later_orders;
+
+ private:
+  std::uint64_t& seq_;
+  Calendar calendar_;
+  WorldTime now_ = INT64_MIN;
+  CalendarTime progress_;
+};
+
+// Resolves an id that a command gave. `what` is "NPC", "map" or "location".
+template <class Id>
+[[nodiscard]] Answer<Id> look_up(const IdIndex<Id>& ids, std::string_view id, std::string_view what) {
+  if (const auto found = ids.find(id)) return *found;
+  return refuse(refused::kNotFound, "no " + std::string(what) + " has the id " + in_quotes(id));
+}
+
+}  // namespace world_npc::executor

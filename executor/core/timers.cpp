@@ -1,0 +1,92 @@
+#include "executor/core/timers.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "base/prefetch.h"
+
+namespace world_npc::executor {
+namespace {
+
+Timers::Due unpack(unsigned __int128 entry) {
+  const auto low = static_cast<std::uint64_t>(entry);
+  return {static_cast<WorldTime>(entry >> 64), id_at<Alarm>(low >> 32), id_at<NpcId>(low & UINT32_MAX)};
+}
+
+}  // namespace
+
+Timers::Timers(std::size_t npc_count) : due_((npc_count + 1) * kAlarmKinds, kNever), npc_count_(npc_count + 1) {}
+
+bool Timers::is_live(Entry entry) const {
+  const Due timer = unpack(entry);
+  return due_[index(timer.alarm) * npc_count_ + index(timer.npc)] == timer.at;
+}
+
+void Timers::push_later(Entry entry) {
+  std::size_t at = later_.size();
+  later_.push_back(entry);
+  for (; at > 0 && entry < later_[(at - 1) / 4]; at = (at - 1) / 4) later_[at] = later_[(at - 1) / 4];
+  later_[at] = entry;
+}
+
+Timers::Entry Timers::pop_later() {
+  const Entry first = later_.front();
+  const Entry moved = later_.back();
+  const std::size_t size = later_.size() - 1;
+  std::size_t at = 0;
+  for (std::size_t child = 1; child < size; child = 4 * at + 1) {
+    // Sums in place of branches, which the processor could only guess at.
+    const auto lesser = [&](std::size_t a, std::size_t b) { return a + (b - a) * (later_[b] < later_[a]); };
+    const auto sibling = [&](std::size_t step) { return std::min(child + step, size - 1); };
+    if (4 * child + 16 < size) prefetch(&later_[4 * child + 1], 16 * sizeof(Entry));
+    const std::size_t least = lesser(lesser(child, sibling(1)), lesser(sibling(2), sibling(3)));
+    if (moved <= later_[least]) break;
+    later_[at] = later_[least];
+    at = least;
+  }
+  later_[at] = moved;
+  later_.pop_back();
+  return first;
+}
+
+// With time held still, replaced timers would never surface. A sorted array is a valid heap.
+void Timers::drop_replaced() {
+  std::erase_if(later_, [&](Entry entry) { return !is_live(entry); });
+  std::sort(later_.begin(), later_.end());
+  later_.erase(std::unique(later_.begin(), later_.end()), later_.end());
+}
+
+void Timers::set(Alarm alarm, NpcId npc, WorldTime at) {
+  WorldTime& due = due_[index(alarm) * npc_count_ + index(npc)];
+  if (std::exchange(due, at) == at || at == kNever) return;
+  Entry entry = static_cast<Entry>(at) << 64 | index(alarm) << 32 | index(npc);
+  if (!soon_.empty() && entry < soon_.front()) {
+    soon_.insert(std::upper_bound(soon_.begin(), soon_.end(), entry, std::greater()), entry);
+    if (soon_.size() <= kLookahead + 1) return;
+    entry = soon_.front();
+    soon_.erase(soon_.begin());
+  }
+  push_later(entry);
+  if (later_.size() > 2 * due_.size()) drop_replaced();
+}
+
+WorldTime Timers::next_at() {
+  for (;; soon_.pop_back()) {
+    while (soon_.size() < kLookahead && !later_.empty()) {
+      const Due timer = unpack(*soon_.insert(soon_.begin(), pop_later()));
+      prefetch(&due_[index(timer.alarm) * npc_count_ + index(timer.npc)]);
+    }
+    if (soon_.empty()) return kNever;
+    if (is_live(soon_.back())) return unpack(soon_.back()).at;
+  }
+}
+
+Timers::Due Timers::pop() {
+  const Due timer = unpack(soon_.back());
+  set(timer.alarm, timer.npc, kNever);
+  soon_.pop_back();
+  return timer;
+}
+
+}  // namespace world_npc::executor

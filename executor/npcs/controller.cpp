@@ -1,0 +1,268 @@
+#include "executor/npcs/controller.h"
+
+#include <cassert>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "executor/npcs/attendance.h"
+
+namespace world_npc::executor {
+namespace {
+
+bool is_talking(const Action& action) {
+  const auto* perform = action.as<Perform>();
+  return perform != nullptr && perform->kind == ActivityKind::talk;
+}
+
+}  // namespace
+
+NpcController::NpcController(WorldContext& context, Schedules& schedules, Motion& motion, Errands& errands,
+                             Holds& holds, PlanRequests& requests, Encounters& encounters, Programs& programs)
+    : context_(context),
+      schedules_(schedules),
+      motion_(motion),
+      errands_(errands),
+      holds_(holds),
+      requests_(requests),
+      encounters_(encounters),
+      programs_(programs) {}
+
+NpcController::Aim NpcController::aim_of(NpcId npc) const {
+  if (const Errand* errand = errands_.find(npc)) {
+    return {{{}, errand->location, errand->kind, errand->title},
+            errand->ends() ? context_.when(*errand->ends()) : kNever,
+            errand->id};
+  }
+  const Activity& activity = schedules_.activity(npc);
+  CalendarTime leaves = CalendarTime::at(context_.today(), activity.time.end);
+  // Under a minute's delay, so that a whole town does not set out in step.
+  const std::uint64_t seed = mix(context_.options.seed, context_.town.npc(npc).id_hash);
+  leaves.ms += static_cast<std::int64_t>(mix(seed, static_cast<std::uint64_t>(leaves.ms)) % kMsPerMinute);
+  return {{{}, activity.location, activity.kind, activity.title}, context_.when(leaves)};
+}
+
+Speaker NpcController::speaker(NpcId npc) const {
+  Speaker speaker = speaker_of(motion_.view(npc));
+  if (const Errand* errand = errands_.find(npc); errand != nullptr && speaker.walking)
+    speaker.activity = {speaker.activity.time, errand->location, errand->kind, errand->title};
+  return speaker;
+}
+
+void NpcController::proceed(NpcId npc) {
+  keep_up_to_date(npc);
+  if (is_placed(npc)) return programs_.act(npc);
+  follow_plan(npc);
+  programs_.follow(npc);
+}
+
+void NpcController::follow_plan(NpcId npc) {
+  const Errand* errand = errands_.find(npc);
+  if (errand != nullptr && errand->has_arrived && errand->ends() && *errand->ends() <= context_.time())
+    errands_.end(npc);
+  errand = errands_.find(npc);
+
+  const Motion::Body& body = motion_.body(npc);
+  const bool held = holds_.is_held(npc);
+  if (!held && motion_.travel(npc, errand != nullptr ? errand->id : 0)) return;
+  Aim aim = aim_of(npc);
+  const bool is_there = !body.en_route() && body.destination == aim.what.location;
+  if (held && !is_there) {
+    const LocationId here = body.en_route() ? kNo<LocationId> : body.destination;
+    return motion_.perform(npc, {{}, here, ActivityKind::talk, context_.town.plain_title(ActivityKind::talk)}, kNever,
+                           0);
+  }
+  if (!is_there) {
+    motion_.head_for(npc, aim.what.location);
+  } else if (!held && errand == nullptr) {
+    motion_.spread_out(npc);
+  }
+  if (!motion_.travel(npc, aim.errand)) settle(npc, std::move(aim));
+}
+
+void NpcController::settle(NpcId npc, Aim aim) {
+  if (const Errand* errand = errands_.find(npc); errand != nullptr && !errand->has_arrived) {
+    Errand arrived = *errand;
+    arrived.has_arrived = true;
+    arrived.arrives = context_.time();
+    errands_.set(npc, std::move(arrived));
+    aim = aim_of(npc);
+  }
+  const bool is_shown = motion_.body(npc).entrance != Motion::Entrance::silent;
+  motion_.perform(npc, std::move(aim.what), aim.until, aim.errand);
+  encounters_.settled(npc, is_shown);
+}
+
+void NpcController::action_ended(NpcId npc) {
+  motion_.finish(npc);
+  proceed(npc);
+  assert(motion_.body(npc).action.started_at == context_.now());
+}
+
+void NpcController::enter(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place) {
+  schedules_.start_day(npc);
+  is_placed(npc) ? programs_.put(npc, entrance)
+                 : motion_.put(npc, place ? *place : aim_of(npc).what.location, entrance);
+  proceed(npc);
+  requests_.start_day(npc);
+  if (entrance != Motion::Entrance::silent) announce_plan(npc);
+}
+
+void NpcController::leave(NpcId npc, Passage reason) {
+  holds_.remove_all(npc);
+  requests_.cancel(npc);
+  errands_.end(npc);
+  motion_.remove(npc, reason);
+  programs_.follow(npc);
+  schedules_.clear(npc);
+}
+
+void NpcController::announce_plan(NpcId npc) {
+  context_.emit(motion_.body(npc).map, PlanChanged{npc, schedules_.plan(npc)});
+}
+
+bool NpcController::keep_up_to_date(NpcId npc) {
+  if (schedules_.is_current(npc)) return false;
+  schedules_.start_day(npc);
+  requests_.start_day(npc);
+  announce_plan(npc);
+  return true;
+}
+
+void NpcController::apply_notices(NpcId npc) {
+  if (!schedules_.apply_notices(npc)) return;
+  announce_plan(npc);
+  review(npc);
+}
+
+void NpcController::plan_answered(NpcId npc, const PlanAnswered& answer) {
+  const auto takeover = requests_.answered(npc, answer.ticket);
+  if (!takeover) return;
+  schedules_.take_over(npc, answer.draft, takeover->minute, takeover->revision);
+  announce_plan(npc);
+  // An action that ends by the takeover anyway is left alone.
+  const WorldTime takes_over = context_.when(CalendarTime::at(context_.today(), takeover->minute));
+  if (!takeover->revision && motion_.body(npc).action.ends_at > takes_over) review(npc);
+}
+
+void NpcController::review(NpcId npc) {
+  const Action& action = motion_.body(npc).action;
+  const auto* perform = action.as<Perform>();
+  if (perform == nullptr || is_talking(action) || is_placed(npc)) return;
+  Aim aim = aim_of(npc);
+  aim.what.at = perform->at;
+  aim.what.heading = perform->heading;
+  if (aim.what != *perform || aim.until != action.ends_at || aim.errand != action.errand) action_ended(npc);
+}
+
+WorldTime NpcController::redirect(NpcId npc) {
+  const Action& action = motion_.body(npc).action;
+  const bool in_transition = action.as<Transition>() != nullptr;
+  if (!in_transition) motion_.finish(npc);
+  motion_.head_for(npc, aim_of(npc).what.location);
+  const WorldTime arrives_at = (in_transition ? action.ends_at : context_.now()) + motion_.travel_ms(npc);
+  if (!in_transition) proceed(npc);
+  return arrives_at;
+}
+
+Answer<LocationId> NpcController::reachable(NpcId npc, std::string_view location_id) const {
+  const Npc& who = context_.town.npc(npc);
+  auto place = look_up(context_.town.location_ids, location_id, "location");
+  if (!place || can_reach(context_.town, who, *place)) return place;
+  return refuse(refused::kUnreachable,
+                fmt::format("{} cannot reach {}: {}", in_quotes(who.id), in_quotes(location_id),
+                            who.stationary ? "it is stationary" : "no route leads there on its maps"));
+}
+
+Answer<> NpcController::may_steer(NpcId npc) const {
+  if (!is_placed(npc)) return {};
+  return refuse(refused::kConflict,
+                in_quotes(context_.town.npc(npc).id) + " is placed by a Dream scene, and only its program moves it");
+}
+
+Answer<ErrandSent> NpcController::send_on_errand(NpcId npc, const SendOnErrand& order) {
+  const auto place = may_steer(npc).and_then([&] { return reachable(npc, order.location_id); });
+  if (!place) return fail(place.error());
+  if (!motion_.body(npc).present) return refuse(refused::kConflict, in_quotes(order.npc_id) + " is away");
+  Errand errand{context_.next_seq(), *place, order.kind, Label(order.title), context_.time()};
+  if (order.minutes) errand.stay_ms = std::llround(*order.minutes * kMsPerMinute);
+  errands_.set(npc, errand);
+  holds_.remove_all(npc);
+  const ErrandSent sent{errand.id, redirect(npc)};
+  // Until it arrives, the estimate tells a restart or a jump whether the errand would be over.
+  errand.arrives = context_.calendar().progress(sent.arrives_at);
+  if (!errands_.find(npc)->has_arrived) errands_.set(npc, errand);
+  return sent;
+}
+
+Answer<> NpcController::cancel_errand(NpcId npc, std::optional<std::uint64_t> id) {
+  const Errand* errand = errands_.find(npc);
+  if (errand == nullptr || (id && *id != errand->id)) return refuse(refused::kNotFound, "the NPC is on no such errand");
+  errands_.end(npc);
+  keep_up_to_date(npc);
+  redirect(npc);
+  return {};
+}
+
+Answer<> NpcController::set_presence(NpcId npc, const SetNpcPresence& order) {
+  if (auto allowed = may_steer(npc); !allowed) return allowed;
+  std::optional<LocationId> place;
+  if (order.present && !order.location_id.empty()) {
+    const auto found = reachable(npc, order.location_id);
+    if (!found) return fail(found.error());
+    place = *found;
+  }
+  if (motion_.body(npc).present == order.present) return {};
+  order_presence(context_, npc, order.present);
+  order.present ? enter(npc, Motion::Entrance::presence, place) : leave(npc, Passage::presence);
+  return {};
+}
+
+void NpcController::stop_for_talk(NpcId npc) {
+  assert(holds_.is_held(npc) && !is_placed(npc));
+  if (motion_.body(npc).action.as<Walk>() != nullptr) action_ended(npc);
+}
+
+void NpcController::resume_after_talk(NpcId npc) {
+  assert(!holds_.is_held(npc) && !is_placed(npc));
+  is_talking(motion_.body(npc).action) ? action_ended(npc) : encounters_.offer(npc);
+}
+
+void NpcController::enter_the_rest(Motion::Entrance entrance) {
+  for (std::size_t position = 0; position < context_.town.npcs.size(); ++position) {
+    const auto npc = id_at<NpcId>(position);
+    if (!motion_.body(npc).present && should_be_present(context_, npc)) enter(npc, entrance);
+  }
+}
+
+void NpcController::carry_over(NpcController& before, const TownDiff& diff) {
+  before.motion_.for_each_present([&](NpcId was) {
+    if (!carry_over(before, was, diff)) before.motion_.remove(was, Passage::reload);
+  });
+}
+
+bool NpcController::carry_over(const NpcController& before, NpcId was, const TownDiff& diff) {
+  const auto id_of = [](const Errand* errand) { return errand != nullptr ? errand->id : 0; };
+  const auto npc = diff.npc(was);
+  if (!npc || !should_be_present(context_, *npc) || id_of(errands_.find(*npc)) != id_of(before.errands_.find(was)))
+    return false;
+  const Npc& becomes = context_.town.npc(*npc);
+  if (!diff.keeps_behavior(diff.before().npc(was), becomes)) return false;
+  if (becomes.is_placed()) {
+    schedules_.start_day(*npc);
+    return programs_.carry_over(*npc, before.programs_, was, diff);
+  }
+  auto schedule = before.schedules_.translate(was, diff, becomes);
+  auto body = before.motion_.translate(was, diff, motion_, becomes);
+  if (!schedule || !body || schedule->date != context_.today()) return false;
+
+  schedules_.install(*npc, std::move(*schedule));
+  motion_.install(*npc, std::move(*body));
+  programs_.follow(*npc);
+  requests_.start_day(*npc);
+  context_.timers.set(Alarm::encounter, *npc, context_.now());
+  if (diff.renames_a_place_in(*before.schedules_.plan(was))) announce_plan(*npc);
+  return true;
+}
+
+}  // namespace world_npc::executor

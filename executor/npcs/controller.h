@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+
+#include "executor/npcs/encounters.h"
+#include "executor/npcs/errands.h"
+#include "executor/npcs/plan_requests.h"
+#include "executor/npcs/programs.h"
+
+namespace world_npc::executor {
+
+// Drives the NPCs that live by a plan: whenever one's action ends or its aim changes, this chooses what comes next.
+// A hold comes first, then a route already begun, then an errand, then the plan. A placement has its day and its holds
+// here too, but Programs chooses its actions.
+class NpcController {
+ public:
+  NpcController(WorldContext& context, Schedules& schedules, Motion& motion, Errands& errands, Holds& holds,
+                PlanRequests& requests, Encounters& encounters, Programs& programs);
+
+  // Brings an absent NPC in at `place`, or else where its errand or plan puts it.
+  void enter(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place = {});
+  void leave(NpcId npc, Passage reason);
+  void announce_plan(NpcId npc);
+
+  void action_ended(NpcId npc);
+  // Starts the NPC's new day if it has not yet. True if it did.
+  bool keep_up_to_date(NpcId npc);
+  void apply_notices(NpcId npc);
+  void plan_answered(NpcId npc, const PlanAnswered& answer);
+  // Ends a perform that is no longer what the NPC should be doing, or no longer ends when it should.
+  void review(NpcId npc);
+
+  Answer<ErrandSent> send_on_errand(NpcId npc, const SendOnErrand& order);
+  Answer<> cancel_errand(NpcId npc, std::optional<std::uint64_t> id);
+  Answer<> set_presence(NpcId npc, const SetNpcPresence& order);
+
+  // The NPC is present. One that is not there yet is on its way to its errand, or else to what its plan says.
+  [[nodiscard]] Speaker speaker(NpcId npc) const;
+  // A planned NPC has got its first hold, or lost its last.
+  void stop_for_talk(NpcId npc);
+  void resume_after_talk(NpcId npc);
+
+  // Brings in every NPC that should be present and is not.
+  void enter_the_rest(Motion::Entrance entrance);
+  // NPCs that the edit does not touch carry on. The others leave `before`.
+  void carry_over(NpcController& before, const TownDiff& diff);
+
+ private:
+  struct Aim {
+    Perform what;
+    WorldTime until = kNever;
+    std::uint64_t errand = 0;
+  };
+
+  [[nodiscard]] Aim aim_of(NpcId npc) const;
+  [[nodiscard]] Answer<LocationId> reachable(NpcId npc, std::string_view location_id) const;
+  [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town.npc(npc).is_placed(); }
+  [[nodiscard]] Answer<> may_steer(NpcId npc) const;
+  bool carry_over(const NpcController& before, NpcId was, const TownDiff& diff);
+  void proceed(NpcId npc);
+  void follow_plan(NpcId npc);
+  void settle(NpcId npc, Aim aim);
+  // Drops the route for one to the NPC's aim, and gives the time of arrival.
+  WorldTime redirect(NpcId npc);
+
+  WorldContext& context_;
+  Schedules& schedules_;
+  Motion& motion_;
+  Errands& errands_;
+  Holds& holds_;
+  PlanRequests& requests_;
+  Encounters& encounters_;
+  Programs& programs_;
+};
+
+}  // namespace world_npc::executor

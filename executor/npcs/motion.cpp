@@ -1,0 +1,270 @@
+#include "executor/npcs/motion.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace world_npc::executor {
+namespace {
+
+// A resident who walks round an NPC causes 16 actions, however often they report.
+constexpr double kSmallestTurn = std::numbers::pi / 8;
+
+WorldTime walking_ms(double length_px, double speed) {
+  return length_px == 0 ? 0 : std::max<WorldTime>(1, std::llround(length_px / speed * 1000));
+}
+
+// A straight run over many nodes becomes one leg, which keeps events small on tiled maps.
+void extend(std::vector<Point>& path, Point to) {
+  const Point onward = to - path.back();
+  if (onward == Point{}) return;
+  const Point so_far = path.size() < 2 ? Point{} : path.back() - path[path.size() - 2];
+  if (cross(so_far, onward) == 0 && dot(so_far, onward) > 0) path.pop_back();
+  path.push_back(to);
+}
+
+WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep> steps, double speed) {
+  WorldTime total = 0;
+  double walked = 0;
+  for (const RouteStep& step : steps) {
+    const Point to = graph.node(step.node).at;
+    if (step.is_portal()) {
+      total += walking_ms(std::exchange(walked, 0), speed) + step.portal_ms;
+    } else {
+      walked += distance(from, to);
+    }
+    from = to;
+  }
+  return total + walking_ms(walked, speed);
+}
+
+}  // namespace
+
+Motion::Motion(WorldContext& context, const Schedules& schedules)
+    : context_(context),
+      graph_(context.town.graph),
+      schedules_(schedules),
+      router_(graph_),
+      spots_(context.town),
+      bodies_(context.town.npcs.size()),
+      rosters_(graph_.maps().size()) {}
+
+View Motion::view(NpcId npc) const {
+  const Body& b = body(npc);
+  if (!b.present) return {npc};
+  // While midnight is being worked off, an NPC may still hold yesterday's plan.
+  const int minute = schedules_.is_current(npc) ? context_.minute() : kMinutesPerDay - 1;
+  return {npc, true, b.map, b.action.position_at(context_.now()), b.version, schedules_.plan(npc), minute, b.action};
+}
+
+void Motion::enter_roster(NpcId npc, MapId map) {
+  Body& b = bodies_[index(npc)];
+  b.map = map;
+  b.place_in_roster = static_cast<std::uint32_t>(rosters_[index(map)].size());
+  rosters_[index(map)].push_back(npc);
+}
+
+void Motion::leave_roster(NpcId npc) {
+  const Body& b = body(npc);
+  auto& roster = rosters_[index(b.map)];
+  assert(roster[b.place_in_roster] == npc);
+  bodies_[index(roster.back())].place_in_roster = b.place_in_roster;
+  roster[b.place_in_roster] = roster.back();
+  roster.pop_back();
+}
+
+void Motion::put(NpcId npc, LocationId place, Entrance entrance) {
+  assert(!body(npc).present);
+  const NodeId spot = spots_.choose(context_.town.npc(npc), place);
+  bodies_[index(npc)] = {
+      .present = true, .entrance = entrance, .destination = place, .spot = spot, .footing = footing_at(spot)};
+  spots_.take(spot);
+  enter_roster(npc, graph_.node(spot).map);
+}
+
+void Motion::put(NpcId npc, MapId map, Point at, Entrance entrance) {
+  bodies_[index(npc)] = {.present = true, .entrance = entrance, .footing = {at}};
+  enter_roster(npc, map);
+}
+
+void Motion::remove(NpcId npc, std::optional<Passage> reason) {
+  Body& b = bodies_[index(npc)];
+  if (b.action.as<Transition>() == nullptr) finish(npc);
+  context_.timers.set(Alarm::action, npc, kNever);
+  if (reason) context_.emit(b.map, Left{npc, *reason});
+  leave_roster(npc);
+  if (b.spot != kNo<NodeId>) spots_.release(b.spot);
+  b = {};
+}
+
+void Motion::head_for(NpcId npc, LocationId place) {
+  const Npc& who = context_.town.npc(npc);
+  Body& b = bodies_[index(npc)];
+  if (b.destination != place) {
+    spots_.release(b.spot);
+    b.spot = spots_.choose(who, b.destination = place);
+    spots_.take(b.spot);
+  }
+  b.leg_begin = b.leg_end = 0;
+  b.leg_from = b.footing;
+  if (b.footing.behind != b.footing.ahead) return route_from_mid_lane(who, b);
+  [[maybe_unused]] const bool found =
+      router_.find(b.footing.ahead, b.spot, context_.town.range_of(who).maps, who.speed, b.route);
+  assert(found);
+}
+
+void Motion::route_from_mid_lane(const Npc& who, Body& body) {
+  WorldTime quickest = kNever;
+  for (const NodeId end : {body.footing.ahead, body.footing.behind}) {
+    Route route;
+    router_.find(end, body.spot, context_.town.range_of(who).maps, who.speed, route);
+    route.insert(route.begin(), {end});
+    const WorldTime ms = duration_ms(graph_, body.footing.at, route, who.speed);
+    if (ms >= quickest) continue;
+    quickest = ms;
+    body.route = std::move(route);
+  }
+}
+
+void Motion::spread_out(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  if (spots_.could_spread_out(context_.town.npc(npc), b.destination, b.spot)) {
+    head_for(npc, std::exchange(b.destination, kNo<LocationId>));
+  }
+}
+
+WorldTime Motion::travel_ms(NpcId npc) const {
+  const Body& b = body(npc);
+  return duration_ms(graph_, b.footing.at, std::span(b.route).subspan(b.leg_end), context_.town.npc(npc).speed);
+}
+
+bool Motion::travel(NpcId npc, std::uint64_t errand) {
+  Body& b = bodies_[index(npc)];
+  if (!b.en_route()) return false;
+  b.facing.reset();
+  b.leg_begin = b.leg_end;
+  b.leg_from = b.footing;
+  if (const RouteStep step = b.route[b.leg_end]; step.is_portal()) {
+    ++b.leg_end;
+    b.footing = footing_at(step.node);
+    replace_action(b, Transition{b.map, graph_.node(step.node).map, b.leg_from.at, b.footing.at});
+    begin(npc, context_.now() + step.portal_ms, errand);
+    return true;
+  }
+  std::vector<Point> path;
+  if (!spare_paths_.empty()) {
+    path = std::move(spare_paths_.back());
+    spare_paths_.pop_back();
+  }
+  path.assign(1, b.footing.at);
+  for (; b.en_route() && !b.route[b.leg_end].is_portal(); ++b.leg_end)
+    extend(path, graph_.node(b.route[b.leg_end].node).at);
+  b.footing = footing_at(b.route[b.leg_end - 1].node);
+  if (path.size() < 2) return travel(npc, errand);  // The nodes lie on one point.
+  const WorldTime ends_at = context_.now() + walking_ms(path_length(path), context_.town.npc(npc).speed);
+  replace_action(b, Walk{std::move(path)});
+  begin(npc, ends_at, errand);
+  return true;
+}
+
+void Motion::perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t errand) {
+  Body& b = bodies_[index(npc)];
+  b.leg_begin = b.leg_end;
+  b.leg_from = b.footing;
+  what.at = b.footing.at;
+  if (!what.heading) what.heading = b.facing;
+  replace_action(b, std::move(what));
+  begin(npc, ends_at, errand);
+}
+
+void Motion::walk(NpcId npc, std::vector<Point> path, WorldTime ends_at) {
+  Body& b = bodies_[index(npc)];
+  assert(path.size() >= 2 && path.front() == b.footing.at);
+  b.footing.at = path.back();
+  b.action.what = Walk{std::move(path)};
+  begin(npc, ends_at, 0);
+}
+
+void Motion::face(NpcId npc, std::optional<double> heading) {
+  Body& b = bodies_[index(npc)];
+  b.facing = heading;
+  auto* perform = std::get_if<Perform>(&b.action.what);
+  if (!heading || perform == nullptr || b.action.ends_at <= context_.now()) return;
+  if (perform->heading && std::abs(std::remainder(*heading - *perform->heading, 2 * std::numbers::pi)) < kSmallestTurn)
+    return;
+  finish(npc);
+  perform->heading = b.facing;
+  begin(npc, b.action.ends_at, b.action.errand);
+}
+
+void Motion::replace_action(Body& body, decltype(Action::what) what) {
+  auto* walk = std::get_if<Walk>(&body.action.what);
+  // A placement's paths are made by its caller, and would only pile up here.
+  if (walk != nullptr && !body.route.empty()) spare_paths_.push_back(std::move(walk->path));
+  body.action.what = std::move(what);
+}
+
+void Motion::begin(NpcId npc, WorldTime ends_at, std::uint64_t errand) {
+  Body& b = bodies_[index(npc)];
+  assert(b.present && ends_at >= context_.now());
+  b.action.started_at = context_.now();
+  b.action.ends_at = ends_at;
+  b.action.errand = errand;
+  context_.timers.set(Alarm::action, npc, ends_at);
+  // The version is the next number of the sequence, which is how it never repeats.
+  const Entrance entrance = std::exchange(b.entrance, Entrance::ordinary);
+  b.version = entrance == Entrance::silent ? context_.next_seq() : context_.seq() + 1;
+  if (entrance == Entrance::silent) return;
+  if (entrance != Entrance::ordinary) {
+    const Passage reason = entrance == Entrance::transition ? Passage::transition
+                           : entrance == Entrance::presence ? Passage::presence
+                                                            : Passage::reload;
+    context_.emit(b.map, Entered{reason, std::make_shared<const View>(view(npc))});
+  }
+  context_.emit(b.map, ActionStarted{npc, b.version, b.action});
+}
+
+void Motion::stop_on_the_way(Body& body) const {
+  if (body.route.empty()) body.footing.at = body.action.position_at(context_.now());  // A placement.
+  double left = path_length(body.action.as<Walk>()->path) * body.action.fraction_at(context_.now());
+  Footing from = body.leg_from;
+  for (std::uint32_t step = body.leg_begin; step < body.leg_end; ++step) {
+    const Footing to = footing_at(body.route[step].node);
+    const double length = distance(from.at, to.at);
+    if (left < length) {
+      if (left > 0 && from.behind == from.ahead) from.ahead = to.ahead;
+      from.at = body.action.position_at(context_.now());
+      body.footing = from;
+      body.leg_end = step;
+      return;
+    }
+    left -= length;
+    from = to;
+  }
+}
+
+void Motion::finish(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  assert(b.present && b.action.started_at <= context_.now());
+  const bool interrupted = context_.now() < b.action.ends_at;
+  const auto* transition = b.action.as<Transition>();
+  assert(!interrupted || transition == nullptr);
+  if (interrupted && b.action.as<Walk>() != nullptr) stop_on_the_way(b);
+  context_.emit(b.map, ActionCompleted{npc, b.version, interrupted, b.footing.at});
+  if (transition == nullptr) return;
+  context_.emit(b.map, Left{npc, Passage::transition});
+  leave_roster(npc);
+  enter_roster(npc, transition->to_map);
+  b.entrance = Entrance::transition;
+}
+
+void Motion::install(NpcId npc, Body body) {
+  Body& b = bodies_[index(npc)] = std::move(body);
+  if (b.spot != kNo<NodeId>) spots_.take(b.spot);
+  enter_roster(npc, b.map);
+  context_.timers.set(Alarm::action, npc, b.action.ends_at);
+}
+
+}  // namespace world_npc::executor

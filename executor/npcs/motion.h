@@ -1,0 +1,114 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "executor/core/context.h"
+#include "executor/npcs/schedules.h"
+#include "executor/npcs/spots.h"
+#include "worldgraph/router.h"
+
+namespace world_npc::executor {
+
+// Where each NPC is and what it is doing. Only this class starts an action; what comes next is its callers' choice.
+// Between finish() and the next start an NPC has no action, and callers close that gap before they return.
+class Motion {
+ public:
+  // A node, if `behind` equals `ahead`, or else a point on the lane between them.
+  struct Footing {
+    Point at;
+    NodeId behind{};
+    NodeId ahead{};
+  };
+
+  // How the next action is made known. A start or a jump tells no one, since snapshots follow.
+  enum class Entrance : std::uint8_t { ordinary, silent, transition, presence, reload };
+
+  struct Body {
+    Action action;
+    std::uint64_t version = 0;
+    bool present = false;
+    Entrance entrance = Entrance::ordinary;
+    MapId map{};
+    std::uint32_t place_in_roster = 0;
+    LocationId destination = kNo<LocationId>;
+    NodeId spot = kNo<NodeId>;  // The destination's, taken on setting out.
+    Route route;
+    // The action covers the route's steps from `leg_begin` to `leg_end`, and moves from `leg_from` to `footing`.
+    std::uint32_t leg_begin = 0;
+    std::uint32_t leg_end = 0;
+    Footing leg_from;
+    Footing footing;
+    std::optional<float> facing;  // For its performs, until it walks on.
+
+    [[nodiscard]] bool en_route() const { return leg_end < route.size(); }
+  };
+
+  Motion(WorldContext& context, const Schedules& schedules);
+
+  [[nodiscard]] const Body& body(NpcId npc) const { return bodies_[index(npc)]; }
+  [[nodiscard]] View view(NpcId npc) const;
+  // In no particular order.
+  [[nodiscard]] std::span<const NpcId> on_map(MapId map) const { return rosters_[index(map)]; }
+
+  [[nodiscard]] const Spots& spots() const { return spots_; }
+  [[nodiscard]] const Router& router() const { return router_; }
+
+  template <class Visit>
+  void for_each_present(const Visit& visit) const {
+    for (std::size_t npc = 0; npc < bodies_.size(); ++npc) {
+      if (bodies_[npc].present) visit(id_at<NpcId>(npc));
+    }
+  }
+
+  // Stands an absent NPC at a place.
+  void put(NpcId npc, LocationId place, Entrance entrance);
+  // The same for a placement, which keeps to no graph and takes no spot.
+  void put(NpcId npc, MapId map, Point at, Entrance entrance);
+  // Ends its action and takes it off the map. Without a reason, no npc_left is sent.
+  void remove(NpcId npc, std::optional<Passage> reason);
+
+  // Takes a spot at `place`, which the NPC can reach, and finds the route from where its action will leave it.
+  void head_for(NpcId npc, LocationId place);
+  // Heads for a free spot if its own has become crowded.
+  void spread_out(NpcId npc);
+  // From the end of its present action, or of the one just finished.
+  [[nodiscard]] WorldTime travel_ms(NpcId npc) const;
+
+  // Starts the route's next walk or transition. False if there is nowhere left to go.
+  bool travel(NpcId npc, std::uint64_t errand);
+  void perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t errand);
+  // For a placement. `path` starts where it stands.
+  void walk(NpcId npc, std::vector<Point> path, WorldTime ends_at);
+  // Turns it: a perform is begun again if the turn is large enough to see. No heading leaves the running one alone.
+  void face(NpcId npc, std::optional<double> heading);
+  // Ends the action now. A walk stops where it is and keeps its route; a transition cannot be cut short.
+  void finish(NpcId npc);
+
+  // The NPC's body in an edited town, unless the edit touches its route or spot.
+  [[nodiscard]] std::optional<Body> translate(NpcId npc, const TownDiff& diff, const Motion& into,
+                                              const Npc& becomes) const;
+  void install(NpcId npc, Body body);
+
+ private:
+  void begin(NpcId npc, WorldTime ends_at, std::uint64_t errand);
+  // Gives its body the next action, which begin() then starts.
+  void replace_action(Body& body, decltype(Action::what) what);
+  void stop_on_the_way(Body& body) const;
+  void route_from_mid_lane(const Npc& who, Body& body);
+  void enter_roster(NpcId npc, MapId map);
+  void leave_roster(NpcId npc);
+  [[nodiscard]] Footing footing_at(NodeId node) const { return {graph_.node(node).at, node, node}; }
+
+  WorldContext& context_;
+  const Graph& graph_;
+  const Schedules& schedules_;
+  Router router_;
+  Spots spots_;
+  std::vector<Body> bodies_;
+  std::vector<std::vector<NpcId>> rosters_;
+  std::vector<std::vector<Point>> spare_paths_;  // From finished walks, so that a new one seldom allocates.
+};
+
+}  // namespace world_npc::executor

@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <utility>
+
+#include "executor/npcs/motion.h"
+
+// Translates a walker into an edited town, if every lane, portal and spot that it counts on is still there.
+namespace world_npc::executor {
+namespace {
+
+bool is_joined(const Graph& graph, NodeId from, RouteStep step) {
+  if (step.is_portal()) {
+    return std::ranges::any_of(graph.portals(from),
+                               [&](Portal p) { return p.to == step.node && p.duration_ms == step.portal_ms; });
+  }
+  return from == step.node || std::ranges::any_of(graph.lanes(from), [&](Lane lane) { return lane.to == step.node; });
+}
+
+template <class Id>
+bool replace(Id& id, std::optional<Id> with) {
+  id = with.value_or(id);
+  return with.has_value();
+}
+
+bool translate_footing(Motion::Footing& footing, const TownDiff& diff, const Graph& graph) {
+  return replace(footing.behind, diff.node(footing.behind)) && replace(footing.ahead, diff.node(footing.ahead)) &&
+         is_joined(graph, footing.behind, {footing.ahead});
+}
+
+bool translate_route(Motion::Body& body, const TownDiff& diff, const Graph& graph) {
+  body.route.erase(body.route.begin(), body.route.begin() + body.leg_begin);
+  body.leg_end -= std::exchange(body.leg_begin, 0);
+  if (!translate_footing(body.leg_from, diff, graph) || !translate_footing(body.footing, diff, graph)) return false;
+  NodeId from = body.leg_from.ahead;
+  for (RouteStep& step : body.route) {
+    if (!replace(step.node, diff.node(step.node)) || !is_joined(graph, from, step)) return false;
+    from = step.node;
+  }
+  return true;
+}
+
+bool translate_action(Action& action, const TownDiff& diff) {
+  if (auto* perform = std::get_if<Perform>(&action.what)) {
+    return perform->location == kNo<LocationId> || replace(perform->location, diff.location(perform->location));
+  }
+  auto* transition = std::get_if<Transition>(&action.what);
+  return transition == nullptr || (replace(transition->from_map, diff.map(transition->from_map)) &&
+                                   replace(transition->to_map, diff.map(transition->to_map)));
+}
+
+}  // namespace
+
+std::optional<Motion::Body> Motion::translate(NpcId npc, const TownDiff& diff, const Motion& into,
+                                              const Npc& becomes) const {
+  Body b = body(npc);
+  const bool spot_was_kept = spots_.is_kept(b.spot);
+  if (!replace(b.map, diff.map(b.map)) || !replace(b.destination, diff.location(b.destination)) ||
+      !replace(b.spot, diff.node(b.spot)) || !translate_route(b, diff, into.graph_) ||
+      !translate_action(b.action, diff)) {
+    return std::nullopt;
+  }
+  const Town& town = into.context_.town;
+  const auto& spots = town.location(b.destination).spots;
+  const bool spot_stands =
+      std::ranges::find(spots, b.spot) != spots.end() && (spot_was_kept || !into.spots_.is_kept(b.spot));
+  return spot_stands && can_reach(town, becomes, b.destination) ? std::optional(std::move(b)) : std::nullopt;
+}
+
+}  // namespace world_npc::executor

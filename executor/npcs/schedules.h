@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/prefetch.h"
+#include "executor/core/context.h"
+#include "executor/core/town_diff.h"
+#include "executor/npcs/notices.h"
+
+namespace world_npc::executor {
+
+// Each NPC's plan for today. It announces nothing and moves no one: its callers do.
+class Schedules {
+ public:
+  // Drops stored plans other than today's and yesterday's.
+  Schedules(WorldContext& context, const Notices& notices);
+
+  // Null until the NPC's first day starts.
+  [[nodiscard]] const std::shared_ptr<const Plan>& plan(NpcId npc) const { return schedules_[index(npc)].in_force; }
+  [[nodiscard]] const Activity& activity(NpcId npc) const;
+  // Hints that activity() will be asked, in this order and some time apart.
+  void prefetch_schedule(NpcId npc) const { prefetch(&schedules_[index(npc)], sizeof(Schedule)); }
+  void prefetch_activity(NpcId npc) const { prefetch(schedules_[index(npc)].last_read, 2 * sizeof(Activity)); }
+  [[nodiscard]] bool is_current(NpcId npc) const { return schedules_[index(npc)].date == context_.today(); }
+  // The model's stored plan for that date, or else the fallback. Notices are left out.
+  [[nodiscard]] Plan planned(NpcId npc, Date date) const;
+  [[nodiscard]] std::size_t count(Source source) const { return counts_[index(source)]; }
+
+  void start_day(NpcId npc);
+  void clear(NpcId npc);
+  // Lays the notices now in force over the rest of the day. False if that changes nothing.
+  bool apply_notices(NpcId npc);
+  // Puts a model's plan in from `minute` on, and stores it.
+  void take_over(NpcId npc, const PlanDraft& draft, int minute, bool revision);
+
+  // The part of an NPC's schedule that can be carried into an edited town.
+  struct Schedule {
+    Date date{INT32_MIN};
+    std::shared_ptr<const Plan> in_force;
+    std::shared_ptr<const Plan> planned;          // Without notices. Null if they have changed nothing.
+    mutable const Activity* last_read = nullptr;  // Of those in force. It spares each action a search of the day.
+  };
+  [[nodiscard]] std::optional<Schedule> translate(NpcId npc, const TownDiff& diff, const Npc& becomes) const;
+  void install(NpcId npc, Schedule schedule);
+
+ private:
+  [[nodiscard]] Plan disrupted(NpcId npc, Plan plan) const;
+
+  WorldContext& context_;
+  const Notices& notices_;
+  std::vector<Schedule> schedules_;
+  std::array<std::size_t, 3> counts_{};
+};
+
+}  // namespace world_npc::executor

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "base/calendar.h"
+#include "town/record.h"
+#include "town/town.h"
+
+namespace world_npc::executor {
+
+// The kinds of record that a world stores. docs/state-format.md describes each.
+namespace kind {
+inline constexpr std::string_view kClock = "clock", kDreamClock = "dream_clock";
+inline constexpr std::string_view kPlan = "plan", kErrand = "errand", kPresence = "presence", kNotice = "notice";
+inline constexpr std::string_view kMeetings = "meetings", kTopics = "topics", kProgram = "program";
+inline constexpr std::string_view kDamage = "damage", kBall = "ball", kEconomy = "economy", kTask = "task";
+inline constexpr std::string_view kAccount = "account", kFlags = "flags", kFamiliar = "familiar", kDeeds = "deeds";
+}  // namespace kind
+
+// The key of a record that a world has one of.
+inline constexpr std::string_view kWorldKey = "world";
+
+// Whether the record holds credits, goods or what they are paid for. If a write fails, later writes of such records are
+// taken back with it, since they may have spent what it gave.
+[[nodiscard]] bool is_in_the_ledger(const Record& record);
+
+// StartOver changes residents' records of these kinds. Its caller must do so for those that are not loaded.
+inline constexpr std::array kKindsThatStartOver{kind::kDeeds, kind::kFamiliar};
+// The record without the deeds on the map and the NPCs that its scene places.
+[[nodiscard]] Record after_start_over(Record record, const Town& town, MapId map);
+
+// Where time and the sequence had got to. It is written with every other change.
+struct SavedClock {
+  WorldTime now = 0;
+  // No number above this has been used. It is stored far ahead of need, so a crash can never repeat one.
+  std::uint64_t seq_ceiling = 0;
+  std::optional<CalendarTime> game_reading;
+  bool paused = false;
+
+  [[nodiscard]] static std::optional<SavedClock> find_in(std::span<const Record> records);
+  [[nodiscard]] Record to_record() const;
+};
+
+}  // namespace world_npc::executor

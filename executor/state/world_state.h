@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "executor/state/systems.h"
+
+namespace world_npc::executor {
+
+enum class Rebuild { carrying_on, as_jump, as_correction };
+
+// What commands act on: the systems, and what outlasts them. `world->` reaches the systems.
+class WorldState {
+ public:
+  WorldState(Start& start, const SavedClock& saved);
+
+  Systems* operator->() const { return systems_.get(); }
+  Systems& operator*() const { return *systems_; }
+  [[nodiscard]] const std::shared_ptr<const Town>& town() const { return systems_->context.shared_town; }
+  [[nodiscard]] WorldTime now() const { return systems_->context.now(); }
+  [[nodiscard]] const Calendar& calendar() const { return systems_->context.calendar(); }
+  [[nodiscard]] Pace pace() const { return systems_->pace(time_scale); }
+  [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const { return look_up(town()->npc_ids, id, "NPC"); }
+
+  void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
+               std::optional<MapId> starts_over = {});
+  // `as_undo` makes the clock, as it stands, the way back from the skip or pause that follows.
+  void save_clock(bool as_undo = false);
+  void take_output(Output& output);
+
+  double time_scale;
+
+ private:
+  [[nodiscard]] bool needs_more_seq() const;
+
+  LastingState lasting_;
+  std::uint64_t seq_ceiling_ = 0;
+  std::unique_ptr<Systems> systems_;
+};
+
+// Without a reading, a game clock starts where the town says.
+[[nodiscard]] Calendar calendar_of(const Town& town, WorldTime now, std::optional<CalendarTime> game_reading,
+                                   bool paused);
+
+}  // namespace world_npc::executor

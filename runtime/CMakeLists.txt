@@ -1,0 +1,1 @@
+world_npc_library(runtime PUBLIC world_npc_config world_npc_executor world_npc_memory world_npc_model world_npc_dialogue)

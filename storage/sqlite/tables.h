@@ -1,0 +1,61 @@
+#pragma once
+
+#include "storage/sqlite/database.h"
+#include "storage/tables.h"
+
+namespace world_npc::storage::sqlite {
+
+// That a resident was erased, for a restore to do again. It holds a hash of their id.
+struct Erasure {
+  std::int64_t resident = 0;
+  bool is_whole = false;  // Otherwise only their talk.
+  std::int64_t stamp = 0;
+};
+
+class SqliteTables final : public Tables {
+ public:
+  explicit SqliteTables(Database& database) : database_(database) {}
+
+  void put_record(const Record& record) override;
+  std::vector<Record> records_of(std::string_view owner) override;
+  std::vector<Record> records_of_kind(std::string_view kind) override;
+  std::int64_t opened_utc_ms() override;
+  void set_opened(std::int64_t utc_ms) override;
+  void put_spending(const Spending& spending) override;
+  std::vector<Spending> all_spending() override;
+  void put_receipt(const Receipt& receipt, std::int64_t most, std::int64_t now_utc_ms) override;
+  std::vector<Receipt> find_receipts(std::string_view owner, std::string_view request_id,
+                                     std::int64_t now_utc_ms) override;
+  void put_event(const KeptEvent& event, std::int64_t now_utc_ms, std::int64_t since_utc_ms) override;
+  KeptEvents events_after(std::uint64_t seq, std::string_view map_id, std::size_t limit,
+                          std::int64_t since_utc_ms) override;
+  std::vector<KeptEvent> events_of(std::string_view owner) override;
+  void add_turns(const Pair& pair, const std::vector<Turn>& turns, std::int64_t most) override;
+  std::int64_t stored_turns() override;
+  bool drop_oldest_stock_reply() override;
+  bool drop_oldest_turn_of_largest_holder() override;
+  void withhold_unanswered(const Pair& pair, bool with_private, std::int64_t turns) override;
+  Talk read_talk(const Pair& pair, const TalkQuery& query) override;
+  std::vector<Turn> turns_after(TalkId talk, bool with_private, std::int64_t number) override;
+  std::vector<Turn> turns_numbered(TalkId talk, const std::vector<std::int64_t>& numbers) override;
+  void put_summary(TalkId talk, bool is_private, std::int64_t first, std::int64_t last,
+                   std::string_view summary) override;
+  std::vector<HeldTalk> export_talk(std::string_view user_id) override;
+  void erase_talk(std::string_view user_id) override;
+  void erase_whole(std::string_view user_id) override;
+
+  [[nodiscard]] std::vector<Erasure> erasures();
+  // Carries out those that have not been here. Gives how many residents that erased.
+  std::int64_t repeat_erasures(const std::vector<Erasure>& later);
+
+ private:
+  [[nodiscard]] std::int64_t find_pair(const Pair& pair);
+  void count_turns(std::string_view user_id, std::int64_t change);
+  bool drop_turn(std::int64_t id);
+  void drop_talk(std::string_view user_id);
+  void note_erasure(std::string_view user_id, bool is_whole);
+
+  Database& database_;
+};
+
+}  // namespace world_npc::storage::sqlite

@@ -1,0 +1,1 @@
+world_npc_test(hosting world_npc_hosting support_towns)

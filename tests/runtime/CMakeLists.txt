@@ -1,0 +1,1 @@
+world_npc_test(runtime world_npc_runtime support_towns)

@@ -1,0 +1,1 @@
+world_npc_test(storage world_npc_storage support_scratch_folder SQLite::SQLite3)
