@@ -9,7 +9,7 @@ Journal::Journal(std::vector<Record> stored, std::uint64_t last_seq) : seq_(last
 void Journal::load(Record record) {
   Records& records = kinds_[record.kind];
   std::string key = record.key;
-  records.try_emplace(std::move(key), std::move(record));
+  if (!records.contains(key)) records.emplace(std::move(key), std::move(record));
 }
 
 void Journal::unload(std::string_view kind, const std::string& key) {

@@ -19,7 +19,7 @@ constexpr double kMaxErrandMinutes = 366.0 * kMinutesPerDay;
 
 // `reply_to` turns what the command gives into the answer.
 template <class Command, class ReplyTo>
-Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, ReplyTo reply_to) {
+Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, const ReplyTo& reply_to) {
   return write_once(runtime, call, {"", std::move(scope), [&runtime, command = std::move(command), reply_to] {
                                       return runtime.engine.apply(command).map(reply_to);
                                     }});

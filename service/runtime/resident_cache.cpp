@@ -17,7 +17,7 @@ ResidentCache::ResidentCache(Engine& engine) : engine_(engine) {
   }
 }
 
-void ResidentCache::load(std::vector<std::string> user_ids, Then then) {
+void ResidentCache::load(const std::vector<std::string>& user_ids, Then then) {
   bool is_ready = true;
   for (const std::string& user_id : user_ids) {
     const Entry& entry = entries_[user_id];

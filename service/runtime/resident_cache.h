@@ -20,7 +20,7 @@ class ResidentCache {
   explicit ResidentCache(Engine& engine);
 
   // Calls `then` once the world has these residents' records: at once if it has. One resident's calls keep their order.
-  void load(std::vector<std::string> user_ids, Then then);
+  void load(const std::vector<std::string>& user_ids, Then then);
   // They have left their map.
   void release(const std::string& user_id);
   // Stored records are being changed other than through the world, so those now being read must be read again.
