@@ -1,11 +1,7 @@
 import { WorldNpcError } from "./error.js";
 import { Http, refusalIn, type ApiOptions, type Call } from "./http.js";
-import type * as authored from "./wire/authored.js";
-import type * as calls from "./wire/calls.js";
-import type { NpcInteractionError, NpcSnapshot, NpcSpeaking, NpcSpoke, TownEvent } from "./wire/events.js";
-import type * as matches from "./wire/matches.js";
-import type * as scenes from "./wire/scenes.js";
-import type { AbsentNpc, Instant, NpcView, Point, World } from "./wire/town.js";
+import type * as wire from "./wire.js";
+import type { BodyOf, QueryOf, ReplyOf } from "./wire.js";
 
 const KEEP_ALIVE_MS = 15_000;
 const LONGEST_ADVANCE_MS = 600_000;
@@ -23,34 +19,34 @@ export class Api {
     this.http = new Http(options);
   }
 
-  health(): Promise<{ ok: true }> {
+  health(): Promise<wire.Ok> {
     return this.get("/healthz");
   }
   metrics(): Promise<string> {
     return this.http.text({ method: "GET", path: "/metrics" });
   }
-  status(): Promise<calls.Status> {
+  status(): Promise<wire.Status> {
     return this.get(route`/status`);
   }
 
-  world(): Promise<World> {
+  world(): Promise<wire.World> {
     return this.get(route`/world`);
   }
-  snapshot(mapId: string): Promise<NpcSnapshot> {
+  snapshot(mapId: string): Promise<wire.NpcSnapshot> {
     return this.get(route`/maps/${mapId}/snapshot`);
   }
-  npcs(page: { cursor?: number; limit?: number } = {}): Promise<calls.NpcPage> {
+  npcs(page: QueryOf<"listNpcs"> = {}): Promise<wire.NpcPage> {
     return this.get(route`/npcs`, page);
   }
-  npc(npcId: string): Promise<NpcView | AbsentNpc> {
+  npc(npcId: string): Promise<wire.NpcView | wire.AbsentNpc> {
     return this.get(route`/npcs/${npcId}`);
   }
-  plan(npcId: string): Promise<calls.PlanReply> {
+  plan(npcId: string): Promise<wire.PlanReply> {
     return this.get(route`/npcs/${npcId}/plan`);
   }
 
   /** With `kept`, only those that a game must not miss, of the last 30 days. */
-  events(query: { after?: number; mapId?: string; wait?: number; kept?: boolean } = {}): Promise<calls.EventPage> {
+  events(query: QueryOf<"getEvents"> = {}): Promise<wire.EventPage> {
     return this.http.json({ method: "GET", path: route`/events`, query, waitMs: query.wait });
   }
 
@@ -58,20 +54,20 @@ export class Api {
   async *eventStream(
     query: { after: number; mapId?: string; kept?: boolean },
     signal?: AbortSignal,
-  ): AsyncGenerator<{ cursor: number; event?: TownEvent }> {
+  ): AsyncGenerator<{ cursor: number; event?: wire.TownEvent }> {
     let cursor = query.after;
     const call: Call = { method: "GET", path: route`/events`, query, signal, waitMs: KEEP_ALIVE_MS };
     for await (const { id, data } of this.http.stream(call)) {
       if (data !== undefined && id === undefined) throw refusalIn(data);
       cursor = Number(id ?? cursor);
-      yield { cursor, event: data === undefined ? undefined : (JSON.parse(data) as TownEvent) };
+      yield { cursor, event: data === undefined ? undefined : (JSON.parse(data) as wire.TownEvent) };
     }
   }
 
-  place(userId: string, presence: calls.Presence): Promise<{ ok: true }> {
+  place(userId: string, presence: wire.Presence): Promise<wire.Ok> {
     return this.put(route`/residents/${userId}/presence`, presence);
   }
-  placeMany(residents: calls.PresenceEntry[]): Promise<{ results: calls.PresenceResult[] }> {
+  placeMany(residents: wire.PresenceEntry[]): Promise<ReplyOf<"setPresences">> {
     return this.post(route`/presence`, { residents });
   }
   leave(userId: string): Promise<void> {
@@ -79,12 +75,12 @@ export class Api {
   }
 
   /** With `onDelta`, the reply streams. The deltas are provisional: show the returned text in their place. */
-  async say(npcId: string, body: calls.Message, onDelta?: (delta: string) => void): Promise<NpcSpoke> {
+  async say(npcId: string, body: wire.Message, onDelta?: (delta: string) => void): Promise<wire.NpcSpoke> {
     const path = route`/npcs/${npcId}/interact`;
     if (!onDelta) return this.post(path, body);
     for await (const { data } of this.http.stream({ method: "POST", path, body })) {
       if (data === undefined) continue;
-      const message = JSON.parse(data) as NpcSpeaking | NpcSpoke | NpcInteractionError;
+      const message = JSON.parse(data) as wire.NpcSpeaking | wire.NpcSpoke | wire.NpcInteractionError;
       if (message.type === "npc_speaking") onDelta(message.delta);
       if (message.type === "npc_spoke") return message;
       if (message.type === "npc_interaction_error") throw new WorldNpcError(message.code, message.message);
@@ -92,14 +88,14 @@ export class Api {
     throw new WorldNpcError("network", "the reply was cut short");
   }
   /** Returns once the message is taken. The reply comes as an `npc_spoke` event. */
-  async sayLater(npcId: string, body: calls.Message): Promise<void> {
+  async sayLater(npcId: string, body: wire.Message): Promise<void> {
     await this.post(route`/npcs/${npcId}/interact`, { ...body, wait: false });
   }
   /** Gives undefined if the press draws no line. */
-  press(npcId: string, body: calls.Press = {}): Promise<NpcSpoke | authored.NpcDialog | undefined> {
+  press(npcId: string, body: wire.Press = {}): Promise<wire.NpcSpoke | wire.NpcDialog | undefined> {
     return this.post(route`/npcs/${npcId}/interact`, body);
   }
-  choose(npcId: string, body: authored.Choice): Promise<authored.NpcDialog> {
+  choose(npcId: string, body: wire.Choice): Promise<wire.NpcDialog> {
     return this.post(route`/npcs/${npcId}/choose`, body);
   }
   /** Lets the NPC go on its way. */
@@ -107,115 +103,110 @@ export class Api {
     return this.delete(route`/npcs/${npcId}/interact`, { userId });
   }
 
-  exportMemory(userId: string): Promise<calls.MemoryExport> {
+  exportMemory(userId: string): Promise<wire.MemoryExport> {
     return this.get(route`/residents/${userId}/memory`);
   }
-  recall(userId: string, query: { npcId: string; q: string; limit?: number }): Promise<{ recalled: calls.Turn[] }> {
+  recall(userId: string, query: { npcId: string; q: string; limit?: number }): Promise<{ recalled: wire.Turn[] }> {
     return this.get(route`/residents/${userId}/memory`, query);
   }
   async eraseMemory(userId: string, scope: "talk" | "all" = "talk"): Promise<void> {
     await this.delete(route`/residents/${userId}/memory`, { scope });
   }
 
-  notices(): Promise<{ notices: calls.Notice[] }> {
+  notices(): Promise<ReplyOf<"listNotices">> {
     return this.get(route`/notices`);
   }
-  postNotice(notice: calls.NewNotice): Promise<{ noticeId: string }> {
+  postNotice(notice: wire.NewNotice): Promise<ReplyOf<"postNotice">> {
     return this.post(route`/notices`, notice);
   }
   liftNotice(noticeId: string): Promise<void> {
     return this.delete(route`/notices/${noticeId}`);
   }
-  sendOnErrand(npcId: string, errand: calls.Errand): Promise<{ errandId: string; arrivesAt: Instant }> {
+  sendOnErrand(npcId: string, errand: wire.Errand): Promise<ReplyOf<"sendOnErrand">> {
     return this.post(route`/npcs/${npcId}/errands`, errand);
   }
   cancelErrand(npcId: string, errandId?: string): Promise<void> {
     return this.delete(errandId ? route`/npcs/${npcId}/errands/${errandId}` : route`/npcs/${npcId}/errands`);
   }
-  setNpcPresence(npcId: string, body: { present: boolean; locationId?: string }): Promise<{ present: boolean }> {
+  setNpcPresence(npcId: string, body: BodyOf<"setNpcPresence">): Promise<ReplyOf<"setNpcPresence">> {
     return this.put(route`/npcs/${npcId}/presence`, body);
   }
-  reload(): Promise<{ ok: true; problems: calls.Problem[] }> {
+  reload(): Promise<ReplyOf<"reload">> {
     return this.post(route`/reload`, {});
   }
   /** Only for a game clock, and forward only. */
-  setClock(body: { paused?: boolean; skipTo?: calls.Moment }): Promise<calls.ClockReply> {
+  setClock(body: BodyOf<"setClock">): Promise<wire.ClockReply> {
     return this.post(route`/clock`, body);
   }
   /** Only in development, with `testToken`. */
-  testTime(body: { now?: calls.Moment; advanceMs?: number; timeScale?: number }): Promise<calls.ClockReply> {
+  testTime(body: BodyOf<"setTestTime">): Promise<wire.ClockReply> {
     const headers = { "x-world-npc-test-token": this.options.testToken ?? "" };
     return this.http.json({ method: "POST", path: route`/test-time`, body, headers, waitMs: LONGEST_ADVANCE_MS });
   }
 
-  account(userId: string): Promise<authored.Account> {
+  account(userId: string): Promise<wire.Account> {
     return this.get(route`/residents/${userId}/account`);
   }
-  changeAccount(userId: string, change: authored.AccountChange): Promise<authored.Account> {
+  changeAccount(userId: string, change: wire.AccountChange): Promise<wire.Account> {
     return this.post(route`/residents/${userId}/account`, change);
   }
 
   /** Gives what the vehicle hit, and the velocity that it is left with. */
-  drive(mapId: string, move: scenes.VehicleMove): Promise<{ hits: scenes.Hit[]; velocity: Point }> {
+  drive(mapId: string, move: wire.VehicleMove): Promise<ReplyOf<"drive">> {
     return this.post(route`/maps/${mapId}/drive`, move);
   }
-  scene(mapId: string): Promise<scenes.Scene> {
+  scene(mapId: string): Promise<wire.Scene> {
     return this.get(route`/maps/${mapId}/scene`);
   }
-  sceneWithLayout(mapId: string): Promise<scenes.Scene & scenes.SceneLayout> {
+  sceneWithLayout(mapId: string): Promise<wire.Scene & wire.SceneLayout> {
     return this.get(route`/maps/${mapId}/scene`, { layout: "true" });
   }
   /** Ends the resident's shared meal, and puts them at the scene's spawn point. */
-  reset(mapId: string, userId: string): Promise<{ spawn: Point | null }> {
+  reset(mapId: string, userId: string): Promise<ReplyOf<"resetResident">> {
     return this.post(route`/maps/${mapId}/reset`, { userId });
   }
-  startOver(mapId: string, options: { requestId?: string } = {}): Promise<{ ok: true }> {
+  startOver(mapId: string, options: BodyOf<"startOver"> = {}): Promise<wire.Ok> {
     return this.post(route`/maps/${mapId}/start-over`, options);
   }
   /** A refusal's `code` is its reason, such as `stock` or `range`. */
-  commerce(userId: string, order: scenes.CommerceOrder): Promise<authored.Account> {
+  commerce(userId: string, order: wire.CommerceOrder): Promise<wire.Account> {
     return this.post(route`/residents/${userId}/commerce`, order);
   }
-  economy(mapId: string): Promise<scenes.Economy> {
+  economy(mapId: string): Promise<wire.Economy> {
     return this.get(route`/maps/${mapId}/economy`);
   }
 
-  directors(page: matches.MatchPage = {}): Promise<{ directors: matches.DirectorSummary[]; next: string | null }> {
+  directors(page: wire.MatchPage = {}): Promise<ReplyOf<"listDirectors">> {
     return this.get(route`/directors`, page);
   }
   /** Starts the match, or starts it again, unless `keepState` is set. */
-  putDirector(id: string, setup: matches.DirectorSetup = {}): Promise<matches.Director & { warnings: string[] }> {
+  putDirector(id: string, setup: wire.DirectorSetup = {}): Promise<ReplyOf<"putDirector">> {
     return this.put(route`/directors/${id}`, setup);
   }
-  tickDirector(id: string, report: matches.DirectorReport): Promise<matches.DirectorTick> {
+  tickDirector(id: string, report: wire.DirectorReport): Promise<wire.DirectorTick> {
     return this.post(route`/directors/${id}/tick`, report);
   }
-  director(id: string): Promise<matches.Director> {
+  director(id: string): Promise<wire.Director> {
     return this.get(route`/directors/${id}`);
   }
-  directorHistory(id: string): Promise<{ samples: matches.DirectorSample[] }> {
+  directorHistory(id: string): Promise<ReplyOf<"getDirectorHistory">> {
     return this.get(route`/directors/${id}/history`);
   }
   deleteDirector(id: string): Promise<void> {
     return this.delete(route`/directors/${id}`);
   }
 
-  waveSchedules(
-    page: matches.MatchPage = {},
-  ): Promise<{ waves: (matches.WaveStatus & { id: string })[]; next: string | null }> {
+  waveSchedules(page: wire.MatchPage = {}): Promise<ReplyOf<"listWaves">> {
     return this.get(route`/waves`, page);
   }
   /** Begins the schedule, or begins it again. */
-  putWaves(
-    id: string,
-    setup: matches.WaveSetup = {},
-  ): Promise<matches.WaveSchedule & { events: matches.WaveEvent[]; warnings: string[] }> {
+  putWaves(id: string, setup: wire.WaveSetup = {}): Promise<ReplyOf<"putWaves">> {
     return this.put(route`/waves/${id}`, setup);
   }
-  tickWaves(id: string, report: matches.WaveReport): Promise<matches.WaveTick> {
+  tickWaves(id: string, report: wire.WaveReport): Promise<wire.WaveTick> {
     return this.post(route`/waves/${id}/tick`, report);
   }
-  waves(id: string): Promise<matches.WaveSchedule> {
+  waves(id: string): Promise<wire.WaveSchedule> {
     return this.get(route`/waves/${id}`);
   }
   deleteWaves(id: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { ClockFields, Instant } from "./wire/town.js";
+import type { ClockFields, Instant } from "./wire.js";
 
 const MINUTES_PER_DAY = 1440;
 

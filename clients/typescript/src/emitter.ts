@@ -1,5 +1,5 @@
 import type { WorldNpcError } from "./error.js";
-import type { ByType, TownEvent } from "./wire/events.js";
+import type { ByType, TownEvent } from "./wire.js";
 
 export interface LinkEvents extends ByType<TownEvent> {
   /** Every event, after the picture has taken it in. */

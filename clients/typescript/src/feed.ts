@@ -4,8 +4,7 @@ import { Emitter, type LinkEvents } from "./emitter.js";
 import { WorldNpcError } from "./error.js";
 import { isFinal } from "./http.js";
 import { TownPicture } from "./picture.js";
-import type { Status } from "./wire/calls.js";
-import type { TownEvent } from "./wire/events.js";
+import type { Status, TownEvent } from "./wire.js";
 
 const SYNC_EVERY_MS = 30_000;
 

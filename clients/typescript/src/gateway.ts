@@ -3,9 +3,7 @@ import { Emitter, type LinkEvents } from "./emitter.js";
 import { WorldNpcError } from "./error.js";
 import { isFinal, tokenFrom, type TokenSource } from "./http.js";
 import { TownPicture } from "./picture.js";
-import type { Choice } from "./wire/authored.js";
-import type { Message, Presence, Press } from "./wire/calls.js";
-import type { ByType, GatewayMessage, NpcSpoke, TownEvent } from "./wire/events.js";
+import type { ByType, Choice, GatewayMessage, Message, NpcSpoke, Presence, Press, TownEvent } from "./wire.js";
 
 const POLICY_VIOLATION = 1008;
 const DAY_MS = 86_400_000;

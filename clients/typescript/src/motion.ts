@@ -1,4 +1,4 @@
-import type { Action, Instant, Point } from "./wire/town.js";
+import type { Action, Instant, Point } from "./wire.js";
 
 export interface Pose {
   x: number;

@@ -1,7 +1,6 @@
 import { WorldClock } from "./clock.js";
 import { poseAt, type Pose } from "./motion.js";
-import type { NpcSnapshot, TownEvent } from "./wire/events.js";
-import type { Instant, NpcView } from "./wire/town.js";
+import type { Instant, NpcSnapshot, NpcView, TownEvent } from "./wire.js";
 
 /** A view without the fields that go stale between events. `TownPicture.pose` gives the position. */
 export type PicturedNpc = Omit<NpcView, "x" | "y" | "currentActivity" | "present">;

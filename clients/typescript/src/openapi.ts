@@ -1,0 +1,2573 @@
+// Made by "scripts/web types" from service/documents/openapi.json. Do not edit.
+export interface components {
+    schemas: {
+        Id: string;
+        /** @description World time, in Unix milliseconds. */
+        Instant: number;
+        /**
+         * @description ISO 8601 (without an offset: on the town's calendar), or Unix milliseconds.
+         * @example 2026-03-05T08:00
+         */
+        Moment: string | number;
+        /** @description [x, y] in pixels, with y down. */
+        Point: [
+            number,
+            number
+        ];
+        Position: {
+            mapId: string;
+            x: number;
+            y: number;
+        };
+        /** @enum {unknown} */
+        Source: "model" | "fallback" | "program";
+        Refusal: {
+            /** @description Such as invalid_request, not_found, too_far or throttled. */
+            code: string;
+            message: string;
+        };
+        Problem: {
+            /** @enum {unknown} */
+            severity: "error" | "warning";
+            code: string;
+            file: string;
+            line: number;
+            column: number;
+            message: string;
+            hint: string;
+        };
+        ErrorReply: {
+            error: components["schemas"]["Refusal"];
+            problems?: components["schemas"]["Problem"][];
+        };
+        Ok: {
+            /** @constant */
+            ok: true;
+        };
+        ClockFields: {
+            timeScale: number;
+            dayLengthMinutes: number;
+            paused: boolean;
+            /** @description YYYY-MM-DD on the town's calendar. */
+            date: string;
+            /** @description HH:MM on the town's calendar. */
+            time: string;
+            /** @description Calendar milliseconds since midnight. */
+            timeMs: number;
+        };
+        ClockReply: components["schemas"]["ClockFields"] & {
+            now: components["schemas"]["Instant"];
+        };
+        /** @enum {unknown} */
+        ActivityKind: "work" | "eat" | "social" | "leisure" | "rest" | "sleep";
+        Activity: {
+            /** @description HH:MM. */
+            start: string;
+            /** @description HH:MM. The last activity ends at 24:00. */
+            end: string;
+            /** @description Null for an NPC that a program drives. */
+            locationId: string | null;
+            locationName: string | null;
+            kind: components["schemas"]["ActivityKind"];
+            title: string;
+        };
+        Plan: {
+            npcId: string;
+            date: string;
+            planSource: components["schemas"]["Source"];
+            dailyGoal: string;
+            activities: components["schemas"]["Activity"][];
+        };
+        PlanReply: components["schemas"]["Plan"] & {
+            fallbackReason: string | null;
+        };
+        Walk: {
+            /** @constant */
+            kind: "walk";
+            /** @description Covered at constant speed. */
+            path: components["schemas"]["Point"][];
+            startedAt: components["schemas"]["Instant"];
+            endsAt: components["schemas"]["Instant"];
+            errandId?: string;
+        };
+        Transition: {
+            /** @constant */
+            kind: "transition";
+            from: components["schemas"]["Position"];
+            to: components["schemas"]["Position"];
+            startedAt: components["schemas"]["Instant"];
+            endsAt: components["schemas"]["Instant"];
+            errandId?: string;
+        };
+        Perform: {
+            /** @constant */
+            kind: "perform";
+            x: number;
+            y: number;
+            locationId: string | null;
+            activityKind: components["schemas"]["ActivityKind"] | "talk";
+            title: string;
+            /** @description In radians, if a program has turned the NPC. */
+            heading?: number;
+            startedAt: components["schemas"]["Instant"];
+            endsAt: components["schemas"]["Instant"];
+            errandId?: string;
+        };
+        Action: components["schemas"]["Walk"] | components["schemas"]["Transition"] | components["schemas"]["Perform"];
+        /** @description An NPC that is in the town, as of now. */
+        NpcView: {
+            npcId: string;
+            name: string;
+            role: string;
+            /** @constant */
+            present: true;
+            mapId: string;
+            x: number;
+            y: number;
+            version: number;
+            dailyGoal: string;
+            planSource: components["schemas"]["Source"];
+            currentActivity: components["schemas"]["Activity"];
+            activeAction: components["schemas"]["Action"];
+            meta: unknown;
+        };
+        /** @description An NPC that has been taken away. */
+        AbsentNpc: {
+            npcId: string;
+            name: string;
+            role: string;
+            /** @constant */
+            present: false;
+            mapId: null;
+            x: null;
+            y: null;
+            version: null;
+            dailyGoal: null;
+            planSource: null;
+            currentActivity: null;
+            activeAction: null;
+            meta: unknown;
+        };
+        NpcPage: {
+            npcs: (components["schemas"]["NpcView"] | components["schemas"]["AbsentNpc"])[];
+            total: number;
+            next: number | null;
+        };
+        NpcSnapshot: components["schemas"]["ClockFields"] & {
+            /** @constant */
+            type: "npc_snapshot";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            worldId: string;
+            npcs: components["schemas"]["NpcView"][];
+        };
+        NpcPlanChanged: components["schemas"]["Plan"] & {
+            /** @constant */
+            type: "npc_plan_changed";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+        };
+        NpcActionStarted: {
+            /** @constant */
+            type: "npc_action_started";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            version: number;
+            action: components["schemas"]["Action"];
+        };
+        NpcActionCompleted: {
+            /** @constant */
+            type: "npc_action_completed";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            version: number;
+            /** @enum {unknown} */
+            outcome: "done" | "interrupted";
+            x: number;
+            y: number;
+        };
+        NpcLeft: {
+            /** @constant */
+            type: "npc_left";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            /** @enum {unknown} */
+            reason: "transition" | "presence" | "reload";
+        };
+        NpcEntered: {
+            /** @constant */
+            type: "npc_entered";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            /** @enum {unknown} */
+            reason: "transition" | "presence" | "reload";
+            npc: components["schemas"]["NpcView"];
+        };
+        /** @description An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion` and `gesture`. */
+        SpokenAnswer: {
+            /** @constant */
+            type: "npc_spoke";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            /** @description To another resident, the `publicId` or null. */
+            targetUserId: string | null;
+            text: string;
+            /** @description One of the world's `emotions`. */
+            emotion?: string | null;
+            /** @description A few words of stage direction. */
+            gesture?: string | null;
+            source: components["schemas"]["Source"];
+            fallbackReason: string | null;
+            requestId: string | null;
+            private: boolean;
+            /** @description The model's stream broke after some of it was shown. */
+            incomplete?: boolean;
+        };
+        NpcSpoke: WithRequired<components["schemas"]["SpokenAnswer"], "emotion" | "gesture">;
+        NpcConversation: {
+            /** @constant */
+            type: "npc_conversation";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcIds: string[];
+            locationId: string;
+            source: components["schemas"]["Source"];
+            lines: {
+                npcId: string;
+                text: string;
+                delayMs: number;
+            }[];
+        };
+        /** @description One step of a dialog tree, sent to its owner only. */
+        NpcDialog: {
+            /** @constant */
+            type: "npc_dialog";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            targetUserId: string;
+            speaker: string;
+            title: string;
+            node: string;
+            /** @description Null once it is closed. */
+            line: string | null;
+            choices: {
+                choice: number;
+                text: string;
+            }[];
+            ends: boolean;
+            entered: number;
+            /** @description Why the conversation is over, if it is. */
+            closed: ("end" | "quit" | "left" | "interrupted" | "reload" | "idle") | null;
+            requestId: string | null;
+        };
+        /** @description What a dialog's `raise` sends, to backends only. */
+        NpcDialogEvent: {
+            /** @constant */
+            type: "npc_dialog_event";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            name: string;
+            userId: string;
+            node: string;
+        };
+        /** @description What happens on a map. Later releases add types: ignore those that you do not know. */
+        TownEvent: components["schemas"]["NpcSnapshot"] | components["schemas"]["NpcPlanChanged"] | components["schemas"]["NpcActionStarted"] | components["schemas"]["NpcActionCompleted"] | components["schemas"]["NpcLeft"] | components["schemas"]["NpcEntered"] | components["schemas"]["NpcSpoke"] | components["schemas"]["NpcConversation"] | components["schemas"]["NpcDialog"] | components["schemas"]["NpcDialogEvent"] | components["schemas"]["SceneEvent"];
+        EventPage: {
+            events: components["schemas"]["TownEvent"][];
+            next: number;
+        };
+        /** @description Provisional text. The `npc_spoke` that follows replaces it. */
+        NpcSpeaking: {
+            /** @constant */
+            type: "npc_speaking";
+            npcId: string;
+            delta: string;
+            requestId: string | null;
+        };
+        NpcInteractionError: {
+            /** @constant */
+            type: "npc_interaction_error";
+            /** @description Such as invalid_request, not_found, too_far or throttled. */
+            code: string;
+            message: string;
+            requestId: string | null;
+        };
+        /** @description What the gateway sends on a WebSocket. */
+        GatewayMessage: components["schemas"]["TownEvent"] | components["schemas"]["NpcSpeaking"] | components["schemas"]["NpcInteractionError"] | {
+            /** @constant */
+            type: "login_ok";
+            userId: string;
+            worldId: string;
+            at: components["schemas"]["Instant"];
+        } | {
+            /** @constant */
+            type: "pong";
+            at: components["schemas"]["Instant"];
+            requestId: string | null;
+        };
+        /** @enum {unknown} */
+        Purpose: "plan" | "replan" | "dialogue" | "encounter" | "summary";
+        Status: components["schemas"]["ClockReply"] & {
+            worldId: string;
+            /** @enum {unknown} */
+            env: "development" | "production";
+            lagMs: number;
+            plannerConfigured: boolean;
+            dialogueConfigured: boolean;
+            socialEnabled: boolean;
+            pendingPlans: number;
+            pendingConversations: number;
+            npcCount: number;
+            residentCount: number;
+            plans: {
+                model: number;
+                fallback: number;
+            };
+            model: {
+                calls: number;
+                failures: number;
+                tokensToday: number;
+                lastError: string | null;
+                inFlight: number;
+                queued: number;
+                paused: boolean;
+                downgrades: string[];
+                missingSettings: string[];
+                /** @description 0 means no cap. */
+                dailyTokenBudget: number;
+                backgroundTokensLeft: number | null;
+                tokensByPurpose: {
+                    plan: number;
+                    replan: number;
+                    dialogue: number;
+                    encounter: number;
+                    summary: number;
+                };
+            };
+            fallbacks: {
+                purpose: components["schemas"]["Purpose"];
+                reason: string;
+                count: number;
+            }[];
+            storage: {
+                ok: boolean;
+                persistent: boolean;
+                lastError: string | null;
+                turns: number;
+                turnLimit: number;
+            };
+            encounters: {
+                npcIds: string[];
+                locationId: string;
+                mapId: string;
+                at: components["schemas"]["Instant"];
+                source: components["schemas"]["Source"];
+            }[];
+            /** @description The first 100. */
+            npcs: components["schemas"]["NpcView"][];
+        };
+        TownMap: {
+            id: string;
+            name: string;
+            nodes: {
+                id: string;
+                x: number;
+                y: number;
+            }[];
+            edges: [
+                string,
+                string
+            ][];
+            obstacles: {
+                polygon: components["schemas"]["Point"][];
+            }[];
+        };
+        TownLocation: {
+            id: string;
+            name: string;
+            description: string;
+            tags: string[];
+            mapId: string;
+            nodes: string[];
+            open?: [
+                string,
+                string
+            ];
+            meta: unknown;
+        };
+        World: {
+            worldId: string;
+            id: string;
+            name: string;
+            language: string;
+            timezone: string;
+            interactRadius: number;
+            /** @enum {unknown} */
+            speech: "public" | "private";
+            clock?: {
+                dayLengthMinutes: number;
+            };
+            maps: components["schemas"]["TownMap"][];
+            portals: {
+                from: string;
+                to: string;
+                seconds: number;
+            }[];
+            locations: components["schemas"]["TownLocation"][];
+            topics: {
+                id: string;
+                label: string;
+                keywords: string[];
+                locations: string[];
+            }[];
+        };
+        /** @description [x, y, z] in metres, with y up. */
+        Vec3: [
+            number,
+            number,
+            number
+        ];
+        /** @description A game's own name for a player or an enemy. */
+        GameId: string | number;
+        /** @enum {unknown} */
+        Phase: "build_up" | "sustain" | "fade" | "relax";
+        /** @enum {unknown} */
+        Stage: "idle" | "quiet" | "horde" | "done";
+        /** @description One that is left out takes the service's default. */
+        DirectorRuleChanges: {
+            peakPerPlayer?: number;
+            buildUpPerPlayer?: number;
+            relaxPerPlayer?: number;
+            absoluteCap?: number;
+            spawnBurst?: number;
+            peakStress?: number;
+            relaxBreakStress?: number;
+            sustainSeconds?: number;
+            fadeSeconds?: number;
+            relaxSeconds?: number;
+            relaxDistance?: number;
+            spawnAhead?: number;
+            spawnMinDistance?: number;
+            spawnMaxDistance?: number;
+            behindFraction?: number;
+            spawnInterval?: number;
+            reclaimInterval?: number;
+            spawnOutOfSight?: boolean;
+            thinSpawnPoints?: boolean;
+            stressDecay?: number;
+            stressPerThreat?: number;
+            stressPerDamage?: number;
+            stressThreatRadius?: number;
+            stressFromWorstPlayer?: boolean;
+            enabled?: boolean;
+        };
+        /** @description Every rule, as it is in force. */
+        DirectorRules: WithRequired<components["schemas"]["DirectorRuleChanges"], "peakPerPlayer" | "buildUpPerPlayer" | "relaxPerPlayer" | "absoluteCap" | "spawnBurst" | "peakStress" | "relaxBreakStress" | "sustainSeconds" | "fadeSeconds" | "relaxSeconds" | "relaxDistance" | "spawnAhead" | "spawnMinDistance" | "spawnMaxDistance" | "behindFraction" | "spawnInterval" | "reclaimInterval" | "spawnOutOfSight" | "thinSpawnPoints" | "stressDecay" | "stressPerThreat" | "stressPerDamage" | "stressThreatRadius" | "stressFromWorstPlayer" | "enabled">;
+        /** @description One that is left out takes the service's default. */
+        WaveRuleChanges: {
+            /** @enum {unknown} */
+            style?: "rounds" | "cycle" | "clock";
+            count?: number;
+            firstQuietSeconds?: number;
+            quietSeconds?: number;
+            hordeSeconds?: number;
+            waveBase?: number;
+            wavePerPlayer?: number;
+            growth?: number;
+            growthAccel?: number;
+            releaseBase?: number;
+            releaseGrowth?: number;
+            overtimeSeconds?: number;
+            stragglerCount?: number;
+            stragglerSeconds?: number;
+            twilightSeconds?: number;
+        };
+        /** @description Every rule, as it is in force. */
+        WaveRules: WithRequired<components["schemas"]["WaveRuleChanges"], "style" | "count" | "firstQuietSeconds" | "quietSeconds" | "hordeSeconds" | "waveBase" | "wavePerPlayer" | "growth" | "growthAccel" | "releaseBase" | "releaseGrowth" | "overtimeSeconds" | "stragglerCount" | "stragglerSeconds" | "twilightSeconds">;
+        DirectorSetup: {
+            rules?: components["schemas"]["DirectorRuleChanges"];
+            /** @description Kinds of enemy, ordered in turn. */
+            population?: string[];
+            spawnPoints?: components["schemas"]["Vec3"][];
+            route?: components["schemas"]["Vec3"][];
+            /** @description Change only what is given, and go on with the match. */
+            keepState?: boolean;
+            requestId?: components["schemas"]["Id"];
+        };
+        PlayerReport: {
+            id: components["schemas"]["GameId"];
+            position: components["schemas"]["Vec3"];
+            /** @description From 0 to 1. */
+            health?: number;
+        };
+        EnemyReport: {
+            id: components["schemas"]["GameId"];
+            position: components["schemas"]["Vec3"];
+            /** @description A switch, or a player's id. */
+            targeting?: boolean | string | number | null;
+            orderId?: components["schemas"]["Id"];
+        };
+        DirectorReport: {
+            /** @description Seconds since the last tick. */
+            dt: number;
+            players?: components["schemas"]["PlayerReport"][];
+            forget?: components["schemas"]["GameId"][];
+            /** @description All that live. */
+            enemies?: components["schemas"]["EnemyReport"][];
+            /** @description Orders that the game will not carry out. */
+            refused?: components["schemas"]["Id"][];
+            /** @description Indexes of the spawn points that a player sees. */
+            seen?: number[];
+            /** @description Makes a retry safe. */
+            requestId?: components["schemas"]["GameId"];
+        };
+        Pace: {
+            phase: components["schemas"]["Phase"];
+            stress: number;
+            travel: number;
+            target: number;
+            /** @description Living enemies and pending orders. */
+            alive: number;
+        };
+        DirectorSummary: components["schemas"]["Pace"] & {
+            id: string;
+            time: number;
+            enemies: number;
+            playerCount: number;
+        };
+        Director: components["schemas"]["DirectorSummary"] & {
+            phaseSeconds: number;
+            pendingOrders: number;
+            usablePoints: number;
+            spawned: number;
+            spawnedBehind: number;
+            refusedPlacements: number;
+            refusedOrders: number;
+            expiredOrders: number;
+            players: {
+                id: string;
+                position: components["schemas"]["Vec3"];
+                health: number;
+                stress: number;
+                travel: number;
+            }[];
+            rules: components["schemas"]["DirectorRules"];
+            population: string[];
+            spawnPoints: components["schemas"]["Vec3"][];
+            route: components["schemas"]["Vec3"][];
+        };
+        DirectorEvent: {
+            /** @constant */
+            type: "phase_changed";
+            from: components["schemas"]["Phase"];
+            to: components["schemas"]["Phase"];
+        } | {
+            /** @constant */
+            type: "wave_spawned";
+            position: components["schemas"]["Vec3"];
+            placed: number;
+        };
+        SpawnOrder: {
+            orderId: string;
+            kind: string;
+            position: components["schemas"]["Vec3"];
+        };
+        DirectorTick: components["schemas"]["Pace"] & {
+            spawns: components["schemas"]["SpawnOrder"][];
+            reclaim: components["schemas"]["GameId"][];
+            events: components["schemas"]["DirectorEvent"][];
+        };
+        DirectorSample: {
+            time: number;
+            phase: components["schemas"]["Phase"];
+            stress: number;
+            target: number;
+            enemies: number;
+        };
+        WaveSetup: {
+            rules?: components["schemas"]["WaveRuleChanges"];
+            players?: number;
+            requestId?: components["schemas"]["Id"];
+        };
+        WaveReport: {
+            /** @description Those taken that could not be spawned. */
+            giveBack?: number;
+            /** @description The wave that those given back came from. */
+            giveBackIndex?: number;
+            /** @description Seconds since the last tick. */
+            dt: number;
+            /** @description Includes those taken that have yet to appear. */
+            alive?: number;
+            players?: number;
+            /** @description The most that the game can spawn now. */
+            take?: number;
+            stop?: boolean;
+            requestId?: components["schemas"]["GameId"];
+        };
+        /** @description `remaining`, `daylight` and `secondsLeft` are -1 where the style or stage has no such thing. */
+        WaveStatus: {
+            stage: components["schemas"]["Stage"];
+            index: number;
+            budget: number;
+            sent: number;
+            overtime: boolean;
+            remaining: number;
+            strength: number;
+            daylight: number;
+            secondsLeft: number;
+        };
+        WaveSchedule: components["schemas"]["WaveStatus"] & {
+            id: string;
+            stageSeconds: number;
+            players: number;
+            alive: number;
+            owed: number;
+            idleSeconds: number;
+            rules: components["schemas"]["WaveRules"];
+        };
+        WaveEvent: {
+            /** @constant */
+            type: "stage_changed";
+            stage: components["schemas"]["Stage"];
+            index: number;
+        } | {
+            /** @constant */
+            type: "finished";
+        };
+        WaveTick: components["schemas"]["WaveStatus"] & {
+            taken: number;
+            events: components["schemas"]["WaveEvent"][];
+        };
+        NewNotice: {
+            text: string;
+            tags?: string[];
+            until?: components["schemas"]["Moment"];
+            mapId?: string;
+            closes?: string[];
+            noticeId?: components["schemas"]["Id"];
+            requestId?: components["schemas"]["Id"];
+        };
+        Notice: {
+            noticeId: string;
+            text: string;
+            tags: string[];
+            until: string | null;
+            mapId: string | null;
+            closes: string[];
+        };
+        Errand: {
+            /** @example loc_pier */
+            locationId: string;
+            title: string;
+            /** @description Calendar minutes from arrival. Without it, the errand lasts until it is cancelled. */
+            minutes?: number;
+            kind?: components["schemas"]["ActivityKind"];
+            requestId?: components["schemas"]["Id"];
+        };
+        /** @description A tag such as es or zh-TW, in which the resident is answered. Empty for the town's own. */
+        LanguageTag: string;
+        Presence: {
+            mapId: string;
+            x: number;
+            y: number;
+            /** @description Cut to 64 characters. */
+            name?: string;
+            language?: components["schemas"]["LanguageTag"];
+            /** @description What other residents see as `targetUserId`. Without one they see null. */
+            publicId?: components["schemas"]["Id"];
+        };
+        /** @description A null `mapId` takes the resident off the map. */
+        PresenceEntry: {
+            userId: components["schemas"]["Id"];
+        } & (components["schemas"]["Presence"] | {
+            mapId: null;
+        });
+        PresenceResult: {
+            userId: string | null;
+            ok: boolean;
+            error?: components["schemas"]["Refusal"];
+        };
+        Interaction: {
+            /** @description A backend must say whom it acts for. */
+            userId?: components["schemas"]["Id"];
+            message?: string;
+            /** @description A repeated one gets the first answer, so a call can be retried safely. */
+            requestId?: components["schemas"]["Id"];
+            private?: boolean;
+            wait?: boolean;
+            presence?: components["schemas"]["Presence"];
+            /** @description What the game knows of this resident. Only from a backend. It makes the reply private by default. */
+            facts?: string;
+        };
+        DialogPick: {
+            /** @description 1 to 9 among the choices shown; 0 passes an end node; -1 quits. */
+            choice: number;
+            /** @description That of the `npc_dialog` being answered. Required unless quitting. */
+            entered?: number;
+            /** @description Required from a backend. */
+            userId?: components["schemas"]["Id"];
+            requestId?: components["schemas"]["Id"];
+        };
+        Account: {
+            credits: number;
+            satiety: number;
+            goods: components["schemas"]["Goods"];
+            /** @description How many goods the bag holds. */
+            capacity: number;
+            task?: components["schemas"]["Task"];
+            /** @description By map. */
+            record?: {
+                [key: string]: {
+                    completed: components["schemas"]["Goods"];
+                    sharedMeals: components["schemas"]["Goods"];
+                    milestones: string[];
+                };
+            };
+        };
+        /** @description Amounts to add, which may be negative. All or nothing. */
+        AccountChange: {
+            credits?: number;
+            goods?: {
+                [key: string]: number;
+            };
+            requestId?: components["schemas"]["Id"];
+        };
+        Goods: {
+            [key: string]: number;
+        };
+        /** @description Work, a delivery, a repair or a shared meal that is under way. */
+        Task: {
+            mapId: string;
+            /** @enum {unknown} */
+            kind: "work" | "delivery" | "repair" | "shared_meal";
+            taskId: string;
+            /** @description The one that pays. */
+            market: string | null;
+            /** @description Null until the work itself has begun. */
+            endsAt: number | null;
+            escrow: {
+                credits: number;
+                goods: components["schemas"]["Goods"];
+            };
+            /** @description What a repair has claimed. */
+            target?: components["schemas"]["Struck"];
+            /** @description A shared meal's guest. */
+            npcId?: string;
+        };
+        /** @description One move of a vehicle. Speeds are in pixels a second. */
+        VehicleMove: {
+            from: components["schemas"]["Point"];
+            to: components["schemas"]["Point"];
+            velocity: components["schemas"]["Point"];
+            /** @default 11 */
+            radius?: number;
+            /** @default 14 */
+            height?: number;
+            requestId?: components["schemas"]["Id"];
+        };
+        Struck: {
+            placementId: string;
+            zone: string | null;
+            x: number;
+            y: number;
+            radius: number;
+        };
+        /** @description An object, or a zone of one, that a hit can take away. */
+        Prop: components["schemas"]["Struck"] & {
+            /** @enum {unknown} */
+            mode: "break" | "topple";
+        };
+        /** @description `z` is the height above the ground, and `up` the speed upward. */
+        Flying: {
+            x: number;
+            y: number;
+            z: number;
+            velocity: components["schemas"]["Point"];
+            up: number;
+        };
+        Triple: [
+            number,
+            number,
+            number
+        ];
+        /** @description A piece of debris. */
+        Piece: components["schemas"]["Flying"] & {
+            index: number;
+            /** @description In radians a second, about its own axes. */
+            spin: components["schemas"]["Triple"];
+            /** @description Along its own axes. */
+            size: components["schemas"]["Triple"];
+            /** @description Its own axes, each as [x, y, z]. */
+            axes: [
+                components["schemas"]["Triple"],
+                components["schemas"]["Triple"],
+                components["schemas"]["Triple"]
+            ];
+        };
+        Hit: components["schemas"]["Struck"] & ({
+            /** @constant */
+            mode: "break";
+            /** @enum {unknown} */
+            pattern: "scatter" | "splinter" | "crumble";
+            direction: components["schemas"]["Point"];
+            lifetimeMs: number;
+            pieces: components["schemas"]["Piece"][];
+        } | {
+            /** @constant */
+            mode: "topple";
+            hinge: components["schemas"]["Point"];
+            angle: number;
+            durationMs: number;
+            direction: components["schemas"]["Point"];
+            lifetimeMs: number;
+            pieces: components["schemas"]["Piece"][];
+        } | {
+            /** @constant */
+            mode: "bounce";
+            pieces: [
+                components["schemas"]["Flying"] & {
+                    /** @constant */
+                    index: 0;
+                    radius: number;
+                }
+            ];
+        });
+        Market: {
+            label: string;
+            npcId: string;
+            x: number;
+            y: number;
+            radius: number;
+            open: boolean;
+            staffed: boolean;
+            goods: components["schemas"]["Goods"];
+            /** @description Of the goods that it trades in. */
+            prices: components["schemas"]["Goods"];
+        };
+        Scene: {
+            mapId: string;
+            seq: number;
+            at: components["schemas"]["Instant"];
+            damage: (components["schemas"]["Prop"] & {
+                brokenAt: components["schemas"]["Instant"];
+            })[];
+            debris: (components["schemas"]["Piece"] & {
+                placementId: string;
+                zone: string | null;
+                scale: number;
+                settled: boolean;
+            })[];
+            balls: (components["schemas"]["Flying"] & {
+                placementId: string;
+                radius: number;
+                moving: boolean;
+            })[];
+            markets: {
+                [key: string]: components["schemas"]["Market"];
+            };
+        };
+        /** @description What only an edit changes. */
+        SceneLayout: {
+            props: (components["schemas"]["Prop"] & {
+                label: string;
+            })[];
+            goods: {
+                [key: string]: {
+                    label: string;
+                    food: number;
+                };
+            };
+            tasks: {
+                [key: string]: {
+                    /** @enum {unknown} */
+                    action: "work" | "collect" | "repair";
+                    label: string;
+                    market: string;
+                    pay: number;
+                    to?: string;
+                } | {
+                    /** @constant */
+                    action: "invite";
+                    good: string;
+                    seats: string[];
+                };
+            };
+        };
+        /** @description An id that is left out means the nearest that fits. Buying and selling need `good`. */
+        CommerceOrder: {
+            /** @enum {unknown} */
+            action: "buy" | "sell" | "eat" | "work" | "collect" | "deliver" | "repair" | "invite" | "cancel";
+            market?: string;
+            good?: string;
+            task?: string;
+            npcId?: string;
+            requestId?: components["schemas"]["Id"];
+        };
+        Economy: {
+            accounts: {
+                [key: string]: components["schemas"]["Account"] & {
+                    npcId: string;
+                    completed: components["schemas"]["Goods"];
+                };
+            };
+            markets: {
+                [key: string]: components["schemas"]["Market"] & {
+                    credits: number;
+                };
+            };
+            residentTasks: (components["schemas"]["Task"] & {
+                userId: string;
+            })[];
+        };
+        SceneEvent: ({
+            /** @constant */
+            type: "scene_hit";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+        } & components["schemas"]["Hit"]) | {
+            /** @constant */
+            type: "scene_mended";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            placementId: string;
+            zone: string | null;
+        } | {
+            /** @constant */
+            type: "scene_ball_rested";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            placementId: string;
+            x: number;
+            y: number;
+        } | {
+            /** @constant */
+            type: "scene_reset";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+        } | {
+            /** @constant */
+            type: "market_changed";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            marketId: string;
+            open: boolean;
+            staffed: boolean;
+            goods: components["schemas"]["Goods"];
+        } | {
+            /** @constant */
+            type: "task_ended";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            userId: string;
+            /** @enum {unknown} */
+            kind: "work" | "delivery" | "repair" | "shared_meal";
+            taskId: string;
+            /** @enum {unknown} */
+            outcome: "done" | "refunded";
+        };
+        Turn: {
+            /** @enum {unknown} */
+            role: "user" | "assistant";
+            text: string;
+            at: components["schemas"]["Instant"];
+            private: boolean;
+        };
+        MemoryExport: {
+            userId: string;
+            account: components["schemas"]["Account"];
+            flags: {
+                [key: string]: number;
+            };
+            familiarWith: string[];
+            presence?: components["schemas"]["Position"] & {
+                name: string;
+                language: string | null;
+                publicId: string | null;
+            };
+            sessions: {
+                npcId: string;
+                summary: string;
+                privateSummary: string;
+                turns: components["schemas"]["Turn"][];
+            }[];
+            /** @description The kept events that are about them. */
+            events: components["schemas"]["TownEvent"][];
+        };
+    };
+    responses: {
+        /** @description Refused, and nothing was changed. 429 and 503 carry Retry-After. */
+        Refused: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["ErrorReply"];
+            };
+        };
+    };
+    parameters: {
+        /** @description Makes a retry safe. */
+        RequestId: string;
+    };
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export interface operations {
+    getHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getOpenApi: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getWorldSchema: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getStatus: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Status"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setTestTime: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    now?: components["schemas"]["Moment"];
+                    advanceMs?: number;
+                    timeScale?: number;
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClockReply"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getStatusUnderChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Status"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setTestTimeUnderChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    now?: components["schemas"]["Moment"];
+                    advanceMs?: number;
+                    timeScale?: number;
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClockReply"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getWorld: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["World"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getSnapshot: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NpcSnapshot"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listNpcs: {
+        parameters: {
+            query?: {
+                /** @description NPCs in the page. */
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NpcPage"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getNpc: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NpcView"] | components["schemas"]["AbsentNpc"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getPlan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanReply"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getEvents: {
+        parameters: {
+            query?: {
+                /** @description A `seq`. By default, now. */
+                after?: number;
+                /** @description Only this map's. */
+                mapId?: string;
+                /** @description Milliseconds to hold an empty answer. */
+                wait?: number;
+                /** @description Only the events that a game must not miss, which are served for 30 days. `after=0` starts from the oldest. */
+                kept?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventPage"];
+                    "text/event-stream": string;
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listDirectors: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        directors: components["schemas"]["DirectorSummary"][];
+                        next: string | null;
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getDirector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Director"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    putDirector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["DirectorSetup"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Director"] & {
+                        /** @description One for each unknown rule. */
+                        warnings: string[];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteDirector: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getDirectorHistory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        samples: components["schemas"]["DirectorSample"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    tickDirector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DirectorReport"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DirectorTick"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listWaves: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        waves: (components["schemas"]["WaveStatus"] & {
+                            id: string;
+                        })[];
+                        next: string | null;
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getWaves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaveSchedule"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    putWaves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WaveSetup"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaveSchedule"] & {
+                        events: components["schemas"]["WaveEvent"][];
+                        /** @description One for each unknown rule. */
+                        warnings: string[];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteWaves: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    tickWaves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example match-1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WaveReport"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaveTick"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listNotices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        notices: components["schemas"]["Notice"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    postNotice: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNotice"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        noticeId: string;
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    liftNotice: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example notice_1 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    sendOnErrand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Errand"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        errandId: string;
+                        arrivesAt: components["schemas"]["Instant"];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    cancelAnyErrand: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    cancelErrand: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+                /** @example errand_1 */
+                errandId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setNpcPresence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    present: boolean;
+                    locationId?: string;
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        npcId: string;
+                        present: boolean;
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setClock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    paused?: boolean;
+                    skipTo?: components["schemas"]["Moment"];
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClockReply"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    reload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @constant */
+                        ok: true;
+                        problems: components["schemas"]["Problem"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setPresence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Presence"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    leave: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setPresences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    residents: components["schemas"]["PresenceEntry"][];
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        results: components["schemas"]["PresenceResult"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    interact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Interaction"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpokenAnswer"] | components["schemas"]["NpcDialog"];
+                    "text/event-stream": string;
+                };
+            };
+            /** @description With `wait: false`: the reply comes as an event. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        requestId: string | null;
+                    };
+                };
+            };
+            /** @description A press drew no line. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    endTalk: {
+        parameters: {
+            query?: {
+                /** @description Required from a backend. */
+                userId?: string;
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    choose: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DialogPick"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NpcDialog"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    changeAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountChange"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    drive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VehicleMove"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        hits: components["schemas"]["Hit"][];
+                        velocity: components["schemas"]["Point"];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getScene: {
+        parameters: {
+            query?: {
+                /** @description Adds `props`, `goods` and `tasks`. */
+                layout?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scene"] | (components["schemas"]["Scene"] & components["schemas"]["SceneLayout"]);
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    resetResident: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    userId: components["schemas"]["Id"];
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        spawn: components["schemas"]["Point"] | null;
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    startOver: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getEconomy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Economy"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    commerce: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommerceOrder"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getMemory: {
+        parameters: {
+            query?: {
+                /** @description With `q`: whose memory to search. */
+                npcId?: string;
+                /** @description Plain words. */
+                q?: string;
+                /** @description Turns to give. */
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryExport"] | {
+                        recalled: components["schemas"]["Turn"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    eraseMemory: {
+        parameters: {
+            query?: {
+                /** @description A backend's `all` also erases their account, flags and familiarity. */
+                scope?: "talk" | "all";
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+}
+type WithRequired<T, K extends keyof T> = T & {
+    [P in K]-?: T[P];
+};
+
+export type Id = components["schemas"]["Id"];
+/** World time, in Unix milliseconds. */
+export type Instant = components["schemas"]["Instant"];
+/** ISO 8601 (without an offset: on the town's calendar), or Unix milliseconds. */
+export type Moment = components["schemas"]["Moment"];
+/** [x, y] in pixels, with y down. */
+export type Point = components["schemas"]["Point"];
+export type Position = components["schemas"]["Position"];
+export type Source = components["schemas"]["Source"];
+export type Refusal = components["schemas"]["Refusal"];
+export type Problem = components["schemas"]["Problem"];
+export type ErrorReply = components["schemas"]["ErrorReply"];
+export type Ok = components["schemas"]["Ok"];
+export type ClockFields = components["schemas"]["ClockFields"];
+export type ClockReply = components["schemas"]["ClockReply"];
+export type ActivityKind = components["schemas"]["ActivityKind"];
+export type Activity = components["schemas"]["Activity"];
+export type Plan = components["schemas"]["Plan"];
+export type PlanReply = components["schemas"]["PlanReply"];
+export type Walk = components["schemas"]["Walk"];
+export type Transition = components["schemas"]["Transition"];
+export type Perform = components["schemas"]["Perform"];
+export type Action = components["schemas"]["Action"];
+/** An NPC that is in the town, as of now. */
+export type NpcView = components["schemas"]["NpcView"];
+/** An NPC that has been taken away. */
+export type AbsentNpc = components["schemas"]["AbsentNpc"];
+export type NpcPage = components["schemas"]["NpcPage"];
+export type NpcSnapshot = components["schemas"]["NpcSnapshot"];
+export type NpcPlanChanged = components["schemas"]["NpcPlanChanged"];
+export type NpcActionStarted = components["schemas"]["NpcActionStarted"];
+export type NpcActionCompleted = components["schemas"]["NpcActionCompleted"];
+export type NpcLeft = components["schemas"]["NpcLeft"];
+export type NpcEntered = components["schemas"]["NpcEntered"];
+/** An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion` and `gesture`. */
+export type SpokenAnswer = components["schemas"]["SpokenAnswer"];
+export type NpcSpoke = components["schemas"]["NpcSpoke"];
+export type NpcConversation = components["schemas"]["NpcConversation"];
+/** One step of a dialog tree, sent to its owner only. */
+export type NpcDialog = components["schemas"]["NpcDialog"];
+/** What a dialog's `raise` sends, to backends only. */
+export type NpcDialogEvent = components["schemas"]["NpcDialogEvent"];
+/** What happens on a map. Later releases add types: ignore those that you do not know. */
+export type TownEvent = components["schemas"]["TownEvent"];
+export type EventPage = components["schemas"]["EventPage"];
+/** Provisional text. The `npc_spoke` that follows replaces it. */
+export type NpcSpeaking = components["schemas"]["NpcSpeaking"];
+export type NpcInteractionError = components["schemas"]["NpcInteractionError"];
+/** What the gateway sends on a WebSocket. */
+export type GatewayMessage = components["schemas"]["GatewayMessage"];
+export type Purpose = components["schemas"]["Purpose"];
+export type Status = components["schemas"]["Status"];
+export type TownMap = components["schemas"]["TownMap"];
+export type TownLocation = components["schemas"]["TownLocation"];
+export type World = components["schemas"]["World"];
+/** [x, y, z] in metres, with y up. */
+export type Vec3 = components["schemas"]["Vec3"];
+/** A game's own name for a player or an enemy. */
+export type GameId = components["schemas"]["GameId"];
+export type Phase = components["schemas"]["Phase"];
+export type Stage = components["schemas"]["Stage"];
+/** One that is left out takes the service's default. */
+export type DirectorRuleChanges = components["schemas"]["DirectorRuleChanges"];
+/** Every rule, as it is in force. */
+export type DirectorRules = components["schemas"]["DirectorRules"];
+/** One that is left out takes the service's default. */
+export type WaveRuleChanges = components["schemas"]["WaveRuleChanges"];
+/** Every rule, as it is in force. */
+export type WaveRules = components["schemas"]["WaveRules"];
+export type DirectorSetup = components["schemas"]["DirectorSetup"];
+export type PlayerReport = components["schemas"]["PlayerReport"];
+export type EnemyReport = components["schemas"]["EnemyReport"];
+export type DirectorReport = components["schemas"]["DirectorReport"];
+export type Pace = components["schemas"]["Pace"];
+export type DirectorSummary = components["schemas"]["DirectorSummary"];
+export type Director = components["schemas"]["Director"];
+export type DirectorEvent = components["schemas"]["DirectorEvent"];
+export type SpawnOrder = components["schemas"]["SpawnOrder"];
+export type DirectorTick = components["schemas"]["DirectorTick"];
+export type DirectorSample = components["schemas"]["DirectorSample"];
+export type WaveSetup = components["schemas"]["WaveSetup"];
+export type WaveReport = components["schemas"]["WaveReport"];
+/** `remaining`, `daylight` and `secondsLeft` are -1 where the style or stage has no such thing. */
+export type WaveStatus = components["schemas"]["WaveStatus"];
+export type WaveSchedule = components["schemas"]["WaveSchedule"];
+export type WaveEvent = components["schemas"]["WaveEvent"];
+export type WaveTick = components["schemas"]["WaveTick"];
+export type NewNotice = components["schemas"]["NewNotice"];
+export type Notice = components["schemas"]["Notice"];
+export type Errand = components["schemas"]["Errand"];
+/** A tag such as es or zh-TW, in which the resident is answered. Empty for the town's own. */
+export type LanguageTag = components["schemas"]["LanguageTag"];
+export type Presence = components["schemas"]["Presence"];
+/** A null `mapId` takes the resident off the map. */
+export type PresenceEntry = components["schemas"]["PresenceEntry"];
+export type PresenceResult = components["schemas"]["PresenceResult"];
+export type Interaction = components["schemas"]["Interaction"];
+export type DialogPick = components["schemas"]["DialogPick"];
+export type Account = components["schemas"]["Account"];
+/** Amounts to add, which may be negative. All or nothing. */
+export type AccountChange = components["schemas"]["AccountChange"];
+export type Goods = components["schemas"]["Goods"];
+/** Work, a delivery, a repair or a shared meal that is under way. */
+export type Task = components["schemas"]["Task"];
+/** One move of a vehicle. Speeds are in pixels a second. */
+export type VehicleMove = components["schemas"]["VehicleMove"];
+export type Struck = components["schemas"]["Struck"];
+/** An object, or a zone of one, that a hit can take away. */
+export type Prop = components["schemas"]["Prop"];
+/** `z` is the height above the ground, and `up` the speed upward. */
+export type Flying = components["schemas"]["Flying"];
+export type Triple = components["schemas"]["Triple"];
+/** A piece of debris. */
+export type Piece = components["schemas"]["Piece"];
+export type Hit = components["schemas"]["Hit"];
+export type Market = components["schemas"]["Market"];
+export type Scene = components["schemas"]["Scene"];
+/** What only an edit changes. */
+export type SceneLayout = components["schemas"]["SceneLayout"];
+/** An id that is left out means the nearest that fits. Buying and selling need `good`. */
+export type CommerceOrder = components["schemas"]["CommerceOrder"];
+export type Economy = components["schemas"]["Economy"];
+export type SceneEvent = components["schemas"]["SceneEvent"];
+export type Turn = components["schemas"]["Turn"];
+export type MemoryExport = components["schemas"]["MemoryExport"];
