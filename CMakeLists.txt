@@ -18,6 +18,8 @@ if(WORLD_NPC_TESTS)
   find_package(GTest QUIET)
   find_package(rapidcheck QUIET)
   find_package(benchmark QUIET)
+  # Another python3 on the PATH would not see the system's jsonschema package.
+  set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python that runs the service tests")
   find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 endif()
 if(WORLD_NPC_TESTS AND GTest_FOUND AND rapidcheck_FOUND AND benchmark_FOUND AND Python3_FOUND)

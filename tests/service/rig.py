@@ -1,6 +1,10 @@
-"""Runs the real program as its users do: a process, sockets, and a model server on loopback."""
+"""Runs the real program as its users do: a process, sockets, and a model server on loopback.
+
+Every response, event-stream item and gateway message that is read through it must be as the OpenAPI document says.
+"""
 
 import base64
+import contextlib
 import hashlib
 import hmac
 import http.client
@@ -18,6 +22,8 @@ import threading
 import time
 import unittest
 from pathlib import Path
+
+import openapi
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("PROGRAM_UNDER_TEST", str(ROOT / "build" / "world-npc"))
@@ -60,6 +66,24 @@ def eventually(condition):
     return found
 
 
+class CheckedResponse(http.client.HTTPResponse):
+    """`Service.open` gives it the service and what the document expects."""
+
+    def read(self, amount=None):
+        body = super().read(amount)
+        if amount is not None:  # As `readline` calls it for a chunked body.
+            return body
+        with self.service.checking():
+            self.expected.check_body(body)
+        return body
+
+    def readline(self, limit=-1):
+        line = super().readline(limit)
+        with self.service.checking():
+            self.expected.check_line(line)
+        return line
+
+
 class Answer:
     def __init__(self, response):
         self.status, self.headers, self.text = response.status, response.headers, response.read().decode()
@@ -75,6 +99,7 @@ class Service:
     """`world-npc serve`, with time held still. A setting of "" is unset."""
 
     def __init__(self, folder, settings, file_size_limit=None, flags=()):
+        self.undocumented = []
         self.log_file = Path(tempfile.mkstemp(".log", dir=folder)[1])
         with self.log_file.open("w") as log:
             limited = ["prlimit", f"--fsize={file_size_limit}:unlimited"] if file_size_limit else []
@@ -97,19 +122,34 @@ class Service:
         self.process.kill()
         self.process.wait(TIMEOUT)
 
+    @contextlib.contextmanager
+    def checking(self):
+        """Keeps a failure for the end of the test, since one raised on another thread would be lost."""
+        try:
+            yield
+        except openapi.Undocumented as failure:
+            self.undocumented.append(str(failure))
+            raise
+
     def open(self, method, path, body=None, token=BACKEND, headers=None):
         link = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
+        link.response_class = CheckedResponse
         at_root = path.startswith(("/healthz", "/metrics", "/chat/", "/world-npcs/"))
+        target = path if at_root else "/world-npcs" + path
         link.request(
             method,
-            path if at_root else "/world-npcs" + path,
+            target,
             json.dumps(body) if isinstance(body, (dict, list)) else body,
             {"Connection": "close"} | ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {}),
         )
         try:
-            return link.getresponse()
+            response = link.getresponse()
         finally:
             link.sock and link.sock.close()  # The response keeps the socket for as long as it is read.
+        response.service = self
+        with self.checking():
+            response.expected = openapi.Response(method, target, response.status, response.headers["Content-Type"])
+        return response
 
     def call(self, method, path, body=None, **options):
         with self.open(method, path, body, **options) as response:
@@ -159,7 +199,7 @@ class Service:
 
 class WebSocket:
     def __init__(self, service, login=None, headers="", path="/world-npcs/ws", receive_buffer=None):
-        self.socket = socket.socket()
+        self.service, self.socket = service, socket.socket()
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         self.socket.settimeout(TIMEOUT)
@@ -199,6 +239,8 @@ class WebSocket:
             self.close_reason = data[2:].decode()
             return None
         self.seen.append(json.loads(data))
+        with self.service.checking():
+            openapi.check_gateway_message(self.seen[-1])
         return self.seen[-1]
 
     def until(self, kind):
@@ -351,6 +393,7 @@ class Case(unittest.TestCase):
             "INTERACT_COOLDOWN_MS": 0,
         }
         service = Service(self.folder, defaults | (model.settings if model else {}) | settings, file_size_limit, flags)
+        self.addCleanup(lambda: self.assertEqual(service.undocumented, []))
         self.addCleanup(
             lambda: service.process.poll() is not None or self.assertEqual(service.stop(), 0, service.log())
         )
