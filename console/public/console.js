@@ -1,4 +1,4 @@
-// Made by "scripts/web bundle" from service/console/src. Do not edit.
+// Made by "scripts/web bundle" from console/src. Do not edit.
 var f=class o extends Error{constructor(t,s,i={}){super(s,"cause"in i?{cause:i.cause}:{});this.code=t;this.status=i.status,this.retryAfterMs=i.retryAfterMs}code;name="\
 WorldNpcError";status;retryAfterMs;static from(t){return t instanceof o?t:new o("network",t instanceof Error?t.message:String(t),{cause:t})}};async function ot(o){return typeof o=="string"?o:o()}function Ce(o,e){return o.code==="unauthenticated"?typeof e!="function":["forbidden","not_found","invalid_r\
 equest"].includes(o.code)}function ke(o,e){let t=Number(e?.headers.get("Retry-After")),s={status:e?.status,retryAfterMs:t>0?t*1e3:void 0};try{let{error:i}=JSON.
