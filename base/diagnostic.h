@@ -17,8 +17,9 @@ struct Diagnostic {
   int line = 0;  // From 1; 0 when the whole file is at fault.
   int column = 0;
   std::string message;
-  std::string hint;     // The edit most likely to fix it.
-  std::string excerpt;  // The line at fault, if it should be shown with a caret.
+  std::string hint;      // The edit most likely to fix it.
+  std::string excerpt;   // The line at fault, if it should be shown with a caret.
+  std::string last_key;  // For a fault in JSON syntax: the key before it, if there is one.
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -98,7 +98,7 @@ class DocumentBuilder {
   }
   bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
   bool key(const std::string& value) {
-    key_ = keep(value);
+    last_key_ = key_ = keep(value);
     token_end_ = offset();
     return true;
   }
@@ -168,7 +168,8 @@ class DocumentBuilder {
               .line = 1 + static_cast<int>(std::ranges::count(before, '\n')),
               .column = 1 + static_cast<int>(before.size() - (before.rfind('\n') + 1)),
               .message = std::move(message),
-              .hint = std::move(hint)};
+              .hint = std::move(hint),
+              .last_key = document_.strings.substr(last_key_.offset, last_key_.size)};
     return false;
   }
 
@@ -178,6 +179,7 @@ class DocumentBuilder {
   std::size_t token_end_ = 0;
   std::vector<std::size_t> open_;
   JsonDocument::Slice key_{};
+  JsonDocument::Slice last_key_{};
   Diagnostic error_;
 };
 

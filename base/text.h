@@ -20,6 +20,11 @@ void append_character(std::string& text, char32_t character);
 // Puts U+FFFD in place of each byte that is not part of a character.
 [[nodiscard]] std::string repair_utf8(std::string_view text);
 
+// For a stream that is read line by line. Json::parse and decode_text skip the mark themselves.
+[[nodiscard]] inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\uFEFF") ? 3 : 0);
+}
+
 [[nodiscard]] std::size_t count_characters(std::string_view text);
 [[nodiscard]] std::string_view first_characters(std::string_view text, std::size_t count);
 

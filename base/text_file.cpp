@@ -1,6 +1,8 @@
 #include "base/text_file.h"
 
-#include <algorithm>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -13,24 +15,6 @@
 
 namespace world_npc {
 namespace {
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) {
-    const char32_t first = static_cast<unsigned char>(bytes[at]);
-    const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t character = unit(at);
-    if ((character & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      character = 0x10000 + ((character & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_character(text, character);
-  }
-  return text;
-}
 
 void normalize_line_ends(std::string& text) {
   std::size_t kept = text.find('\r');
@@ -55,18 +39,24 @@ int first_invalid_line(std::string_view text) {
 }  // namespace
 
 Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view file) {
-  // Without a mark, UTF-16 still shows in the zero byte of the first character, which is always ASCII here.
-  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0);
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0 && bytes[1] != 0);
-  if (little_endian || big_endian) bytes = from_utf16(bytes, big_endian);
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  std::int32_t mark_bytes = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark_bytes, &status);
+  bytes.erase(0, static_cast<std::size_t>(mark_bytes));
+  // Converting UTF-8 would hide its bad bytes, which are to be reported.
+  if (encoding != nullptr && std::string_view(encoding) != "UTF-8") {
+    const icu::UnicodeString text(bytes.data(), size - mark_bytes, encoding);
+    bytes.clear();
+    text.toUTF8String(bytes);
+  }
   normalize_line_ends(bytes);
   if (bytes.ends_with('\x1A')) bytes.pop_back();  // DOS's end-of-file mark.
   if (is_valid_utf8(bytes) && bytes.find('\0') == std::string::npos) return bytes;
   return fail(Diagnostic{.code = "encoding",
                          .file = std::string(file),
                          .line = is_valid_utf8(bytes) ? 0 : first_invalid_line(bytes),
-                         .message = "the file is not UTF-8 or UTF-16 text",
+                         .message = "the file is neither UTF-8, nor UTF-16 with a byte-order mark",
                          .hint = "save it again with the encoding set to UTF-8"});
 }
 

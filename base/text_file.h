@@ -10,8 +10,8 @@
 
 namespace world_npc {
 
-// Turns a file as an editor saved it (a byte-order mark, UTF-16, CRLF or CR) into UTF-8 with LF.
-// Any other encoding is refused, since guessing would garble names. `file` is for the message.
+// Turns a file as an editor saved it (UTF-8, or UTF-16 with a byte-order mark; CRLF or CR) into UTF-8 with LF.
+// Other unmarked text is refused, since guessing would garble names. `file` is for the message.
 [[nodiscard]] Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view file);
 
 // Reads and decodes a file of at most `max_bytes`.

@@ -1,6 +1,6 @@
 #include "model/repair.h"
 
-#include <charconv>
+#include <regex>
 
 #include "base/text.h"
 
@@ -8,18 +8,7 @@ namespace world_npc::model {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
-constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
-constexpr char32_t kShelteredHigh = 0x10F000;
-constexpr char32_t kShelteredLow = kShelteredHigh + 0x400;
-constexpr char32_t kShelteredByte = kShelteredLow + 0x400;
 constexpr int kMaxJsonCandidates = 32;
-
-// The surrogate that an escape at the start of `text` stands for, or 0.
-char32_t escaped_surrogate(std::string_view text) {
-  unsigned unit = 0;
-  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
-  return unit >= 0xD800 && unit <= 0xDFFF ? unit : 0;
-}
 
 // From the bracket that starts `text` to its partner, with raw line breaks in strings escaped; empty if it has none.
 std::string balanced_value(std::string_view text, std::size_t& length) {
@@ -44,45 +33,29 @@ std::string balanced_value(std::string_view text, std::size_t& length) {
 
 }  // namespace
 
-std::string shelter(std::string_view json) {
-  std::string out;
-  out.reserve(json.size());
-  for (std::size_t at = 0; at < json.size();) {
-    const std::size_t start = at;
-    if (const char32_t surrogate = escaped_surrogate(json.substr(at))) {
-      append_character(out, kShelteredHigh + (surrogate - 0xD800));
-      at += 6;
-    } else if (json.substr(at).starts_with("\\\\")) {
-      out += "\\\\";
-      at += 2;
-    } else if (next_character(json, at) == 0xFFFD && json.substr(start, at - start) != kReplacement) {
-      append_character(out, kShelteredByte + static_cast<unsigned char>(json[start]));
-      at = start + 1;
-    } else {
-      out.append(json, start, at - start);
-    }
+std::string repair_characters(std::string_view json) {
+  // A surrogate pair, a lone half of one, or an escaped backslash, after which "ud83d" is only text.
+  static const std::regex escapes(R"(\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\\\)", std::regex::icase);
+  const std::string source = repair_utf8(json);
+  std::string repaired = source;
+  for (std::sregex_iterator escape(source.begin(), source.end(), escapes), end; escape != end; ++escape) {
+    if ((*escape)[1].matched) repaired.replace(static_cast<std::size_t>(escape->position()), 6, R"(\uFFFD)");
   }
-  return out;
+  return repaired;
 }
 
-std::string unshelter(std::string_view text) {
-  std::string out;
-  out.reserve(text.size());
-  for (std::size_t at = 0; at < text.size();) {
-    const char32_t c = next_character(text, at);
-    if (c < kShelteredHigh || c > kShelteredByte + 0xFF) {
-      append_character(out, c);
-    } else if (c >= kShelteredByte) {
-      out += static_cast<char>(c - kShelteredByte);
-    } else {
-      std::size_t after = at;
-      const char32_t low = at < text.size() ? next_character(text, after) : 0;
-      const bool paired = c < kShelteredLow && low >= kShelteredLow && low < kShelteredByte;
-      append_character(out, paired ? 0x10000 + ((c - kShelteredHigh) << 10) + (low - kShelteredLow) : 0xFFFD);
-      if (paired) at = after;
-    }
+std::string join_split_character(std::string json, std::string& first_part) {
+  static const std::regex begins_with_rest(R"("(?=\\ud[c-f]|[\x80-\xBF]))", std::regex::icase);
+  static const std::regex ends_in_first_part(
+      R"re([^\\](\\ud[89ab]..|[\xC2-\xDF]|[\xE0-\xEF][\x80-\xBF]?|[\xF0-\xF4][\x80-\xBF]{0,2})")re", std::regex::icase);
+  std::smatch found;
+  if (std::regex_search(json, found, begins_with_rest))
+    json.insert(static_cast<std::size_t>(found.position()) + 1, std::exchange(first_part, {}));
+  if (std::regex_search(json, found, ends_in_first_part)) {
+    first_part = found.str(1);
+    json.erase(found[1].first, found[1].second);
   }
-  return repair_utf8(out);
+  return json;
 }
 
 Result<Json, JsonFault> find_json(std::string_view text) {
@@ -106,7 +79,7 @@ Result<Json, JsonFault> find_json(std::string_view text) {
       break;
     }
     if (!value.empty() && length > best_length) {
-      if (const auto json = Json::parse(unshelter(shelter(value)), JsonSyntax::relaxed)) {
+      if (const auto json = Json::parse(repair_characters(value), JsonSyntax::relaxed)) {
         best = *json;
         best_length = length;
       }

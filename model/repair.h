@@ -10,11 +10,11 @@
 // Local repairs of what a model wrote. Pure.
 namespace world_npc::model {
 
-// A server may split a character between two events, each then being invalid JSON. `shelter` swaps stray bytes and
-// lone surrogate escapes in JSON source for private-use characters, which survive parsing. Once the pieces are
-// joined, `unshelter` puts the halves together, and turns what is still broken into U+FFFD.
-[[nodiscard]] std::string shelter(std::string_view json);
-[[nodiscard]] std::string unshelter(std::string_view text);
+// JSON source with U+FFFD in place of stray bytes and lone surrogate escapes, which the parser refuses.
+[[nodiscard]] std::string repair_characters(std::string_view json);
+// A server may split a character between two events. This moves its first part out of one event's JSON source into
+// `first_part`, and from there into the event that has the rest.
+[[nodiscard]] std::string join_split_character(std::string json, std::string& first_part);
 
 enum class JsonFault { absent, cut };
 

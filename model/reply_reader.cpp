@@ -9,7 +9,6 @@
 namespace world_npc::model {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::int64_t kMaxReportedTokens = 1'000'000'000;
 
 std::optional<std::int64_t> token_count(const Json& count) {
@@ -57,11 +56,11 @@ void ReplyReader::feed(std::string_view bytes) {
 void ReplyReader::finish() {
   if (!plain_) read_line(std::exchange(pending_, {}));
   end_event();
-  if (!completion_.streamed) completion_.not_json = !read_value(pending_);
+  if (!completion_.streamed) completion_.not_json = !read_value(pending_) && !read_value(repair_characters(pending_));
 }
 
 void ReplyReader::read_line(std::string_view line) {
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = without_byte_order_mark(line);
   if (trim(line).empty()) return end_event();
   if (line.starts_with(':')) return;
   if (!completion_.streamed && !is_stream_field(line)) {
@@ -80,13 +79,13 @@ void ReplyReader::end_event() {
   if (event.empty() || completion_.done) return;
   if (trim(event) == "[DONE]") {
     completion_.done = true;
-  } else {
-    read_value(event);
+  } else if (!read_value(event)) {
+    read_value(repair_characters(join_split_character(event, split_character_)));
   }
 }
 
 bool ReplyReader::read_value(std::string_view source) {
-  const auto parsed = Json::parse(shelter(source));
+  const auto parsed = Json::parse(source);
   if (!parsed) return false;
   const Json value = parsed->is_array() ? parsed->at(0) : *parsed;
   if (const Json error = error_in(value); error.exists()) completion_.error = error;

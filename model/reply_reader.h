@@ -15,7 +15,7 @@ struct Completion {
   [[nodiscard]] bool cut() const;  // By the output limit.
   [[nodiscard]] bool silent() const { return content.empty() && reasoning.empty() && !finished(); }
 
-  std::string content;        // Still sheltered (model/repair.h).
+  std::string content;
   std::string reasoning;      // Only ever measured.
   std::string finish_reason;  // In lower case.
   std::optional<std::int64_t> input_tokens;
@@ -50,6 +50,7 @@ class ReplyReader {
   Completion completion_;
   std::string pending_;  // The unfinished line, or all of a plain body.
   std::string event_;
+  std::string split_character_;  // Its first part, until the next event brings the rest.
   bool plain_ = false;
   bool after_cr_ = false;
 };

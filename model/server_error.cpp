@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "model/repair.h"
 
 namespace world_npc::model {
 namespace {
@@ -60,9 +59,9 @@ ServerError::ServerError(int http_status, const Json& error, std::string_view bo
   if (!error.exists()) {
     if (!body.starts_with('<')) message = body;  // A proxy's HTML page says no more than its status.
   } else if (const Json text = error.is_string() ? error : error["message"]; text.is_string()) {
-    message = unshelter(text.text());
+    message = text.text();
   } else {
-    message = unshelter(error.dump());
+    message = error.dump();
   }
   // OpenRouter passes on the provider's own error under `metadata`.
   words = ascii_lower(fmt::format("{} {} {} {} {}", error["type"].text(), error["code"].text(), error["param"].text(),

@@ -13,7 +13,6 @@ namespace {
 using Kind = Marker::Kind;
 
 constexpr auto kNowhere = std::string_view::npos;
-constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
 constexpr std::string_view kBlanks = " \t\r\n";
 
 // Harmony, the format of gpt-oss: <|start|>ROLE<|channel|>NAME<|message|>TEXT<|end|>
@@ -158,9 +157,6 @@ class Sieve {
 
 }  // namespace
 
-Speech without_thoughts(std::string_view content, bool more_to_come) {
-  while (more_to_come && content.ends_with(kReplacement)) content.remove_suffix(kReplacement.size());
-  return Sieve(content, more_to_come).speech();
-}
+Speech without_thoughts(std::string_view content, bool more_to_come) { return Sieve(content, more_to_come).speech(); }
 
 }  // namespace world_npc::model

@@ -18,7 +18,7 @@ struct Speech {
 
 // Takes out thoughts and the wrappers around an answer, and ends the text at a chat template's token
 // (model/marker.h). If the text begins with JSON, the strings in that are left as they are.
-// While `more_to_come`, holds back an ending that may be half of a marker or a character. Pure.
+// While `more_to_come`, holds back an ending that may be half of a marker. Pure.
 [[nodiscard]] Speech without_thoughts(std::string_view content, bool more_to_come);
 
 }  // namespace world_npc::model

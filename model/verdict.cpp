@@ -71,7 +71,7 @@ Verdict spent_on_thinking(Job& job, Dialect& dialect) {
 
 Verdict timed_out(const Attempt& attempt) {
   const Completion& completion = attempt.exchange->reader().completion();
-  const Speech speech = without_thoughts(unshelter(completion.content), true);
+  const Speech speech = without_thoughts(completion.content, true);
   const bool thinks = attempt.prompt.thinking_tokens > 0 || !completion.reasoning.empty() || speech.unclosed_thought;
   if (!thinks || !speech.text.empty()) return failed(FailureKind::timeout, "the model server did not answer in time");
   return {fail(Failure{FailureKind::timeout, "the model thinks first, and had not begun to answer in time", true})};
@@ -174,7 +174,7 @@ std::int64_t learn_of_thought(std::string_view content, const Speech& speech, bo
 Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Completion& completion = job.attempt->exchange->reader().completion();
   dialect.has_answered = true;
-  const std::string content = unshelter(completion.content);
+  const std::string& content = completion.content;
   const Speech speech = without_thoughts(content, false);
   Reply reply{.text = speech.text, .cut = completion.cut() && speech.tail_bytes == 0};
   if (reply.text.empty() && completion.called_tools) {
@@ -216,7 +216,7 @@ void relay_stream(Job& job) {
   const Completion& completion = attempt.exchange->reader().completion();
   if (!job.request.on_delta || !completion.streamed || completion.refused) return;
   if (std::exchange(attempt.relayed_bytes, completion.content.size()) == completion.content.size()) return;
-  const Speech speech = without_thoughts(unshelter(completion.content), true);
+  const Speech speech = without_thoughts(completion.content, true);
   if (speech.closed_thought || !attempt.dialect.unopened_thoughts) relay(job, speech.text);
 }
 

@@ -6,13 +6,12 @@
 #include <future>
 
 #include <fmt/format.h>
-#include <jwt/algorithm.hpp>
+#include <jwt/jwt.hpp>
 
-#include "base/json_writer.h"
 #include "service/auth/base64url.h"
 
-// cpp-jwt does the signatures. Its own decoder takes a token with no expiry and refuses `typ: at+jwt`, so the claims
-// are read here.
+// cpp-jwt makes and splits tokens, and does their signatures. Its jwt::decode cannot be used: it refuses `typ: at+jwt`,
+// asserts on an unknown `alg`, rounds a long numeric `sub`, and does not compare HS256 signatures in constant time.
 namespace world_npc::auth {
 namespace {
 
@@ -22,7 +21,9 @@ constexpr std::int64_t kClockSkewMs = 60'000;
 auto unauthenticated(std::string why) { return refuse(refused::kUnauthenticated, std::move(why)); }
 
 std::string hs256(const std::string& secret, const std::string& signed_text) {
-  return to_base64url(jwt::HMACSign<jwt::algo::HS256>::sign(secret, signed_text).first);
+  const std::string bytes = jwt::HMACSign<jwt::algo::HS256>::sign(secret, signed_text).first;
+  std::string text = jwt::base64_encode(bytes.data(), bytes.size());
+  return text.erase(jwt::base64_uri_encode(text.data(), text.size()));
 }
 
 bool is_given(const Json& claim) { return claim.exists() && !claim.is_null(); }
@@ -48,12 +49,11 @@ Answer<Caller> unexpired(const Caller& caller, std::int64_t now_utc_ms) {
 // A token taken apart. Nothing in it is trusted yet.
 struct TokenChecker::Parts {
   static Answer<Parts> of(std::string_view token) {
-    const std::size_t first_dot = token.find('.');
-    const std::size_t last_dot = token.rfind('.');
-    if (token.size() > kMaxTokenBytes || first_dot == last_dot) return unauthenticated("the token is not a JWT");
-    const auto header = from_base64url(token.substr(0, first_dot));
-    const auto claims = from_base64url(token.substr(first_dot + 1, last_dot - first_dot - 1));
-    const std::string_view signature = token.substr(last_dot + 1);
+    if (token.size() > kMaxTokenBytes || std::ranges::count(token, '.') != 2)
+      return unauthenticated("the token is not a JWT");
+    const auto [header_text, claims_text, signature] = jwt::jwt_object::three_parts(token);
+    const auto header = from_base64url(header_text);
+    const auto claims = from_base64url(claims_text);
     if (!header || !claims || !from_base64url(signature)) return unauthenticated("the token is not a signed JWT");
     const Json parameters = Json::parse(*header).value_or(Json());
     const std::string algorithm = parameters["alg"].string();
@@ -64,7 +64,7 @@ struct TokenChecker::Parts {
     if (type.ends_with("+jwt") && type != "at+jwt" && type != "application/at+jwt")
       return unauthenticated("the token's \"typ\" says that it is meant for something else");
     return Parts{algorithm, parameters["kid"].string(), Json::parse(*claims).value_or(Json()),
-                 std::string(token.substr(0, last_dot)), std::string(signature)};
+                 std::string(token.substr(0, token.rfind('.'))), std::string(signature)};
   }
 
   [[nodiscard]] bool is_signed_by(const std::string& secret) const {
@@ -91,17 +91,19 @@ bool equals_in_constant_time(std::string_view a, std::string_view b) {
 }
 
 std::string issue_token(const Keys& keys, const Caller& caller, std::int64_t now_utc_ms, std::string_view world_id) {
-  JsonWriter claims;
-  claims.begin_object().field("sub", caller.subject).field("iat", now_utc_ms / 1000);
-  claims.field("exp", (caller.expires_utc_ms + 999) / 1000);
-  if (keys.subject_claim != "sub") claims.field(keys.subject_claim, caller.subject);
-  if (caller.role != Role::resident) claims.field("npc_role", caller.role == Role::backend ? "backend" : "monitor");
-  if (!world_id.empty()) claims.field("npc_world", world_id);
-  if (!keys.issuer.empty()) claims.field("iss", keys.issuer);
-  if (!keys.audiences.empty()) claims.field("aud", keys.audiences.front());
-  const std::string signed_text =
-      to_base64url(R"({"alg":"HS256","typ":"JWT"})") + "." + to_base64url(claims.end_object().take());
-  return signed_text + "." + hs256(keys.secret, signed_text);
+  jwt::jwt_object token{jwt::params::algorithm(jwt::algorithm::HS256), jwt::params::secret(keys.secret)};
+  // The library throws on text that is not UTF-8, which a setting may hold.
+  const auto add = [&](std::string_view name, std::string_view text) {
+    if (!text.empty()) token.add_claim(repair_utf8(name), repair_utf8(text));
+  };
+  token.add_claim("iat", now_utc_ms / 1000).add_claim("exp", (caller.expires_utc_ms + 999) / 1000);
+  add("sub", caller.subject);
+  add(keys.subject_claim, caller.subject);
+  if (caller.role != Role::resident) add("npc_role", caller.role == Role::backend ? "backend" : "monitor");
+  add("npc_world", world_id);
+  add("iss", keys.issuer);
+  if (!keys.audiences.empty()) add("aud", keys.audiences.front());
+  return token.signature();
 }
 
 TokenChecker::TokenChecker(Keys keys, std::string world_id, std::function<std::int64_t()> steady_ms)

@@ -68,11 +68,9 @@ bool comes_from_this_machine(const Request& request) {
 }
 
 Answer<Json> parse_body(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.empty()) return Json();
-  return Json::parse(text).map_error([text](const Diagnostic& fault) {
-    return Refusal{refused::kInvalidRequest, wire::describe_syntax_fault(text, fault)};
-  });
+  return Json::parse(text).map_error(
+      [](const Diagnostic& fault) { return Refusal{refused::kInvalidRequest, wire::describe_syntax_fault(fault)}; });
 }
 
 }  // namespace

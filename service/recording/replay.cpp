@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "executor/event_policy.h"
 #include "executor/scenes/reports.h"
 #include "service/recording/lines.h"
@@ -96,7 +97,7 @@ class Replay {
     if (!file) return {problem("cannot read the file: " + std::generic_category().message(errno))};
     std::string line;
     bool has_line = read_line(file, line);
-    if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    line = std::string(without_byte_order_mark(line));
     if (!line.starts_with(kStartMark)) return {problem("this is not a recording", "make one with serve --record")};
     for (std::string next; has_line && is_wanted_; line.swap(next)) {
       ++line_number_;

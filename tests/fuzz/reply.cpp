@@ -31,7 +31,7 @@ void read_as_json(const Json& json, int from_minute) {
 }  // namespace
 
 void try_input(std::string_view bytes) {
-  const std::string text = model::without_thoughts(model::unshelter(model::shelter(bytes)), false).text;
+  const std::string text = model::without_thoughts(model::repair_characters(bytes), false).text;
   if (const auto json = model::find_json(text)) read_as_json(*json, static_cast<int>(bytes.size() % kMinutesPerDay));
   const auto summary = dialogue::read_summary(Town(), "", {}, {.text = text});
   require(is_valid_utf8(summary.value_or("")), "a summary is text");

@@ -1,7 +1,7 @@
 // A model server's response body: server-sent events, or one JSON value.
 #include "model/defuse.h"
-#include "model/repair.h"
 #include "model/reply_reader.h"
+#include "model/thoughts.h"
 #include "tests/fuzz/fuzz.h"
 
 void world_npc::fuzz::try_input(std::string_view bytes) {
@@ -10,7 +10,7 @@ void world_npc::fuzz::try_input(std::string_view bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += size) reader.feed(bytes.substr(at, size));
     reader.finish();
     const model::Completion& read = reader.completion();
-    return std::tuple(model::unshelter(read.content), read.reasoning, read.finish_reason, read.input_tokens, read.done,
+    return std::tuple(read.content, read.reasoning, read.finish_reason, read.input_tokens, read.done,
                       read.error.dump());
   };
   const auto whole = read_in_pieces_of(bytes.size() + 1);

@@ -10,7 +10,7 @@ SAVES = {
     "a byte-order mark": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "UTF-16 as Notepad saves it": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16, big end first, with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-16, big end first": lambda text: ("\ufeff" + text).encode("utf-16-be"),
 }
 JSON_HABITS = {
     "trailing commas": (r'([\d"\]}])(\s*\n\s*[\]}])', r"\1,\2"),
