@@ -7,7 +7,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # In row order: a folder may use only the rows before its own (docs/architecture.md).
-foreach(folder IN ITEMS base language worldgraph model director town planner dialogue dream memory executor config service)
+foreach(folder IN ITEMS base language worldgraph model director town planner dialogue dream memory executor config importers service)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Packaging.cmake)

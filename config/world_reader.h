@@ -15,8 +15,6 @@ namespace world_npc::config {
 inline constexpr std::size_t kMaxMaps = 10'000;
 inline constexpr std::size_t kMaxNodesPerMap = 1'000'000;
 inline constexpr std::size_t kMaxEdgesPerMap = 4'000'000;
-inline constexpr std::size_t kMaxObstaclesPerMap = 200'000;
-inline constexpr std::size_t kMaxPolygonCorners = 4096;
 inline constexpr std::size_t kMaxPortals = 100'000;
 inline constexpr std::size_t kMaxLocations = 200'000;
 inline constexpr std::size_t kMaxSpots = 1024;

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 ROWS = {"base": 1, "language": 2, "worldgraph": 2, "model": 2, "director": 2, "town": 3, "planner": 4, "dialogue": 4,
-        "dream": 4, "memory": 4, "executor": 5, "config": 5, "service": 6}
+        "dream": 4, "memory": 4, "executor": 5, "config": 5, "importers": 5, "service": 6}
 # The executor stays pure by never seeing the parts that wait.
 BANNED = {("executor", "model"), ("executor", "memory")}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^/">]+)/')

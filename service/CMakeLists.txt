@@ -1,5 +1,5 @@
 world_npc_library(service EXCLUDE cli/main.cpp
-    PUBLIC world_npc_config world_npc_executor world_npc_memory world_npc_model world_npc_dialogue
+    PUBLIC world_npc_config world_npc_importers world_npc_executor world_npc_memory world_npc_model world_npc_dialogue
     PRIVATE PkgConfig::httplib Boost::headers CURL::libcurl OpenSSL::Crypto spdlog::spdlog)
 target_include_directories(world_npc_service SYSTEM PRIVATE ${CPP_JWT_INCLUDE_DIR})
 

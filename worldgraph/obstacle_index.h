@@ -9,6 +9,10 @@
 
 namespace world_npc {
 
+// The most that a world file may hold, and so the most that an importer may write.
+inline constexpr std::size_t kMaxObstaclesPerMap = 200'000;
+inline constexpr std::size_t kMaxPolygonCorners = 4096;
+
 // Finds what a footprint would touch on one map, without trying every obstacle. `obstacles` must outlive it.
 class ObstacleIndex {
  public:

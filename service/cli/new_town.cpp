@@ -5,8 +5,8 @@
 #include <fmt/ranges.h>
 
 #include "base/text_file.h"
-#include "config/tiled/import.h"
 #include "config/world_file.h"
+#include "importers/tiled/import.h"
 #include "service/cli/commands.h"
 #include "service/documents/documents.h"
 

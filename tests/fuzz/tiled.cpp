@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "config/tiled/import.h"
+#include "importers/tiled/import.h"
 #include "tests/fuzz/fuzz.h"
 
 void world_npc::fuzz::try_input(std::string_view bytes) {
