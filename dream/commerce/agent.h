@@ -41,6 +41,8 @@ struct Trip {
 
 // An NPC with an account.
 struct Agent {
+  static constexpr double kHungry = 40;  // It seeks food at this satiety or less.
+
   const Account* policy = nullptr;
   std::size_t placement = 0;
   Party party;

@@ -1,6 +1,6 @@
-#include <algorithm>
+#include "dream/commerce/trips.h"
 
-#include "dream/commerce/commerce.h"
+#include <algorithm>
 
 namespace world_npc::dream {
 namespace {
@@ -10,14 +10,7 @@ constexpr std::size_t kMaxTargetsTried = 8;
 
 }  // namespace
 
-Point Commerce::position(const Agent& agent, Millis now) const {
-  if (agent.trip) return agent.trip->position(now);
-  if (agent.is_off_duty) return economy_.shifts[*agent.policy->shift].rest;
-  const Placement& placement = scene_.placements[agent.placement];
-  return placement.route ? host_.npc_at(agent.placement) : placement.at;
-}
-
-const Grounds& Commerce::grounds_of_trip(const Agent& agent) const {
+const Grounds& Trips::grounds_of_trip(const Agent& agent) const {
   const Purpose purpose = agent.trip->purpose;
   const std::size_t job = agent.trip->job;
   if (purpose == Purpose::work) return agent.policy->grounds;
@@ -26,50 +19,62 @@ const Grounds& Commerce::grounds_of_trip(const Agent& agent) const {
   return purpose <= Purpose::mend ? economy_.repairs[job].grounds : economy_.socials[job].grounds;
 }
 
-std::optional<Path> Commerce::way_to_market(const Agent& agent, const Grounds& grounds, Point from,
-                                            std::size_t market) {
-  auto path = ways_.to_counter({grounds, agent.placement, from}, counter(market), economy_.markets[market].radius);
-  is_restless_ |= !path && scene_.placements[agent.placement].route;  // There may be a way from farther on.
+std::optional<Path> Trips::way_to_market(const Agent& agent, const Grounds& grounds, Point from, std::size_t market) {
+  auto path =
+      state_.ways.to_counter({grounds, agent.placement, from}, state_.counter(market), economy_.markets[market].radius);
+  state_.is_restless |= !path && state_.scene.placements[agent.placement].route;  // There may be a way from farther on.
   return path;
 }
 
-std::optional<std::pair<std::size_t, Path>> Commerce::way_to_damage(const Agent& agent, std::size_t repair, Point from,
-                                                                    Millis now) {
+// An NPC keeps to its job's own grounds, where a resident may go anywhere.
+std::vector<std::size_t> Trips::noticed_targets(std::size_t repair, Point from, Millis now) {
+  const Repair& job = economy_.repairs[repair];
+  std::vector<std::size_t> found = state_.targets(repair, from);
+  std::erase_if(found, [&](std::size_t index) {
+    const Collider& broken = state_.scene.colliders[index];
+    return state_.wreckage.damage().at(index).at > now - to_millis(job.dispatch_s) ||
+           !state_.ways.ground(job.grounds).serves(broken.center, broken.radius);
+  });
+  return found;
+}
+
+std::optional<std::pair<std::size_t, Path>> Trips::way_to_damage(const Agent& agent, std::size_t repair, Point from,
+                                                                 Millis now) {
   const Repair& job = economy_.repairs[repair];
   std::vector<std::size_t> broken = noticed_targets(repair, from, now);
   broken.resize(std::min(broken.size(), kMaxTargetsTried));
   for (const std::size_t target : broken) {
-    if (auto path = ways_.to_mend({job.grounds, agent.placement, from}, scene_.colliders[target]))
+    if (auto path = state_.ways.to_mend({job.grounds, agent.placement, from}, state_.scene.colliders[target]))
       return std::pair(target, std::move(*path));
   }
   return std::nullopt;
 }
 
 // No one is left stranded: where the ground gives no way home, it leaves the ground, and only then its solids.
-Path Commerce::way_home(const Agent& agent, const Grounds& grounds, Point from, Point home) {
-  auto path = ways_.to_point({grounds, agent.placement, from}, home);
-  if (!path) path = ways_.to_point({Grounds{}, agent.placement, from}, home);
+Path Trips::way_home(const Agent& agent, const Grounds& grounds, Point from, Point home) {
+  auto path = state_.ways.to_point({grounds, agent.placement, from}, home);
+  if (!path) path = state_.ways.to_point({Grounds{}, agent.placement, from}, home);
   return path.value_or(Path{from, home});
 }
 
-void Commerce::set_out(Agent& agent, Purpose purpose, std::size_t job, Path path, Millis now) {
+void Trips::set_out(Agent& agent, Purpose purpose, std::size_t job, Path path, Millis now) {
   const Point home = agent.trip ? agent.trip->home : path.front();
   agent.trip = {.purpose = purpose, .job = job, .home = home, .path = std::move(path)};
   start_walking(agent, now);
 }
 
-void Commerce::start_walking(Agent& agent, Millis now) {
+void Trips::start_walking(Agent& agent, Millis now) {
   Trip& trip = *agent.trip;
   trip.sets_out = trip.arrives = now;
   if (trip.path.size() > 1)
     trip.arrives = agent.is_held ? kNever : now + std::max<Millis>(1, to_millis(path_length(trip.path) / Trip::kSpeed));
-  changed();
+  state_.changed();
 }
 
-void Commerce::hold(std::size_t placement, bool is_held, Millis now) {
-  const auto agent = std::ranges::find(agents_, placement, &Agent::placement);
-  if (agent == agents_.end() || std::exchange(agent->is_held, is_held) == is_held) return;
-  is_restless_ = true;
+void Trips::hold(std::size_t placement, bool is_held, Millis now) {
+  const auto agent = std::ranges::find(state_.agents, placement, &Agent::placement);
+  if (agent == state_.agents.end() || std::exchange(agent->is_held, is_held) == is_held) return;
+  state_.is_restless = true;
   if (!agent->trip || agent->trip->arrives <= now) return;
   Trip& trip = *agent->trip;
   if (is_held) {
@@ -81,108 +86,10 @@ void Commerce::hold(std::size_t placement, bool is_held, Millis now) {
   start_walking(*agent, now);
 }
 
-void Commerce::go_home(Agent& agent, Millis now) {
-  if (agent.party.task) books_.cancel(agent.party);
+void Trips::go_home(Agent& agent, Millis now) {
+  if (agent.party.task) state_.books.cancel(agent.party);
   const Trip& trip = *agent.trip;
   set_out(agent, Purpose::go_home, 0, way_home(agent, grounds_of_trip(agent), trip.position(now), trip.home), now);
-}
-
-void Commerce::travel(Agent& agent, Millis now) {
-  while (agent.trip && !agent.trip->is_waiting && agent.trip->arrives <= now && arrive(agent, now)) changed();
-}
-
-bool Commerce::arrive(Agent& agent, Millis now) {
-  Trip& trip = *agent.trip;
-  const bool is_new = !std::exchange(trip.has_arrived, true);
-  if (is_new) changed();
-  switch (trip.purpose) {
-    case Purpose::buy: return buy_meal(agent, now);
-    case Purpose::eat: {
-      const Meal& meal = economy_.meals[trip.job];
-      if (is_new) trip.ends = now + to_millis(meal.eat_s);
-      if (now < trip.ends) return false;
-      if (!books_.may_eat(agent.party, meal.good, now)) books_.eat(agent.party, meal.good, now);
-      break;
-    }
-    case Purpose::collect:
-    case Purpose::deliver: return carry(agent, now);
-    case Purpose::fetch: return fetch_kit(agent, now);
-    case Purpose::mend:
-      if (!agent.party.task) break;
-      if (is_new) agent.party.task->due = now + to_millis(economy_.repairs[trip.job].seconds);
-      return false;
-    case Purpose::share:
-      for (auto& [user_id, meal] : tasks_) {
-        if (!is_new || meal.kind != TaskKind::shared_meal || &agents_[meal.target] != &agent) continue;
-        meal.due = now + to_millis(economy_.socials[meal.job].eat_s);
-        news_.residents.insert(user_id);
-      }
-      return false;
-    case Purpose::work: return stay_at_work(agent, now);
-    case Purpose::go_home: agent.trip.reset(); return true;
-  }
-  go_home(agent, now);
-  return true;
-}
-
-bool Commerce::buy_meal(Agent& agent, Millis now) {
-  const Trip& trip = *agent.trip;
-  const Meal& meal = economy_.meals[trip.job];
-  const Point at = trip.path.back();
-  if (is_served(trip.market, agent.placement) || books_.may_buy(agent.party, trip.market, meal.good)) {
-    go_home(agent, now);
-    return true;
-  }
-  books_.buy(agent.party, trip.market, meal.good);
-  const std::vector<SeatRef> seats = free_seats(meal.seats, at);
-  const auto path = seats.empty() ? std::nullopt : ways_.to_seat({meal.grounds, agent.placement, at}, seats[0]);
-  set_out(agent, Purpose::eat, trip.job, path.value_or(Path{at}), now);
-  return true;
-}
-
-bool Commerce::carry(Agent& agent, Millis now) {
-  Trip& trip = *agent.trip;
-  const Delivery& run = economy_.deliveries[trip.job];
-  const bool collects = trip.purpose == Purpose::collect;
-  const bool fits = !collects || !books_.may_begin(agent.party, TaskKind::delivery, trip.job, now);
-  trip.is_waiting = fits && is_served(collects ? run.from_market : run.to_market, agent.placement);
-  if (trip.is_waiting) return false;
-  if (!collects) complete(agent.party, now);
-  auto path = collects && fits ? way_to_market(agent, run.grounds, trip.path.back(), run.to_market) : std::nullopt;
-  if (!path) {
-    go_home(agent, now);
-    return true;
-  }
-  books_.begin(agent.party, {.kind = TaskKind::delivery, .job = trip.job});
-  set_out(agent, Purpose::deliver, trip.job, std::move(*path), now);
-  return true;
-}
-
-bool Commerce::fetch_kit(Agent& agent, Millis now) {
-  const std::size_t repair = agent.trip->job;
-  auto way = books_.may_begin(agent.party, TaskKind::repair, repair, now)
-                 ? std::nullopt
-                 : way_to_damage(agent, repair, agent.trip->path.back(), now);
-  if (!way) {
-    go_home(agent, now);
-    return true;
-  }
-  books_.begin(agent.party, {.kind = TaskKind::repair, .job = repair, .target = way->first});
-  set_out(agent, Purpose::mend, repair, std::move(way->second), now);
-  return true;
-}
-
-// It takes one batch after another, and goes back only when there is none for it here.
-bool Commerce::stay_at_work(Agent& agent, Millis now) {
-  if (agent.party.task) return false;
-  if (feed(agent, now)) return true;
-  for (const std::size_t job : agent.policy->works) {
-    if ((agent.policy->shift && !is_on_duty(agent, now)) || !work(agent, job, now)) continue;
-    agent.trip->job = job;
-    return true;
-  }
-  go_home(agent, now);
-  return true;
 }
 
 }  // namespace world_npc::dream

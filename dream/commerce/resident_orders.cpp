@@ -1,10 +1,11 @@
+#include "dream/commerce/resident_orders.h"
+
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "base/diagnostic.h"
 #include "dream/collider.h"
-#include "dream/commerce/commerce.h"
 
 namespace world_npc::dream {
 namespace {
@@ -35,7 +36,7 @@ std::size_t best_of(std::size_t count, const Rank& rank) {
 
 }  // namespace
 
-Answer<> Commerce::recognizes(const Order& order) const {
+Answer<> ResidentOrders::recognizes(const Order& order) const {
   if (!order.market.empty() && !index_of(economy_.markets, order.market)) return unknown("market", order.market);
   const bool needs_good = order.deal == Deal::buy || order.deal == Deal::sell;
   if ((needs_good || !order.good.empty()) && !index_of(economy_.goods, order.good)) return unknown("good", order.good);
@@ -47,28 +48,27 @@ Answer<> Commerce::recognizes(const Order& order) const {
   return {};
 }
 
-Answer<> Commerce::carry_out(const std::string& user_id, const Order& order, Millis now) {
-  if (auto known = recognizes(order); !known) return known;
-  settle(now);
-  Party party = host_.party(user_id);
-  if (const auto task = tasks_.find(user_id); task != tasks_.end()) party.task = task->second;
+Answer<> ResidentOrders::carry_out(const std::string& user_id, const Order& order, Millis now) {
+  Party party = state_.host.party(user_id);
+  if (const auto task = state_.resident_tasks.find(user_id); task != state_.resident_tasks.end())
+    party.task = task->second;
   const bool had_task = party.task.has_value();
   if (const Objection objection = serve(user_id, party, order, now)) return fail(explain(*objection));
   if (order.deal == Deal::deliver || order.deal == Deal::cancel) {
     end_task(user_id, order.deal == Deal::deliver, now);
     return {};
   }
-  host_.keep(user_id, party);
-  if (order.deal != Deal::eat) changed();
+  state_.host.keep(user_id, party);
+  if (order.deal != Deal::eat) state_.changed();
   if (party.task && !had_task) {
-    news_.residents.insert(user_id);
-    follow(user_id, tasks_[user_id] = *party.task, now);
+    state_.news.residents.insert(user_id);
+    follow(user_id, state_.resident_tasks[user_id] = *party.task, now);
   }
   return {};
 }
 
-Objection Commerce::serve(const std::string& user_id, Party& party, const Order& order, Millis now) {
-  const std::optional<Point> at = host_.resident_at(user_id);
+Objection ResidentOrders::serve(const std::string& user_id, Party& party, const Order& order, Millis now) {
+  const std::optional<Point> at = state_.host.resident_at(user_id);
   switch (order.deal) {
     case Deal::buy:
     case Deal::sell: return trade(party, at, order);
@@ -77,21 +77,21 @@ Objection Commerce::serve(const std::string& user_id, Party& party, const Order&
     case Deal::collect:
     case Deal::repair: return take_task(party, at, *task_kind_of(order.deal), order, now);
     case Deal::deliver: return may_deliver(party, at, order);
-    case Deal::invite: return invite(user_id, party, order, now);
+    case Deal::invite: return shared_meals_.invite(user_id, party, order, now);
     case Deal::cancel: break;
   }
   return party.task ? Objection() : Reason::no_task;
 }
 
-Objection Commerce::trade(Party& party, std::optional<Point> at, const Order& order) {
+Objection ResidentOrders::trade(Party& party, std::optional<Point> at, const Order& order) {
   const std::size_t good = *index_of(economy_.goods, order.good);
-  const std::size_t market = best_of(vendors_.size(), [&](std::size_t i) {
+  const std::size_t market = best_of(state_.vendors.size(), [&](std::size_t i) {
     const Market& candidate = economy_.markets[i];
-    return std::tuple(candidate.id != order.market, !is_in_range(at, i),
+    return std::tuple(candidate.id != order.market, !state_.is_in_range(at, i),
                       std::ranges::count(candidate.lots, good, &Lot::good) == 0,
-                      distance(at.value_or(Point{}), counter(i)));
+                      distance(at.value_or(Point{}), state_.counter(i)));
   });
-  if (const Objection objection = at_counter(party, at, market)) return objection;
+  if (const Objection objection = state_.at_counter(party, at, market)) return objection;
   const bool buys = order.deal == Deal::buy;
   if (const Objection objection = buys ? books_.may_buy(party, market, good) : books_.may_sell(party, market, good))
     return objection;
@@ -99,7 +99,7 @@ Objection Commerce::trade(Party& party, std::optional<Point> at, const Order& or
   return {};
 }
 
-Objection Commerce::eat(Party& party, const Order& order, Millis now) {
+Objection ResidentOrders::eat(Party& party, const Order& order, Millis now) {
   const std::size_t good = best_of(economy_.goods.size(), [&](std::size_t i) {
     const Good& candidate = economy_.goods[i];
     return std::tuple(candidate.id != order.good, candidate.food <= 0, party.purse.count(candidate.id) == 0);
@@ -109,22 +109,23 @@ Objection Commerce::eat(Party& party, const Order& order, Millis now) {
   return {};
 }
 
-std::size_t Commerce::market_of(TaskKind kind, std::size_t job) const {
+std::size_t ResidentOrders::market_of(TaskKind kind, std::size_t job) const {
   if (kind == TaskKind::delivery) return economy_.deliveries[job].from_market;
   return kind == TaskKind::work ? economy_.works[job].market : economy_.repairs[job].market;
 }
 
-std::size_t Commerce::choose_job(std::optional<Point> at, TaskKind kind, const Order& order) const {
+std::size_t ResidentOrders::choose_job(std::optional<Point> at, TaskKind kind, const Order& order) const {
   return best_of(count_jobs(economy_, kind), [&](std::size_t job) {
     const std::size_t market = market_of(kind, job);
     return std::tuple(id_of(economy_, kind, job) != order.task, economy_.markets[market].id != order.market,
-                      !is_in_range(at, market), distance(at.value_or(Point{}), counter(market)));
+                      !state_.is_in_range(at, market), distance(at.value_or(Point{}), state_.counter(market)));
   });
 }
 
-Objection Commerce::take_task(Party& party, std::optional<Point> at, TaskKind kind, const Order& order, Millis now) {
+Objection ResidentOrders::take_task(Party& party, std::optional<Point> at, TaskKind kind, const Order& order,
+                                    Millis now) {
   Task task{.kind = kind, .job = choose_job(at, kind, order)};
-  const Objection turned_away = at_counter(party, at, market_of(kind, task.job));
+  const Objection turned_away = state_.at_counter(party, at, market_of(kind, task.job));
   // A repair's kit is there for the taking at any hour, and so with no vendor.
   const bool is_excused =
       kind == TaskKind::repair && (turned_away == Reason::closed || turned_away == Reason::unstaffed);
@@ -132,7 +133,7 @@ Objection Commerce::take_task(Party& party, std::optional<Point> at, TaskKind ki
   if (const Objection objection = books_.may_begin(party, kind, task.job, now)) return objection;
   if (kind == TaskKind::work) task.due = now + to_millis(economy_.works[task.job].seconds);
   if (kind == TaskKind::repair) {
-    const std::vector<std::size_t> broken = targets(task.job, *at);
+    const std::vector<std::size_t> broken = state_.targets(task.job, *at);
     if (broken.empty()) return Reason::damage;
     task.target = broken[0];
   }
@@ -140,65 +141,72 @@ Objection Commerce::take_task(Party& party, std::optional<Point> at, TaskKind ki
   return {};
 }
 
-Objection Commerce::may_deliver(const Party& party, std::optional<Point> at, const Order& order) const {
+Objection ResidentOrders::may_deliver(const Party& party, std::optional<Point> at, const Order& order) const {
   if (!party.task) return Reason::no_cargo;
   if (party.task->kind != TaskKind::delivery) return Reason::has_task;
   const Delivery& run = economy_.deliveries[party.task->job];
   if (!order.task.empty() && order.task != run.id) return Reason::no_cargo;
-  if (!is_in_range(at, run.to_market)) return Reason::range;
-  if (const Objection objection = is_served(run.to_market)) return objection;
+  if (!state_.is_in_range(at, run.to_market)) return Reason::range;
+  if (const Objection objection = state_.is_served(run.to_market)) return objection;
   return party.purse.credits + run.pay > kMaxAmount ? Objection(Reason::full) : Objection();
 }
 
-void Commerce::resident_moved(const std::string& user_id, Millis now) {
+void ResidentOrders::resident_moved(const std::string& user_id, Millis now) {
   // What fell due before the move was done where they stood until then.
-  if (const auto task = tasks_.find(user_id); task != tasks_.end() && !task->second.absent_since) review(user_id, now);
-  if (const auto task = tasks_.find(user_id); task != tasks_.end()) follow(user_id, task->second, now);
+  if (const auto task = state_.resident_tasks.find(user_id);
+      task != state_.resident_tasks.end() && !task->second.absent_since)
+    review(user_id, now);
+  if (const auto task = state_.resident_tasks.find(user_id); task != state_.resident_tasks.end())
+    follow(user_id, task->second, now);
 }
 
 // Holds the task against where the resident is now. It may end the task.
-void Commerce::follow(const std::string& user_id, Task& task, Millis now) {
-  const std::optional<Point> at = host_.resident_at(user_id);
-  task.absent_since = host_.is_on_a_map(user_id) ? std::nullopt : std::optional(task.absent_since.value_or(now));
+void ResidentOrders::follow(const std::string& user_id, Task& task, Millis now) {
+  const std::optional<Point> at = state_.host.resident_at(user_id);
+  task.absent_since = state_.host.is_on_a_map(user_id) ? std::nullopt : std::optional(task.absent_since.value_or(now));
   if (task.kind == TaskKind::repair) {
-    const bool is_at_work = at && gap_to(scene_.colliders[task.target], *at).distance <= Ways::kWorkingReach + 1e-6;
+    const bool is_at_work =
+        at && gap_to(state_.scene.colliders[task.target], *at).distance <= Ways::kWorkingReach + 1e-6;
     if (is_at_work == (task.due != kNever)) return;
     task.due = is_at_work ? now + to_millis(economy_.repairs[task.job].seconds) : kNever;
-    news_.residents.insert(user_id);
-  } else if (task.kind == TaskKind::work ? !is_in_range(at, economy_.works[task.job].market)
-                                         : task.kind == TaskKind::shared_meal && !is_seated(at, task.host_seat)) {
+    state_.news.residents.insert(user_id);
+  } else if (task.kind == TaskKind::work
+                 ? !state_.is_in_range(at, economy_.works[task.job].market)
+                 : task.kind == TaskKind::shared_meal && !shared_meals_.is_seated(at, task.host_seat)) {
     end_task(user_id, false, now);
   }
 }
 
 // A resident is absent after a restart until the game says where they are, and is paid for nothing meanwhile.
-void Commerce::review(const std::string& user_id, Millis now) {
-  Task& task = tasks_.at(user_id);
+void ResidentOrders::review(const std::string& user_id, Millis now) {
+  Task& task = state_.resident_tasks.at(user_id);
   if (task.absent_since && task.kind == TaskKind::repair && task.due <= now) {
     task.due = kNever;
-    news_.residents.insert(user_id);
+    state_.news.residents.insert(user_id);
   }
   const bool has_lapsed = task.absent_since && (task.due <= now || *task.absent_since + kAbsenceMs <= now);
-  if (has_lapsed || (task.kind == TaskKind::shared_meal && is_spoiled(task, now))) return end_task(user_id, false, now);
-  if (is_ripe(task, now)) end_task(user_id, true, now);
+  if (has_lapsed || (task.kind == TaskKind::shared_meal && shared_meals_.is_spoiled(task, now)))
+    return end_task(user_id, false, now);
+  if (state_.is_ripe(task, now)) end_task(user_id, true, now);
 }
 
-void Commerce::drop_task(const std::string& user_id, Millis now) {
-  if (tasks_.contains(user_id)) end_task(user_id, false, now);
+void ResidentOrders::drop_task(const std::string& user_id, Millis now) {
+  if (state_.resident_tasks.contains(user_id)) end_task(user_id, false, now);
 }
 
-void Commerce::end_task(const std::string& user_id, bool completes, Millis now) {
-  const auto entry = tasks_.extract(user_id);
+void ResidentOrders::end_task(const std::string& user_id, bool completes, Millis now) {
+  const auto entry = state_.resident_tasks.extract(user_id);
   const Task& task = entry.mapped();
-  Party party = host_.party(user_id);
+  Party party = state_.host.party(user_id);
   party.task = task;
-  const bool is_done = completes && complete(party, now);
+  const bool is_done = completes && state_.complete(party, now);
   if (party.task) books_.cancel(party);
-  if (task.kind == TaskKind::shared_meal) dismiss_guest(task, party, is_done, now);
-  host_.keep(user_id, party);
-  changed();
-  news_.residents.insert(user_id);
-  news_.endings.push_back({user_id, std::string(name_of(task.kind)), id_of(economy_, task.kind, task.job), is_done});
+  if (task.kind == TaskKind::shared_meal) shared_meals_.dismiss_guest(task, party, is_done, now);
+  state_.host.keep(user_id, party);
+  state_.changed();
+  state_.news.residents.insert(user_id);
+  state_.news.endings.push_back(
+      {user_id, std::string(name_of(task.kind)), id_of(economy_, task.kind, task.job), is_done});
 }
 
 }  // namespace world_npc::dream

@@ -1,10 +1,10 @@
+#include "dream/commerce/saved_economy.h"
+
 #include <algorithm>
 
 #include "dream/collider.h"
-#include "dream/commerce/commerce.h"
 #include "town/counts.h"
 
-// An economy's stored form. These keys are in state files: add to them, and change none.
 namespace world_npc::dream {
 namespace {
 
@@ -50,48 +50,63 @@ Escrow read_escrow(const Json& saved_task) {
           saved_task["supplier"].string()};
 }
 
-std::string Commerce::save(const Task& task) const {
+std::string SavedEconomy::save(const Task& task) const {
   JsonWriter out;
   out.begin_object().field("kind", name_of(task.kind));
   out.field("id", id_of(economy_, task.kind, task.job)).field("due", task.due).field("credits", task.escrow.credits);
   write_counts(out.key("goods"), task.escrow.goods);
   out.field("payer", task.escrow.payer).field("supplier", task.escrow.supplier);
   if (task.kind == TaskKind::repair) {
-    const Collider& target = scene_.colliders[task.target];
-    out.field("placement", scene_.placements[target.placement].id).field("zone", zone_id(scene_, target));
+    const Collider& target = state_.scene.colliders[task.target];
+    out.field("placement", state_.scene.placements[target.placement].id).field("zone", zone_id(state_.scene, target));
   } else if (task.kind == TaskKind::shared_meal) {
-    out.field("expires", task.expires).field("guest", agents_[task.target].policy->id);
-    write_seat(out.key("hostSeat"), scene_, task.host_seat);
-    write_seat(out.key("guestSeat"), scene_, task.guest_seat);
+    out.field("expires", task.expires).field("guest", state_.agents[task.target].policy->id);
+    write_seat(out.key("hostSeat"), state_.scene, task.host_seat);
+    write_seat(out.key("guestSeat"), state_.scene, task.guest_seat);
   }
   return out.end_object().take();
 }
 
-std::optional<Task> Commerce::read_task(const Json& saved) const {
+std::string SavedEconomy::save() const {
+  JsonWriter out;
+  out.begin_object().key("markets").begin_object();
+  for (std::size_t i = 0; const Market& market : economy_.markets) {
+    const Purse& purse = books_.purse(i++);
+    // An empty lot is listed, to tell it from one that an edit adds.
+    Goods goods = purse.goods;
+    for (const Lot& lot : market.lots) goods.try_emplace(economy_.goods[lot.good].id);
+    write_counts(out.key(market.id).begin_object().field("credits", purse.credits).key("goods"), goods).end_object();
+  }
+  out.end_object().key("accounts").begin_object();
+  for (const Agent& agent : state_.agents) write(out.key(agent.policy->id), agent);
+  return out.end_object().end_object().take();
+}
+
+std::optional<Task> SavedEconomy::read_task(const Json& saved) const {
   const auto kind = read_word<TaskKind>(saved["kind"], kTaskKindNames);
   const auto job = kind ? find_job(economy_, *kind, saved["id"].text()) : std::nullopt;
   if (!job || read_escrow(saved) != terms_of(economy_, *kind, *job)) return std::nullopt;
   Task task{*kind, *job, read_escrow(saved), saved["due"].integer()};
   if (task.kind == TaskKind::repair) {
-    const auto target = find_collider(scene_, saved["placement"].text(), saved["zone"].text());
-    if (!target || !wreckage_.damage().contains(*target) || books_.is_claimed(*target)) return std::nullopt;
+    const auto target = find_collider(state_.scene, saved["placement"].text(), saved["zone"].text());
+    if (!target || !state_.wreckage.damage().contains(*target) || books_.is_claimed(*target)) return std::nullopt;
     task.target = *target;
   } else if (task.kind == TaskKind::shared_meal) {
-    const auto guest = std::ranges::find_if(agents_, [&](const Agent& agent) {
+    const auto guest = std::ranges::find_if(state_.agents, [&](const Agent& agent) {
       return agent.policy->id == saved["guest"].text() && agent.trip && agent.trip->purpose == Purpose::share;
     });
-    const auto host_seat = read_seat(scene_, saved["hostSeat"]);
-    const auto guest_seat = read_seat(scene_, saved["guestSeat"]);
-    if (guest == agents_.end() || !host_seat || !guest_seat) return std::nullopt;
+    const auto host_seat = read_seat(state_.scene, saved["hostSeat"]);
+    const auto guest_seat = read_seat(state_.scene, saved["guestSeat"]);
+    if (guest == state_.agents.end() || !host_seat || !guest_seat) return std::nullopt;
     task.expires = saved["expires"].integer();
-    task.target = static_cast<std::size_t>(guest - agents_.begin());
+    task.target = static_cast<std::size_t>(guest - state_.agents.begin());
     task.host_seat = *host_seat;
     task.guest_seat = *guest_seat;
   }
   return task;
 }
 
-void Commerce::write(JsonWriter& out, const Trip& trip) const {
+void SavedEconomy::write(JsonWriter& out, const Trip& trip) const {
   out.begin_object().field("purpose", Trip::kNames[static_cast<std::size_t>(trip.purpose)]);
   if (trip.purpose <= Purpose::eat) {
     out.field("job", economy_.meals[trip.job].id).field("market", economy_.markets[trip.market].id);
@@ -103,7 +118,19 @@ void Commerce::write(JsonWriter& out, const Trip& trip) const {
   out.field("isWaiting", trip.is_waiting).end_object();
 }
 
-std::optional<Trip> Commerce::read_trip(const Json& saved) const {
+void SavedEconomy::write(JsonWriter& out, const Agent& agent) const {
+  const Party& party = agent.party;
+  out.begin_object().field("actor", agent.policy->actor).field("credits", party.purse.credits);
+  write_counts(out.key("goods"), party.purse.goods);
+  write_counts(out.key("completed"), party.deeds.tasks);
+  out.field("satiety", party.satiety.value).field("satietySince", party.satiety.since);
+  out.field("isOffDuty", agent.is_off_duty).field("mayShareFrom", agent.may_share_from);
+  if (party.task) out.key("task").raw(save(*party.task));
+  if (agent.trip) write(out.key("trip"), *agent.trip);
+  out.end_object();
+}
+
+std::optional<Trip> SavedEconomy::read_trip(const Json& saved) const {
   const auto purpose = read_word<Purpose>(saved["purpose"], Trip::kNames);
   if (!purpose || saved["path"].size() == 0) return std::nullopt;
   std::optional<std::size_t> job = 0;
@@ -126,19 +153,7 @@ std::optional<Trip> Commerce::read_trip(const Json& saved) const {
   return trip;
 }
 
-void Commerce::write(JsonWriter& out, const Agent& agent) const {
-  const Party& party = agent.party;
-  out.begin_object().field("actor", agent.policy->actor).field("credits", party.purse.credits);
-  write_counts(out.key("goods"), party.purse.goods);
-  write_counts(out.key("completed"), party.deeds.tasks);
-  out.field("satiety", party.satiety.value).field("satietySince", party.satiety.since);
-  out.field("isOffDuty", agent.is_off_duty).field("mayShareFrom", agent.may_share_from);
-  if (party.task) out.key("task").raw(save(*party.task));
-  if (agent.trip) write(out.key("trip"), *agent.trip);
-  out.end_object();
-}
-
-void Commerce::restore(Agent& agent, const Json& saved, Millis now) {
+void SavedEconomy::restore(Agent& agent, const Json& saved, Millis now) {
   Party& party = agent.party;
   party.purse.credits = saved["credits"].integer();
   party.purse.goods = read_counts(saved["goods"]);
@@ -149,33 +164,19 @@ void Commerce::restore(Agent& agent, const Json& saved, Millis now) {
   agent.is_off_duty = is_same_npc && agent.policy->shift && saved["isOffDuty"].boolean();
 
   std::optional<Trip> trip = is_same_npc ? read_trip(saved["trip"]) : std::nullopt;
-  if (trip && !scene_.placements[agent.placement].route && distance(trip->home, position(agent, now)) > 1e-6)
+  if (trip && !state_.scene.placements[agent.placement].route &&
+      distance(trip->home, state_.position(agent, now)) > 1e-6)
     trip.reset();
   std::optional<Task> task = is_same_npc ? read_task(saved["task"]) : std::nullopt;
   if (!goes_with(task, trip)) task.reset();
   if (task) books_.resume(party, *task);
   if (!task) books_.refund(read_escrow(saved["task"]), party.purse);
   agent.trip = std::move(trip);
-  if (!goes_with(party.task, agent.trip)) go_home(agent, now);
-  if (agent.trip && agent.trip->arrives == kNever) start_walking(agent, now);
+  if (!goes_with(party.task, agent.trip)) trips_.go_home(agent, now);
+  if (agent.trip && agent.trip->arrives == kNever) trips_.start_walking(agent, now);
 }
 
-std::string Commerce::save() const {
-  JsonWriter out;
-  out.begin_object().key("markets").begin_object();
-  for (std::size_t i = 0; const Market& market : economy_.markets) {
-    const Purse& purse = books_.purse(i++);
-    // An empty lot is listed, to tell it from one that an edit adds.
-    Goods goods = purse.goods;
-    for (const Lot& lot : market.lots) goods.try_emplace(economy_.goods[lot.good].id);
-    write_counts(out.key(market.id).begin_object().field("credits", purse.credits).key("goods"), goods).end_object();
-  }
-  out.end_object().key("accounts").begin_object();
-  for (const Agent& agent : agents_) write(out.key(agent.policy->id), agent);
-  return out.end_object().end_object().take();
-}
-
-void Commerce::restore(const Json& saved, const std::map<std::string, Json>& resident_tasks, Millis now) {
+void SavedEconomy::restore(const Json& saved, const std::map<std::string, Json>& resident_tasks, Millis now) {
   for (const Json& json : saved["markets"]) {
     const auto market = index_of(economy_.markets, json.key());
     if (!market) continue;
@@ -186,29 +187,29 @@ void Commerce::restore(const Json& saved, const std::map<std::string, Json>& res
   }
   for (const Json& json : saved["accounts"]) {
     const auto agent =
-        std::ranges::find(agents_, json.key(), [](const Agent& a) -> std::string_view { return a.policy->id; });
+        std::ranges::find(state_.agents, json.key(), [](const Agent& a) -> std::string_view { return a.policy->id; });
     Purse gone;
-    agent != agents_.end() ? restore(*agent, json, now) : books_.refund(read_escrow(json["task"]), gone);
+    agent != state_.agents.end() ? restore(*agent, json, now) : books_.refund(read_escrow(json["task"]), gone);
   }
   std::set<std::size_t> guests;
   for (const auto& [user_id, json] : resident_tasks) {
-    Party party = host_.party(user_id);
+    Party party = state_.host.party(user_id);
     if (auto task = read_task(json)) {
       task->absent_since = now;
       if (task->kind == TaskKind::shared_meal) guests.insert(task->target);
-      books_.resume(party, tasks_[user_id] = *task);
+      books_.resume(party, state_.resident_tasks[user_id] = *task);
     } else {
       books_.refund(read_escrow(json), party.purse);
-      host_.keep(user_id, party);
-      news_.residents.insert(user_id);
-      news_.endings.push_back({user_id, json["kind"].string(), json["id"].string(), false});
+      state_.host.keep(user_id, party);
+      state_.news.residents.insert(user_id);
+      state_.news.endings.push_back({user_id, json["kind"].string(), json["id"].string(), false});
     }
   }
-  for (std::size_t i = 0; i < agents_.size(); ++i) {
-    const auto& trip = agents_[i].trip;
-    if (trip && trip->purpose == Purpose::share && !guests.contains(i)) go_home(agents_[i], now);
+  for (std::size_t i = 0; i < state_.agents.size(); ++i) {
+    const auto& trip = state_.agents[i].trip;
+    if (trip && trip->purpose == Purpose::share && !guests.contains(i)) trips_.go_home(state_.agents[i], now);
   }
-  changed();
+  state_.changed();
 }
 
 }  // namespace world_npc::dream
