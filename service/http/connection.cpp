@@ -46,9 +46,13 @@ bool Connection::await_request() {
   const auto now = Clock::now();
   waiting_since = now.time_since_epoch().count();
   if (unread_.empty() && fill(now + kIdleTimeout) <= 0) return false;
-  head.begin();
   allowance_ = kMaxHeaderBytes;
   deadline_ = Clock::now() + kRequestTimeout;
+  head = RequestHead::read([this] {
+    std::string line;
+    for (char byte = 0; byte != '\n' && read(&byte, 1) == 1;) line += byte;
+    return line;
+  });
   return true;
 }
 
@@ -61,7 +65,6 @@ std::ptrdiff_t Connection::read(char* into, std::size_t size) {
   const std::size_t count = unread_.copy(into, std::min(size, allowance_));
   unread_.remove_prefix(count);
   allowance_ -= count;
-  for (std::size_t at = 0; at < count && !head.is_parsed(); ++at) head.overhear(into[at]);
   if (size == 1 && *into == '\n') ++line_ends_read;
   return static_cast<std::ptrdiff_t>(count);
 }

@@ -25,7 +25,7 @@ class Connection {
 
   explicit Connection(int socket);
 
-  // Waits for the first byte of the next request. False if none comes.
+  // Waits for the next request, and reads its `head`. False if none comes.
   bool await_request();
   // Lets the request grow by this much, now that its headers are in.
   void allow_body(std::size_t bytes) { allowance_ = bytes; }

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "service/http/connection.h"
-#include "service/http/growing_pool.h"
 
 namespace world_npc::http {
 namespace {
@@ -16,10 +15,12 @@ namespace {
 // cpp-httplib hands a handler no way to reach its connection.
 thread_local Connection* this_connection = nullptr;
 
+// One request as the library sees it: a first line with no path and no headers, and then the body. Routing is ours.
 // The members without `override` are those that only some releases of the library have.
 class ConnectionStream final : public httplib::Stream {
  public:
-  explicit ConnectionStream(Connection& connection) : connection_(connection) {}
+  explicit ConnectionStream(Connection& connection)
+      : connection_(connection), head_(connection.head.method + " / " + connection.head.version + "\r\n\r\n") {}
 
   // NOLINTBEGIN(modernize-use-override)
   bool is_writable() const { return true; }
@@ -28,7 +29,12 @@ class ConnectionStream final : public httplib::Stream {
   time_t duration() const { return 0; }
   // NOLINTEND(modernize-use-override)
   bool is_readable() const override { return true; }
-  ssize_t read(char* into, size_t size) override { return connection_.read(into, size); }
+  ssize_t read(char* into, size_t size) override {
+    if (head_.empty()) return connection_.read(into, size);
+    const std::size_t count = head_.copy(into, size);
+    head_.erase(0, count);
+    return static_cast<ssize_t>(count);
+  }
   ssize_t write(const char* bytes, size_t size) override {
     return connection_.write({bytes, size}) ? static_cast<ssize_t>(size) : -1;
   }
@@ -39,23 +45,28 @@ class ConnectionStream final : public httplib::Stream {
 
  private:
   Connection& connection_;
+  std::string head_;
 };
 
 bool has_body(const httplib::Request& request) {
   return request.has_header("Transfer-Encoding") || request.get_header_value("Content-Length") != "0";
 }
 
-// Turns off what the library would otherwise do by itself.
+bool client_closes(const RequestHead& head) {
+  const std::string_view wish = head.header("Connection");
+  return wish == "close" || (head.version == "HTTP/1.0" && wish != "Keep-Alive");
+}
+
+// Gives the library only what it needs to read the body. With more, it would compress answers, which takes Brotli
+// seconds on a large snapshot, and take a JSON body for a form.
 void prepare(httplib::Request& request) {
-  this_connection->head.parse();
-  request.path = "/";  // Routing is ours, and its regular expressions recurse on long paths.
-  request.ranges.clear();
-  request.headers.erase("Accept-Encoding");  // Its Brotli takes seconds on a large snapshot.
-  request.headers.erase("Content-Type");     // Every body is JSON, whatever curl calls it.
+  for (const char* name : {"Connection", "Content-Encoding", "Content-Length", "Expect", "Transfer-Encoding"}) {
+    if (const std::string value(this_connection->head.header(name)); !value.empty()) request.set_header(name, value);
+  }
   // Without a length, it would wait for the client to hang up.
   if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding"))
     request.set_header("Content-Length", "0");
-  this_connection->must_close = has_body(request) || this_connection->head.fault();
+  this_connection->must_close = has_body(request) || this_connection->head.fault;
 }
 
 Answer<std::string> read_body(const httplib::Request& request, const httplib::ContentReader* reader,
@@ -105,6 +116,8 @@ void write_reply(wire::Reply reply, const httplib::Request& request, httplib::Re
 }  // namespace
 
 class Listener::Server final : public httplib::Server {
+  using Threads = std::vector<std::future<void>>;
+
  public:
   Server() {
     set_tcp_nodelay(true);
@@ -116,8 +129,8 @@ class Listener::Server final : public httplib::Server {
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      if (const auto fault = this_connection->head.fault()) {
-        write_reply(wire::Reply::refused(refused::kInvalidRequest, std::string(*fault)), request, response);
+      if (const auto& fault = this_connection->head.fault) {
+        write_reply(wire::Reply::refused(*fault), request, response);
         return HandlerResponse::Handled;
       }
       if (has_body(request) && (request.method == "POST" || request.method == "PUT")) return HandlerResponse::Unhandled;
@@ -132,10 +145,9 @@ class Listener::Server final : public httplib::Server {
     set_error_handler(HandlerWithResponse([](const httplib::Request& request, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
       this_connection->must_close = true;
-      const Refusal::Code code = response.status == 414 ? refused::kTooLarge : refused::kInvalidRequest;
       write_reply(response.status >= 500
                       ? wire::Reply::refused(refused::kOverloaded, "the request could not be carried out")
-                      : wire::Reply::refused(code, "this is not an HTTP request within the limits"),
+                      : wire::Reply::refused(refused::kInvalidRequest, "this is not an HTTP request within the limits"),
                   request, response);
       return HandlerResponse::Handled;
     }));
@@ -149,7 +161,7 @@ class Listener::Server final : public httplib::Server {
 
   // The library's own loop ends for good at most errors, and leaves idlers in place when descriptors run out.
   void accept_until_closed() {
-    GrowingPool pool(kMaxConnections + 64);  // The spare threads serve newcomers while idlers are evicted.
+    Threads threads;  // Its end waits for every connection.
     while (!closed) {
       // Without a free descriptor, accept() fails whether or not anyone is waiting.
       pollfd port_watched{svr_sock_, POLLIN, 0};
@@ -159,7 +171,7 @@ class Listener::Server final : public httplib::Server {
         if (errno != ECONNABORTED && !closed) wait_for_room();
         continue;
       }
-      while (!pool.try_to_run([this, socket] { serve(socket); })) {
+      while (!try_to_serve(socket, threads)) {
         if (closed) return static_cast<void>(::close(socket));
         wait_for_room();
       }
@@ -183,6 +195,20 @@ class Listener::Server final : public httplib::Server {
   std::atomic<bool> closed = false;
 
  private:
+  // False if there is no thread to be had. The library's pool has a fixed size, and aborts if it cannot have them all.
+  bool try_to_serve(socket_t socket, Threads& threads) {
+    std::erase_if(threads, [](const auto& thread) {
+      return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    });
+    if (threads.size() == kMaxConnections + 64) return false;  // The spare ones serve newcomers while idlers leave.
+    try {
+      threads.push_back(std::async(std::launch::async, [this, socket] { serve(socket); }));
+    } catch (const std::system_error&) {
+      return false;
+    }
+    return true;
+  }
+
   void wait_for_room() {
     connections.make_room();
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -196,7 +222,7 @@ class Listener::Server final : public httplib::Server {
     };
     if (reader == nullptr) busy(0);
     http::Response answered =
-        handler({request.method, this_connection->head.target(), this_connection->peer_address(),
+        handler({request.method, this_connection->head.target, this_connection->peer_address(),
                  [&](const char* name) { return std::string(this_connection->head.header(name)); },
                  [&](std::size_t max_bytes) { return busy(read_body(request, reader, max_bytes)); }});
     for (auto& [name, value] : answered.headers) response.headers.emplace(std::move(name), std::move(value));
@@ -205,24 +231,24 @@ class Listener::Server final : public httplib::Server {
 
   // Later releases of the library take the addresses as arguments.
   template <class Self>
-  static bool process_one(Self& self, httplib::Stream& stream, bool& client_closes) {
-    if constexpr (requires { self.process_request(stream, false, client_closes, prepare); }) {
-      return self.process_request(stream, false, client_closes, prepare);
+  static bool process_one(Self& self, httplib::Stream& stream) {
+    bool unused = false;  // It would go by headers that it is not given.
+    if constexpr (requires { self.process_request(stream, false, unused, prepare); }) {
+      return self.process_request(stream, false, unused, prepare);
     } else {
-      return self.process_request(stream, "", 0, "", 0, false, client_closes, prepare);
+      return self.process_request(stream, "", 0, "", 0, false, unused, prepare);
     }
   }
 
   void serve(socket_t socket) {
     const auto connection = connections.open(socket);
     this_connection = &*connection;
-    ConnectionStream stream(*connection);
-    for (bool client_closes = false; !client_closes && connection->await_request();) {
-      const bool answered = process_one(*this, stream, client_closes);
+    while (connection->await_request()) {
+      ConnectionStream stream(*connection);
+      const bool answered = process_one(*this, stream);
       if (!connection->flush() || !answered) break;
-      if (!connection->must_close) continue;
-      connection->linger();
-      break;
+      if (connection->must_close) connection->linger();
+      if (connection->must_close || client_closes(connection->head)) break;
     }
     connections.close(connection);
   }
