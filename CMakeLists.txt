@@ -8,7 +8,7 @@ include(cmake/Targets.cmake)
 
 # In row order: a folder may use only the rows before its own (docs/architecture.md).
 foreach(folder IN ITEMS base language worldgraph model director town storage planner dialogue dream memory
-        executor config runtime hosting service)
+        executor config importers runtime hosting service)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Packaging.cmake)
@@ -19,6 +19,8 @@ if(WORLD_NPC_TESTS)
   find_package(GTest QUIET)
   find_package(rapidcheck QUIET)
   find_package(benchmark QUIET)
+  # Another python3 on the PATH would not see the system's jsonschema package.
+  set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python that runs the service tests")
   find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 endif()
 if(WORLD_NPC_TESTS AND GTest_FOUND AND rapidcheck_FOUND AND benchmark_FOUND AND Python3_FOUND)

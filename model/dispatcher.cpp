@@ -194,7 +194,7 @@ std::int64_t Dispatcher::preempts_at(const Job& job, Slots taken) const {
   if (taken.background_has_its_turn && (!job.attempt || job.attempt->calls_ahead == 0)) return kNever;
   const bool kept_by_us = !job.attempt && options_.concurrency == 1 && now_ >= held_until_;
   const bool kept_by_server = job.attempt && job.attempt->calls_ahead > 0 && job.attempt->exchange &&
-                              job.attempt->exchange->reader().completion().silent();
+                              job.attempt->exchange->reader().response().silent();
   if (capacity_.slots() == 1) return kept_by_us || job.attempt ? job.submitted_at : kNever;
   if (kept_by_us) return job.submitted_at + patience_ms();
   return kept_by_server && capacity_.may_have_one_slot() ? job.attempt->started_at + patience_ms() : kNever;
@@ -209,7 +209,7 @@ void Dispatcher::watch(Job& job) {
     return end(job, {is_stuck ? FailureKind::storage_failed : FailureKind::timeout,
                      "the request's time ran out before its token reservation was stored"});
   }
-  const bool ended = exchange->state() != Exchange::State::open || exchange->reader().completion().done;
+  const bool ended = exchange->state() != Exchange::State::open || exchange->reader().response().done;
   if (!ended && now_ - kSureOrderMs >= job.attempt->overtaken_at) capacity_.overtaken();
   const bool over = ended || late || thinks_past_limit(*job.attempt);
   if (over) exchange->reader().finish();
@@ -219,7 +219,7 @@ void Dispatcher::watch(Job& job) {
 
 void Dispatcher::conclude(Job& job) {
   const bool probe = job.attempt->probe;
-  const bool silent = job.attempt->exchange->reader().completion().silent();
+  const bool silent = job.attempt->exchange->reader().response().silent();
   // Dialogue that was kept waiting, or that was under way, may run out of time on a healthy server.
   const bool had_no_chance =
       job.is_dialogue() &&

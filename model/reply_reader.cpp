@@ -9,7 +9,6 @@
 namespace world_npc::model {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::int64_t kMaxReportedTokens = 1'000'000'000;
 
 std::optional<std::int64_t> token_count(const Json& count) {
@@ -39,7 +38,7 @@ Json error_in(const Json& value) {
 
 }  // namespace
 
-bool Completion::cut() const {
+bool Response::cut() const {
   return finish_reason.starts_with("length") || finish_reason == "max_tokens" || finish_reason == "model_length";
 }
 
@@ -57,19 +56,19 @@ void ReplyReader::feed(std::string_view bytes) {
 void ReplyReader::finish() {
   if (!plain_) read_line(std::exchange(pending_, {}));
   end_event();
-  if (!completion_.streamed) completion_.not_json = !read_value(pending_);
+  if (!response_.streamed) response_.not_json = !read_value(pending_) && !read_value(repair_characters(pending_));
 }
 
 void ReplyReader::read_line(std::string_view line) {
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = without_byte_order_mark(line);
   if (trim(line).empty()) return end_event();
   if (line.starts_with(':')) return;
-  if (!completion_.streamed && !is_stream_field(line)) {
+  if (!response_.streamed && !is_stream_field(line)) {
     plain_ = true;
     pending_ = std::string(line) + '\n';
     return;
   }
-  completion_.streamed = true;
+  response_.streamed = true;
   if (line.starts_with("data:")) event_.append(line.substr(5)).push_back('\n');
   // Older builds of llama.cpp report a failure under a field of their own.
   if (line.starts_with("error:")) event_ = "{\"error\":" + std::string(line.substr(6)) + "}";
@@ -77,26 +76,26 @@ void ReplyReader::read_line(std::string_view line) {
 
 void ReplyReader::end_event() {
   const std::string event = std::exchange(event_, {});
-  if (event.empty() || completion_.done) return;
+  if (event.empty() || response_.done) return;
   if (trim(event) == "[DONE]") {
-    completion_.done = true;
-  } else {
-    read_value(event);
+    response_.done = true;
+  } else if (!read_value(event)) {
+    read_value(repair_characters(join_split_character(event, split_character_)));
   }
 }
 
 bool ReplyReader::read_value(std::string_view source) {
-  const auto parsed = Json::parse(shelter(source));
+  const auto parsed = Json::parse(source);
   if (!parsed) return false;
   const Json value = parsed->is_array() ? parsed->at(0) : *parsed;
-  if (const Json error = error_in(value); error.exists()) completion_.error = error;
+  if (const Json error = error_in(value); error.exists()) response_.error = error;
   read_usage(value["usage"]);
   read_choice(value["choices"].at(0));
   return true;
 }
 
 void ReplyReader::read_usage(const Json& usage) {
-  if (const auto input = token_count(usage["prompt_tokens"])) completion_.input_tokens = input;
+  if (const auto input = token_count(usage["prompt_tokens"])) response_.input_tokens = input;
   const auto written = token_count(usage["completion_tokens"]);
   std::int64_t output = written.value_or(0);
   std::int64_t reasoning = std::max(token_count(usage["completion_tokens_details"]["reasoning_tokens"]),
@@ -104,32 +103,32 @@ void ReplyReader::read_usage(const Json& usage) {
                                .value_or(0);
   // Some servers count reasoning beside the completion, or only in the total.
   if (reasoning > output) output += reasoning;
-  if (const auto total = token_count(usage["total_tokens"]); total && completion_.input_tokens) {
-    output = std::max(output, *total - *completion_.input_tokens);
+  if (const auto total = token_count(usage["total_tokens"]); total && response_.input_tokens) {
+    output = std::max(output, *total - *response_.input_tokens);
     if (written) reasoning = std::max(reasoning, output - *written);
   }
-  if (output > 0) completion_.output_tokens = output;
-  if (reasoning > 0) completion_.reasoning_tokens = reasoning;
+  if (output > 0) response_.output_tokens = output;
+  if (reasoning > 0) response_.reasoning_tokens = reasoning;
 }
 
 void ReplyReader::read_choice(const Json& choice) {
   const Json message = choice["delta"].is_object() ? choice["delta"] : choice["message"];
   const Json content = message["content"];
-  completion_.content += content.text();
+  response_.content += content.text();
   for (const Json& part : content) {
-    if (!part["type"].exists() || part["type"].text() == "text") completion_.content += part["text"].text();
-    for (const Json& thought : part["thinking"]) completion_.reasoning += thought["text"].text();
+    if (!part["type"].exists() || part["type"].text() == "text") response_.content += part["text"].text();
+    for (const Json& thought : part["thinking"]) response_.reasoning += thought["text"].text();
   }
   // A server that fills both fields puts the same text in each.
   const Json reasoning = message["reasoning_content"];
-  completion_.reasoning += reasoning.text().empty() ? message["reasoning"].text() : reasoning.text();
+  response_.reasoning += reasoning.text().empty() ? message["reasoning"].text() : reasoning.text();
   if (const Json reason = choice["finish_reason"]; !reason.text().empty()) {
-    completion_.finish_reason = ascii_lower(reason.text());
+    response_.finish_reason = ascii_lower(reason.text());
   }
-  completion_.refused = completion_.refused || !message["refusal"].text().empty() ||
-                        is_filtered(completion_.finish_reason) || is_filtered(choice["native_finish_reason"].text());
-  if (message["tool_calls"].at(0).exists() || message["function_call"].is_object()) completion_.called_tools = true;
-  if (choice["error"].is_object()) completion_.error = choice["error"];
+  response_.refused = response_.refused || !message["refusal"].text().empty() ||
+                        is_filtered(response_.finish_reason) || is_filtered(choice["native_finish_reason"].text());
+  if (message["tool_calls"].at(0).exists() || message["function_call"].is_object()) response_.called_tools = true;
+  if (choice["error"].is_object()) response_.error = choice["error"];
 }
 
 }  // namespace world_npc::model

@@ -10,12 +10,12 @@
 namespace world_npc::model {
 
 // What a response body has said so far.
-struct Completion {
+struct Response {
   [[nodiscard]] bool finished() const { return done || !finish_reason.empty(); }
   [[nodiscard]] bool cut() const;  // By the output limit.
   [[nodiscard]] bool silent() const { return content.empty() && reasoning.empty() && !finished(); }
 
-  std::string content;        // Still sheltered (model/repair.h).
+  std::string content;
   std::string reasoning;      // Only ever measured.
   std::string finish_reason;  // In lower case.
   std::optional<std::int64_t> input_tokens;
@@ -36,7 +36,7 @@ class ReplyReader {
   void feed(std::string_view bytes);
   void finish();
 
-  [[nodiscard]] const Completion& completion() const { return completion_; }
+  [[nodiscard]] const Response& response() const { return response_; }
   // A body that was not a stream, without leading blank lines.
   [[nodiscard]] std::string_view plain_body() const { return plain_ ? pending_ : std::string_view(); }
 
@@ -47,9 +47,10 @@ class ReplyReader {
   void read_usage(const Json& usage);
   void read_choice(const Json& choice);
 
-  Completion completion_;
+  Response response_;
   std::string pending_;  // The unfinished line, or all of a plain body.
   std::string event_;
+  std::string split_character_;  // Its first part, until the next event brings the rest.
   bool plain_ = false;
   bool after_cr_ = false;
 };

@@ -130,7 +130,7 @@ std::size_t Exchange::on_header(char* data, std::size_t, std::size_t size, void*
 std::size_t Exchange::on_body(char* data, std::size_t, std::size_t size, void* self) noexcept {
   auto& exchange = *static_cast<Exchange*>(self);
   exchange.received_bytes_ += size;
-  if (exchange.received_bytes_ > kMaxBodyBytes || exchange.reader_.completion().content.size() > kMaxContentBytes) {
+  if (exchange.received_bytes_ > kMaxBodyBytes || exchange.reader_.response().content.size() > kMaxContentBytes) {
     exchange.state_ = State::oversized;
     return 0;
   }

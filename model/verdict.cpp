@@ -70,9 +70,9 @@ Verdict spent_on_thinking(Job& job, Dialect& dialect) {
 }
 
 Verdict timed_out(const Attempt& attempt) {
-  const Completion& completion = attempt.exchange->reader().completion();
-  const VisibleText speech = without_thoughts(unshelter(completion.content), true);
-  const bool thinks = attempt.prompt.thinking_tokens > 0 || !completion.reasoning.empty() || speech.unclosed_thought;
+  const Response& response = attempt.exchange->reader().response();
+  const VisibleText speech = without_thoughts(response.content, true);
+  const bool thinks = attempt.prompt.thinking_tokens > 0 || !response.reasoning.empty() || speech.unclosed_thought;
   if (!thinks || !speech.text.empty()) return failed(FailureKind::timeout, "the model server did not answer in time");
   return {fail(Failure{FailureKind::timeout, "the model thinks first, and had not begun to answer in time", true})};
 }
@@ -95,7 +95,7 @@ Verdict judge_overflow(const ServerError& error, std::string message, Job& job, 
 
 Verdict judge_error(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Exchange& exchange = *job.attempt->exchange;
-  const ServerError error(exchange.status(), exchange.reader().completion().error, exchange.reader().plain_body());
+  const ServerError error(exchange.status(), exchange.reader().response().error, exchange.reader().plain_body());
   if (error.spent_output_limit) return spent_on_thinking(job, dialect);
   const FailureKind kind = error.kind();
   std::string message = fmt::format("{} (HTTP {})", explain(kind), error.status);
@@ -117,14 +117,14 @@ Verdict judge_error(Job& job, Dialect& dialect, const Endpoint& endpoint) {
 // The verdict on an exchange that did not bring a whole reply; nullopt if it did.
 std::optional<Verdict> judge_delivery(Job& job, Dialect& dialect, const Endpoint& endpoint) {
   const Exchange& exchange = *job.attempt->exchange;
-  const Completion& completion = exchange.reader().completion();
-  const std::string& reason = completion.finish_reason;
-  if (exchange.status() >= 300 || completion.error.exists()) return judge_error(job, dialect, endpoint);
+  const Response& response = exchange.reader().response();
+  const std::string& reason = response.finish_reason;
+  if (exchange.status() >= 300 || response.error.exists()) return judge_error(job, dialect, endpoint);
   if (reason == "error" || reason == "aborted" || reason == "insufficient_system_resource") {
     return failed(FailureKind::server_error, "the model server gave up partway through the reply", Remedy::retry);
   }
   if (exchange.state() == State::oversized) return failed(FailureKind::bad_reply, "the reply passed the size limit");
-  if (completion.finished()) return std::nullopt;
+  if (response.finished()) return std::nullopt;
   if (thinks_past_limit(*job.attempt)) {
     dialect.overruns_limit = true;
     return spent_on_thinking(job, dialect);
@@ -134,8 +134,8 @@ std::optional<Verdict> judge_delivery(Job& job, Dialect& dialect, const Endpoint
     return failed(FailureKind::unreachable, "the connection to the model server failed: " + exchange.breakage(),
                   Remedy::retry);
   }
-  if (completion.streamed) return failed(FailureKind::server_error, "the reply's stream ended early", Remedy::retry);
-  if (completion.not_json) {
+  if (response.streamed) return failed(FailureKind::server_error, "the reply's stream ended early", Remedy::retry);
+  if (response.not_json) {
     return failed(FailureKind::bad_reply, "the server's answer is not JSON; check the model URL", Remedy::retry);
   }
   return std::nullopt;
@@ -160,25 +160,25 @@ Verdict checked(Completion reply, const std::optional<std::string>& fault, Job& 
 // Notes what the reply shows of the model's thinking, and returns the thought's tokens.
 std::int64_t learn_of_thought(std::string_view content, const VisibleText& speech, bool cut, Job& job,
                               Dialect& dialect) {
-  const Completion& completion = job.attempt->exchange->reader().completion();
+  const Response& response = job.attempt->exchange->reader().response();
   const Prompt& sent = job.attempt->prompt;
   if (speech.unopened_thought) dialect.unopened_thoughts = true;
-  const ThoughtSize thought = thought_size(completion, content, speech);
+  const ThoughtSize thought = thought_size(response, content, speech);
   // A high bill alone is taken for thinking only once a reply has suffered from it.
   if (thought.tokens == 0 || (thought.inferred && !cut && sent.thinking_tokens == 0)) return 0;
   job.cost.thinking_tokens += thought.tokens;
-  if (completion.output_tokens > sent.output_limit * 9 / 8) dialect.overruns_limit = true;
+  if (response.output_tokens > sent.output_limit * 9 / 8) dialect.overruns_limit = true;
   if (!cut && !speech.unclosed_thought) dialect.thinking.finished(job.request.purpose, thought.tokens);
   return thought.tokens;
 }
 
 Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
-  const Completion& completion = job.attempt->exchange->reader().completion();
+  const Response& response = job.attempt->exchange->reader().response();
   dialect.has_answered = true;
-  const std::string content = unshelter(completion.content);
+  const std::string& content = response.content;
   const VisibleText speech = without_thoughts(content, false);
-  Completion reply{.text = speech.text, .cut = completion.cut() && speech.tail_bytes == 0};
-  if (reply.text.empty() && completion.called_tools) {
+  Completion reply{.text = speech.text, .cut = response.cut() && speech.tail_bytes == 0};
+  if (reply.text.empty() && response.called_tools) {
     return failed(FailureKind::bad_reply, "the model called a tool and said nothing");
   }
   // In JSON mode, some models write blanks until the limit.
@@ -214,15 +214,15 @@ Verdict judge_content(Job& job, Dialect& dialect, const Endpoint& endpoint) {
 
 void relay_stream(Job& job) {
   Attempt& attempt = *job.attempt;
-  const Completion& completion = attempt.exchange->reader().completion();
-  if (!job.request.on_delta || !completion.streamed || completion.refused) return;
-  if (std::exchange(attempt.relayed_bytes, completion.content.size()) == completion.content.size()) return;
-  const VisibleText speech = without_thoughts(unshelter(completion.content), true);
+  const Response& response = attempt.exchange->reader().response();
+  if (!job.request.on_delta || !response.streamed || response.refused) return;
+  if (std::exchange(attempt.relayed_bytes, response.content.size()) == response.content.size()) return;
+  const VisibleText speech = without_thoughts(response.content, true);
   if (speech.closed_thought || !attempt.dialect.unopened_thoughts) relay(job, speech.text);
 }
 
 Verdict judge(Job& job, Dialect& dialect, const Endpoint& endpoint) {
-  if (job.attempt->exchange->reader().completion().refused) {
+  if (job.attempt->exchange->reader().response().refused) {
     return failed(FailureKind::refused, "the model or its content filter declined to answer");
   }
   std::optional<Verdict> undelivered = judge_delivery(job, dialect, endpoint);
