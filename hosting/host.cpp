@@ -31,6 +31,8 @@ Result<std::unique_ptr<Host>> Host::open(Setup setup) {
       .map([&] { return std::move(host); });
 }
 
+Host::Host(Setup setup) : setup_(std::move(setup)) {}
+
 Host::~Host() {
   matches_.reset();
   if (world_) world_->close();

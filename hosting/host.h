@@ -49,7 +49,7 @@ class Host {
   std::mutex reloading;  // Held while the world's files are read, which is done outside its lock.
 
  private:
-  explicit Host(Setup setup) : setup_(std::move(setup)) {}
+  explicit Host(Setup setup);
 
   Result<void> open_store();
   Result<void> connect_model();

@@ -25,8 +25,8 @@ bool TownDiff::keeps_behavior(const Npc& was, const Npc& is) const {
   };
   if (was.is_placed() || is.is_placed()) return was.is_placed() == is.is_placed() && plain(was) == plain(is);
   const auto same_entry = [&](const RoutineEntry& a, const RoutineEntry& b) {
-    return std::tie(a.activity.time, a.activity.kind, a.activity.title, a.controller, a.fixed, a.when) ==
-               std::tie(b.activity.time, b.activity.kind, b.activity.title, b.controller, b.fixed, b.when) &&
+    return std::tie(a.activity.time, a.activity.kind, a.activity.title, a.days, a.fixed, a.when) ==
+               std::tie(b.activity.time, b.activity.kind, b.activity.title, b.days, b.fixed, b.when) &&
            location(a.activity.location) == b.activity.location;
   };
   const auto& maps_were = before_.range_of(was).maps.only;

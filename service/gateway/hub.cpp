@@ -8,7 +8,6 @@
 namespace world_npc::gateway {
 namespace {
 
-using id_in;
 using auth::Role;
 using runtime::Published;
 

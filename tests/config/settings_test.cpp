@@ -92,8 +92,12 @@ TEST(Settings, DevelopmentIsTheDefaultOnlyOnLoopbackWithNoKey) {
 }
 
 TEST(Settings, ProductionRefusesDevelopmentAidsAndNeedsAKey) {
-  EXPECT_EQ(check_for_serving({.time_scale = 2, .start_time = "2026-01-01", .env = "production"}).size(), 3U);
-  EXPECT_EQ(check_for_serving({.time_scale = 2, .start_time = "2026-01-01"}).size(), 0U);
+  Settings settings;
+  settings.time_scale = 2;
+  settings.start_time = "2026-01-01";
+  EXPECT_EQ(check_for_serving(settings).size(), 0U);
+  settings.env = "production";
+  EXPECT_EQ(check_for_serving(settings).size(), 3U);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ void world_npc::fuzz::try_input(std::string_view bytes) {
     model::ReplyReader reader;
     for (std::size_t at = 0; at < bytes.size(); at += size) reader.feed(bytes.substr(at, size));
     reader.finish();
-    const model::Completion& read = reader.completion();
+    const model::Response& read = reader.response();
     return std::tuple(read.content, read.reasoning, read.finish_reason, read.input_tokens, read.done,
                       read.error.dump());
   };

@@ -1,3 +1,4 @@
+#include <regex>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -36,6 +37,17 @@ TEST(WorldSchema, HasEveryKeyOfTheStrings) {
   };
   EXPECT_EQ(keys(Json::parse(document("world.schema.json")).value()["properties"]["strings"]["properties"]),
             keys(Json::parse(read_bytes("language/strings/en.json")).value()));
+}
+
+TEST(Docs, NameEveryKindOfRecord) {
+  const std::string page = read_bytes("docs/state-format.md");
+  const std::string header = read_bytes("executor/records.h");
+  const std::string kinds = header.substr(0, header.find("}  // namespace kind"));
+  const std::regex kind(R"re(= "(\w+)")re");
+  int found = 0;
+  for (std::sregex_iterator at(kinds.begin(), kinds.end(), kind), end; at != end; ++at, ++found)
+    EXPECT_THAT(page, testing::HasSubstr("| `" + at->str(1) + "` |"));
+  EXPECT_GT(found, 0);
 }
 
 TEST(Docs, NameEverySetting) {

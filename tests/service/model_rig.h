@@ -11,6 +11,7 @@
 
 #include "hosting/host.h"
 #include "model/client.h"
+#include "service/wire/reply.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/stand_in_model.h"
 #include "tests/support/towns.h"

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/random.h"
 #include "runtime/recording/replay.h"
+#include "service/wire/events.h"
 #include "tests/simulation/secrets.h"
 #include "tests/simulation/stand.h"
 #include "tests/support/event_follower.h"
@@ -46,7 +47,7 @@ class Simulation {
     stand_.stop();
     std::vector<std::string> replayed;
     const Diagnostics problems = recording::replay(
-        settings_.record, [&](std::string_view event) { return !replayed.emplace_back(event).empty(); });
+        settings_.record, wire::to_json, [&](std::string_view event) { return !replayed.emplace_back(event).empty(); });
     EXPECT_EQ(to_string(problems), "");
     EXPECT_TRUE(replayed == events_);
     return events_;

@@ -8,7 +8,7 @@
 namespace world_npc::simulation {
 namespace {
 
-void fail_to_write(storage::Tables& /*tables*/) { throw std::host_error("the disk has failed"); }
+void fail_to_write(storage::Tables& /*tables*/) { throw std::runtime_error("the disk has failed"); }
 
 }  // namespace
 
