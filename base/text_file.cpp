@@ -56,7 +56,7 @@ Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view 
   return fail(Diagnostic{.code = "encoding",
                          .file = std::string(file),
                          .line = is_valid_utf8(bytes) ? 0 : first_invalid_line(bytes),
-                         .message = "the file is neither UTF-8, nor UTF-16 with a byte-order mark",
+                         .message = "the file is not UTF-8, or UTF-16 with a byte-order mark",
                          .hint = "save it again with the encoding set to UTF-8"});
 }
 

@@ -62,6 +62,7 @@ int restore(const config::Settings& settings, const std::string& copy) {
   fmt::print("Restored {} to {}\n", copy, std::filesystem::absolute(state).string());
   if (restored->carried_over) {
     fmt::print("Token counts were carried over, and {} residents were erased again.\n", restored->erasures);
+    if (!restored->knows_all_spending) fmt::print("Some token counts were lost to damage.\n");
     if (!restored->knows_all_erasures)
       fmt::print("Some erasures may not be on record, for damage or from an earlier release. Send those again.\n");
   } else {

@@ -133,7 +133,10 @@ class Listener::Server final : public httplib::Server {
         write_reply(wire::Reply::refused(*fault), request, response);
         return HandlerResponse::Handled;
       }
-      if (has_body(request) && (request.method == "POST" || request.method == "PUT")) return HandlerResponse::Unhandled;
+      // The library reads a DELETE's body only by its length.
+      const bool takes_body = request.method == "POST" || request.method == "PUT" ||
+                              (request.method == "DELETE" && request.has_header("Content-Length"));
+      if (takes_body && has_body(request)) return HandlerResponse::Unhandled;
       answer(request, response, nullptr);
       return HandlerResponse::Handled;
     });
@@ -141,7 +144,7 @@ class Listener::Server final : public httplib::Server {
                                                       const httplib::ContentReader& reader) {
       answer(request, response, &reader);
     };
-    Post("/", with_body).Put("/", with_body);
+    Post("/", with_body).Put("/", with_body).Delete("/", with_body);
     set_error_handler(HandlerWithResponse([](const httplib::Request& request, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
       this_connection->must_close = true;

@@ -1,5 +1,7 @@
 #include "storage/sqlite/backup.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "storage/sqlite/draft.h"
@@ -59,14 +61,20 @@ bool carry_over(const fs::path& state, std::string_view world_id, Database& rest
   const Draft scratch(state);
   try {
     const auto lost = salvage(state, scratch.path(), {"records", "spending", "erasures"}, world_id);
-    outcome.knows_all_erasures &=
-        std::ranges::all_of(lost, [](const auto& line) { return line.starts_with("records"); });
+    const auto is_whole = [&](std::string_view table) {
+      return std::ranges::none_of(
+          lost, [&](const std::string& line) { return line.starts_with(table) || line.starts_with("the log"); });
+    };
+    outcome.knows_all_erasures &= is_whole("erasures");
+    outcome.knows_all_spending = is_whole("spending");
   } catch (const DatabaseError&) {
     return false;
   }
   const auto old_file = StateFile::open(scratch.path(), world_id);
   if (!old_file) return false;
   SqliteTables old((*old_file)->database());
+  if (!outcome.knows_all_spending && old.all_spending().empty() && old.erasures().empty() && old.records_of("").empty())
+    return false;
   SqliteTables tables(restored);
   restored.run("BEGIN IMMEDIATE");
   for (const Spending& spending : old.all_spending()) tables.put_spending(spending);

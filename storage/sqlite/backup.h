@@ -24,7 +24,8 @@ struct Restored {
   std::filesystem::path set_aside;  // Where the old state went. Empty if there was none.
   bool carried_over = false;        // Whether its erasures and spending could be read.
   bool knows_all_erasures = false;  // Not if some could not be, or were made under format 1, which kept no note.
-  std::int64_t erasures = 0;        // Those made again.
+  bool knows_all_spending = false;
+  std::int64_t erasures = 0;  // Those made again.
 };
 // Given the world's own records, old and restored, says what to write into the restored state.
 using CarryRecords =

@@ -35,7 +35,8 @@ Result<void> lock_first_byte(int descriptor) {
   return fail("is in use by another world-npc process; stop that one, or choose another file with --state");
 }
 
-Result<void> vet_header(int descriptor, std::uintmax_t file_bytes, bool has_log) {
+// Gives whether the file is shorter than its header says.
+Result<bool> vet_header(int descriptor, std::uintmax_t file_bytes, bool has_log) {
   std::array<char, 100> header{};
   if (pread(descriptor, header.data(), header.size(), 0) < 0) return fail("cannot be read: " + last_system_error());
   const auto number_at = [&](std::size_t at, std::size_t size) {
@@ -47,11 +48,12 @@ Result<void> vet_header(int descriptor, std::uintmax_t file_bytes, bool has_log)
   if (is_sqlite && file_bytes < header.size()) return fail(describe_damage("it is cut short"));
   if (!is_sqlite || number_at(kApplicationIdOffset, 4) != kApplicationId) return fail("is not a world-npc state file");
   // With a log, a short file may only be a checkpoint that a crash interrupted.
-  if (!has_log && file_bytes < number_at(16, 2) * number_at(28, 4)) return fail(describe_damage("it is cut short"));
-  return {};
+  const bool is_short = file_bytes < number_at(16, 2) * number_at(28, 4);
+  if (is_short && !has_log) return fail(describe_damage("it is cut short"));
+  return is_short;
 }
 
-Result<void> vet_contents(const fs::path& path, bool is_sealed, std::string_view world_id) try {
+Result<void> vet_contents(const fs::path& path, bool is_trusted, std::string_view world_id) try {
   Database database(path, Database::Mode::read_only_unshared);
   const std::int64_t format = database.integer("PRAGMA user_version");
   if (format > kFormat) {
@@ -65,8 +67,8 @@ Result<void> vet_contents(const fs::path& path, bool is_sealed, std::string_view
                             world_id));
   }
   if (auto belongs = check_log_belongs(path, database); !belongs) return belongs;
-  // Either would otherwise seal damage in.
-  if (!is_sealed || format < kFormat) check_whole(database);
+  // Rewriting such a file would seal damage in.
+  if (!is_trusted || format < kFormat) check_whole(database);
   return {};
 } catch (const DatabaseUnavailable& error) {
   return fail(fmt::format("cannot be read: {}", error.what()));
@@ -77,9 +79,11 @@ Result<void> vet_contents(const fs::path& path, bool is_sealed, std::string_view
 Result<void> vet(int descriptor, const fs::path& path, bool is_sealed, std::string_view world_id) {
   const std::uintmax_t file_bytes = fs::file_size(path);
   if (file_bytes == 0) return has_log(path) ? fail(describe_damage("it is cut short")) : Result<void>();
-  return vet_header(descriptor, file_bytes, has_log(path))
-      .and_then([&] { return check_log_is_whole(path).map_error(describe_damage); })
-      .and_then([&] { return vet_contents(path, is_sealed, world_id); });
+  const auto is_short = vet_header(descriptor, file_bytes, has_log(path));
+  if (!is_short) return fail(is_short.error());
+  return check_log_is_whole(path).map_error(describe_damage).and_then([&] {
+    return vet_contents(path, is_sealed && !*is_short, world_id);
+  });
 }
 
 }  // namespace

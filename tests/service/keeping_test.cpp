@@ -33,7 +33,8 @@ TEST_F(Keeping, AKeptEventIsServedForThirtyDaysAndAReaderIsToldOfWhatItMissed) {
   steady_ms += 30 * kMsPerDay - 1;
   EXPECT_EQ(call("GET", "/events?kept=true&after=" + cursor)["events"].size(), 1);
   steady_ms += 2;
-  pick(1, 2);
+  press();
+  pick(1, 1);
   EXPECT_EQ(call("GET", "/events?kept=true&after=" + cursor)["error"]["code"].text(), "cursor_expired");
   EXPECT_EQ(call("GET", "/events?kept=true&after=0")["events"].size(), 1);
 }

@@ -46,6 +46,11 @@ class RequestIds(WithExamples):
             service.post("/residents/kim/account", {"credits": 1})
         self.assertEqual(service.get("/residents/kim/account")["credits"], 507)
 
+    def test_the_body_of_a_delete_is_not_ignored(self):
+        answer = self.serve().call("DELETE", "/residents/kim/memory", {"scope": "all"})
+        self.assertEqual(answer.status, 400)
+        self.assertIn('no field \\"scope\\"', answer.text)
+
     def test_a_pick_that_only_raises_an_event_is_made_once_though_its_resident_erases_their_talk(self):
         shop = self.folder / "baker.json"
         shop.write_text(shop.read_text().replace('"credits -= price", "goods.bun += 1", ', ""))
