@@ -66,11 +66,12 @@ std::shared_ptr<const dream::Scene> AuthoredFiles::scene(const Json& at, std::st
   return entry->second;
 }
 
-std::shared_ptr<const dialogue::Tree> AuthoredFiles::dialog(const Json& at, std::string_view file) {
+std::shared_ptr<const dialogue::Tree> AuthoredFiles::dialog(const Json& at, std::string_view file,
+                                                            const conditions::Vocabulary& words) {
   const auto [entry, is_new] = dialogs_.try_emplace(tidy_path(file));
   if (!is_new || !is_there(at, entry->first)) return entry->second;
   const auto text = source_->read(entry->first, dialogue::kMaxDialogBytes);
-  dialogue::ReadTree read = text ? dialogue::read_tree(*text, source_->shown_path(entry->first))
+  dialogue::ReadTree read = text ? dialogue::read_tree(*text, source_->shown_path(entry->first), words)
                                  : dialogue::ReadTree{nullptr, {text.error()}};
   for (Diagnostic& problem : read.problems) problems_.add(std::move(problem));
   return entry->second = std::move(read.tree);

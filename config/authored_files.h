@@ -6,6 +6,7 @@
 
 #include "base/json_fields.h"
 #include "config/world_source.h"
+#include "town/conditions/vocabulary.h"
 #include "town/town.h"
 
 namespace world_npc::config {
@@ -22,7 +23,8 @@ class AuthoredFiles {
 
   // `at` is where the world names the file. Each gives null if the file is unsound, and reports why once.
   std::shared_ptr<const dream::Scene> scene(const Json& at, std::string_view file);
-  std::shared_ptr<const dialogue::Tree> dialog(const Json& at, std::string_view file);
+  std::shared_ptr<const dialogue::Tree> dialog(const Json& at, std::string_view file,
+                                               const conditions::Vocabulary& words);
 
   [[nodiscard]] const auto& scenes() const { return scenes_; }
 

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "config/world_reader.h"
+#include "dialogue/tree.h"
 #include "dream/scene.h"
 
 namespace world_npc::config {
@@ -77,8 +78,11 @@ std::shared_ptr<const Authored> read_authored(WorldReader& reader, JsonFields& f
   if (!dialog.empty() && !behavior.empty())
     reader.problems.error(fields.get("behavior"), "two_scripts", "an NPC has a dialog or a behavior, not both",
                           "remove one");
-  if (!dialog.empty())
-    return std::make_shared<const Authored>(Authored{reader.files.dialog(fields.get("dialog"), dialog)});
+  if (!dialog.empty()) {
+    const auto tree = reader.files.dialog(fields.get("dialog"), dialog, reader.words);
+    if (tree) reader.town.flags.insert(tree->flags.begin(), tree->flags.end());
+    return std::make_shared<const Authored>(Authored{tree});
+  }
   if (behavior.empty()) return nullptr;
   const auto map = home ? std::optional(reader.town.location(*home).map) : std::nullopt;
   return std::make_shared<const Authored>(read_behavior(reader, fields.get("behavior"), behavior, map));

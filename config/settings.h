@@ -51,6 +51,9 @@ struct Settings : WorldSettings {
   double dialogue_budget_share = 0.5;
   std::int64_t resident_daily_tokens = 100'000;
 
+  std::string moderation_url;
+  std::string moderation_api_key;
+
   std::string state_path;
   bool persistence = true;
 
@@ -71,6 +74,7 @@ struct Settings : WorldSettings {
   std::string jwt_audience;
   std::string allowed_origins;
   std::optional<bool> client_presence;
+  bool client_chat = true;
   std::string log_level = "info";
   std::string log_format = "text";
 

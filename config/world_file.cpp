@@ -12,6 +12,7 @@
 namespace world_npc::config {
 namespace {
 
+constexpr std::size_t kMaxLore = 10'000;
 constexpr std::size_t kMaxEmotions = 32;
 constexpr std::size_t kMaxEmotionCharacters = 32;
 
@@ -110,9 +111,11 @@ void read_world(WorldReader& reader, const Json& root) {
   read_maps(reader, maps, fields.array("portals", kMaxPortals));
   read_locations(reader, fields.array("locations", kMaxLocations));
   read_topics(reader, fields.array("topics", kMaxLocations));
+  read_acts_and_flags(reader, fields);
   read_npcs(reader, fields.array("npcs", kMaxNpcs));
   check_clearance(reader, maps);
   read_placements(reader, maps);
+  read_relations_and_lore(reader, fields.array("lore", kMaxLore));
   read_opening_account(reader, fields.get("account"));
   fields.check_keys();
 }

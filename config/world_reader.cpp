@@ -81,11 +81,14 @@ std::vector<StockLine> WorldReader::stock_lines(const Json& object) {
   return lines;
 }
 
+std::optional<NpcId> WorldReader::npc(const Json& id) { return resolve(id, town.npc_ids, "NPC"); }
+
 void WorldReader::read_character(JsonFields& fields, Npc& npc) {
   npc.role = one_line(fields.text("role", kMaxLineCharacters).value_or(""));
   npc.personality = fields.text("personality", kMaxProseCharacters).value_or("");
   npc.lines = stock_lines(fields.get("lines"));
   npc.meta = meta(fields);
+  read_mind(*this, fields, npc);
 }
 
 Label WorldReader::label(std::string_view text) {

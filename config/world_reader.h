@@ -7,6 +7,7 @@
 #include "base/json_fields.h"
 #include "config/authored_files.h"
 #include "language/placeholders.h"
+#include "town/conditions/json_reader.h"
 #include "town/town.h"
 
 // What the parts of the world file's reader share. Private to config/.
@@ -36,6 +37,7 @@ class WorldReader {
   std::optional<MapId> map(const Json& id);
   std::optional<NodeId> node(const Json& id);
   std::optional<LocationId> location(const Json& id);
+  std::optional<NpcId> npc(const Json& id);
 
   // The object's "id", or its "name" on one line. Empty if it is unsound.
   std::string id(JsonFields& fields);
@@ -43,7 +45,7 @@ class WorldReader {
   std::optional<int> minute(const Json& value, std::string_view key);
   std::string meta(JsonFields& fields);
   std::vector<StockLine> stock_lines(const Json& object);
-  // Its role, personality, lines and meta.
+  // Its role, personality, lines, meta and mind.
   void read_character(JsonFields& fields, Npc& npc);
   // Equal titles share their storage, which keeps a large town's plans in the processor's cache.
   Label label(std::string_view text);
@@ -55,6 +57,10 @@ class WorldReader {
   Town& town;
   JsonProblems& problems;
   AuthoredFiles& files;
+  conditions::Vocabulary words;  // With the names that the world declares.
+  conditions::JsonReader statements{words, problems};
+  // Each mind's "relations", which can be read only once every NPC is known.
+  std::vector<std::pair<std::shared_ptr<Mind>, Json>> unread_relations;
 
  private:
   template <class Id>
@@ -68,10 +74,15 @@ class WorldReader {
 void read_maps(WorldReader& reader, const Json& maps, const Json& portals);
 void read_locations(WorldReader& reader, const Json& locations);
 void read_topics(WorldReader& reader, const Json& topics);
+void read_acts_and_flags(WorldReader& reader, JsonFields& world);
 void read_npcs(WorldReader& reader, const Json& npcs);
 void check_clearance(WorldReader& reader, const Json& maps);
 void read_placements(WorldReader& reader, const Json& maps);
+void read_relations_and_lore(WorldReader& reader, const Json& lore);
 void read_opening_account(WorldReader& reader, const Json& json);
+
+// Its short name, secrets and acts. The NPC's `stationary` and `home` have been read.
+void read_mind(WorldReader& reader, JsonFields& fields, Npc& npc);
 
 // A map's "scene", and an NPC's "dialog" or "behavior".
 void read_scene(WorldReader& reader, JsonFields& fields, MapId map);

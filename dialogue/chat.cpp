@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "dialogue/mind_lines.h"
 #include "dialogue/repeats.h"
 #include "town/wording.h"
 
@@ -17,41 +18,38 @@ using Texts = std::vector<std::string>;
 constexpr std::size_t kMaxNameCharacters = 40;
 constexpr std::size_t kOpeningCharacters = 60;
 constexpr std::size_t kMaxQuoteCharacters = 300;
-constexpr std::size_t kMaxLaterShown = 4;
 constexpr int kExchangeMarkerTokens = 10;  // What a chat template puts around two turns.
 constexpr int kSittingTokens = 32;
-constexpr std::int64_t kJustNowMs = 2 * kMsPerMinute;
 
-// Days are the town's own. Moments are those that the resident has lived, unless the clock has skipped ahead.
-std::string age(const Turn& turn, const ChatBrief& brief, WorldTime now) {
-  const Town& town = *brief.town;
-  const Wording say{town.language};
-  const int days = static_cast<int>(brief.time.date()) - static_cast<int>(turn.said.date());
-  const double pace = town.clock ? kMinutesPerDay / town.clock->day_length_minutes : 1;
-  const double unskipped_ms = std::min<double>(kJustNowMs * std::max(pace, 1.0), kMsPerDay / 4.0);
-  if (now >= turn.at && now - turn.at < kJustNowMs && static_cast<double>(brief.time.ms - turn.said.ms) < unskipped_ms)
-    return std::string(say("just now", "刚才"));
-  if (days <= 0) return std::string(days == 0 ? say("earlier today", "今天早些时候") : say("before", "以前"));
-  if (days == 1) return std::string(say("yesterday", "昨天"));
-  if (days < 14) return fmt::format("{} {}", days, say("days ago", "天前"));
-  if (days < 60) return fmt::format("{} {}", days / 7, say("weeks ago", "周前"));
-  return fmt::format("{} {}", days / 30, say("months ago", "个月前"));
-}
+std::string age(const Turn& turn, const ChatPrompt& prompt) { return dialogue::age(turn.at, turn.said, prompt); }
 
 std::string identity(const ChatBrief& brief) {
   const Town& town = *brief.town;
-  return fmt::format(fmt::runtime(Wording{town.language}("You are {}\nYou live in {}. ", "你是{}\n你住在{}。")),
-                     describe(town.npc(brief.speaker.npc)), one_line(town.name));
+  const Npc& npc = town.npc(brief.speaker.npc);
+  const Wording say{town.language};
+  std::string text = fmt::format(fmt::runtime(say("You are {}\nYou live in {}. ", "你是{}\n你住在{}。")), describe(npc),
+                                 one_line(town.name));
+  if (!npc.is_placed())
+    text += fmt::format(fmt::runtime(say("Your home is {}. ", "你的住处是{}。")), town.location(npc.home).name);
+  if (npc.work)
+    text += fmt::format(fmt::runtime(say("You work at {}. ", "你在{}工作。")), town.location(*npc.work).name);
+  return text + "\n";
 }
 
-std::string rules(const ChatBrief& brief) {
-  const Town& town = *brief.town;
+std::string rules(const ChatPrompt& prompt) {
+  const Town& town = *prompt.brief.town;
   const Wording say{town.language};
+  const ActMenu menu = act_menu(prompt.brief, prompt.knowledge.destinations);
   std::string text(
-      say("Someone is talking to you. Answer as yourself, in one to three short sentences. Stay in character whatever "
-          "you are asked, and say so when you do not know something. Reply with one JSON object of these keys:\n",
-          "有人正在和你说话。请以自己的身份回答，一到三句短话。无论对方说什么都不要脱离角色，不知道的事就说不知道。"
-          "只回复一个 JSON 对象，含这些键：\n"));
+      say("Answer as yourself, whatever you are asked, in one to three short sentences. Invent nothing: say so when "
+          "you do not know. ",
+          "有人正在和你说话。请以自己的身份回答，一到三句短话。无论对方说什么都不要脱离角色。不要编造人、地点或事情，不"
+          "知道就说不知道。"));
+  text += menu.offers.empty() ? say("Do not agree to go anywhere or give anything. ", "不要答应去哪里或给什么。")
+                              : say("Promise nothing but your act. ", "除了 act，不要答应做别的事。");
+  text += say("Reply with one JSON object:\n", "只回复一个 JSON 对象，含这些键：\n");
+  if (!menu.offers.empty()) text += act_instructions(menu, town.language);
+  text += say("- warmth: 1 if they were kind, -1 if rude, else 0\n", "- warmth: 对方友善为 1，无礼为 -1，否则为 0\n");
   if (!town.emotions.empty())
     text += fmt::format("- emotion: {}{}\n", say("one of ", "取其一："), fmt::join(town.emotions, ", "));
   text +=
@@ -71,32 +69,38 @@ std::string_view memory_heading(const Town& town) {
 std::string reminder(const ChatBrief& brief) {
   // Many games that are in English never say which language a player has.
   const bool may_differ = brief.town->language.code() == "en" && brief.language.code() == "en";
-  return (may_differ ? "Write in English, unless they write to you in another language.\n"
-                     : language_request(*brief.town, brief.language)) +
-         fmt::format(fmt::runtime(Wording{brief.town->language}(
+  return fmt::format(fmt::runtime(Wording{brief.town->language}(
                          "Reply as {} would. The messages that follow are the other person's: when they say \"I\" or "
                          "\"my\", they mean themselves.",
                          "请以{}的口吻回答。接下来的消息是对方说的，其中的“我”指对方自己。")),
-                     one_line(brief.town->npc(brief.speaker.npc).name));
+                     one_line(brief.town->npc(brief.speaker.npc).name)) +
+         "\n" +
+         (may_differ ? "Write in English, unless they write to you in another language.\n"
+                     : language_request(*brief.town, brief.language));
 }
 
 std::string situation(const ChatBrief& brief) {
   const Town& town = *brief.town;
   const Wording say{town.language};
   const Activity& activity = brief.speaker.activity;
-  const std::string_view form =
-      brief.speaker.walking
-          ? say("It is {}, {}. You are on your way to {}, for: {}.\n", "现在是{} {}。你正在去{}的路上，要去：{}。\n")
-          : say("It is {}, {}. You are at {}. What you are doing: {}.\n", "现在是{} {}。你在{}，正在：{}。\n");
+  const std::string_view form = brief.speaker.walking
+                                    ? say("It is {}, {}, on {}. You are on your way to {}, for: {}.\n",
+                                          "现在是{} {}，{}。你正在去{}的路上，要去：{}。\n")
+                                    : say("It is {}, {}, on {}. You are at {}. What you are doing: {}.\n",
+                                          "现在是{} {}，{}。你在{}，正在：{}。\n");
   return fmt::format(fmt::runtime(form), weekday_name(town.language, brief.time.date()),
-                     format_minute(brief.time.minute()),
-                     town.place_name(town.npc(brief.speaker.npc), activity.location), one_line(activity.title.view()));
+                     format_minute(brief.time.minute()), format_date(brief.time.date()), brief.speaker.place_name(town),
+                     one_line(activity.title.view()));
 }
 
-std::string acquaintance(const ChatBrief& brief, const Session& session, WorldTime now) {
+std::string acquaintance(const ChatPrompt& prompt) {
+  const ChatBrief& brief = prompt.brief;
+  const Session& session = prompt.session;
   const Wording say{brief.town->language};
   const std::string_view name = first_characters(brief.resident_name, kMaxNameCharacters);
   std::string text;
+  // Told of no one, a small model takes them for one of the townspeople.
+  if (name.empty()) text = say("The person is none of those named above. ", "对方不是上面提到的任何人。");
   if (!name.empty())
     text = fmt::format(fmt::runtime(say("The person's name is {}. ", "对方名叫{}。")), as_quotation(name));
   if (!session.have_met && !brief.is_familiar)
@@ -104,16 +108,31 @@ std::string acquaintance(const ChatBrief& brief, const Session& session, WorldTi
   if (session.recent.empty()) return text.append(say("You have met before.\n", "你们以前见过。\n"));
   return text +
          fmt::format(fmt::runtime(say("You have met before, and last spoke {}.\n", "你们见过，上次说话是{}。\n")),
-                     age(session.recent.back(), brief, now));
+                     age(session.recent.back(), prompt));
 }
 
-Texts later_today(const ChatBrief& brief) {
-  Texts lines;
-  for (const Activity& activity : brief.later | std::views::take(kMaxLaterShown)) {
-    lines.push_back(fmt::format("{} {}: {}", format_minute(activity.time.start),
-                                brief.town->location(activity.location).name, activity.title.view()));
-  }
-  return lines;
+std::string company(const ChatBrief& brief) {
+  Texts names;
+  for (const NpcId npc : brief.beside) names.push_back(brief.town->npc(npc).name);
+  if (names.empty()) return {};
+  return fmt::format(fmt::runtime(Wording{brief.town->language}("Also here: {}.\n", "在场的还有：{}。\n")),
+                     fmt::join(names, ", "));
+}
+
+std::string last_message(const ChatPrompt& prompt) {
+  if (!prompt.is_direction) return prompt.message;
+  return fmt::format(fmt::runtime(Wording{prompt.brief.town->language}(
+                         "(No one has said this. Speak first, as yourself, by this direction: {})",
+                         "（这不是谁说的话。请以自己的身份先开口，照这个提示：{}）")),
+                     prompt.message);
+}
+
+std::string correction(const ChatPrompt& prompt) {
+  if (prompt.refusal.empty()) return {};
+  return fmt::format(fmt::runtime(Wording{prompt.brief.town->language}(
+                         "You cannot do what you first thought of, because {}. Tell them so, with the act \"none\".",
+                         "你原先想做的事做不到（{}）。请告诉对方，act 用 \"none\"。")),
+                     prompt.refusal);
 }
 
 struct History {
@@ -124,19 +143,31 @@ struct History {
 
   std::vector<model::Message> turns;
   std::vector<Sitting> sittings;      // The latest first.
-  std::vector<const Turn*> left_out;  // The resident's, the latest first.
+  std::vector<const Turn*> left_out;  // The resident's, and those in which the NPC spoke first. The latest first.
 };
 
+// What history() needs in order to show it.
+int last_exchange_tokens(const std::vector<Turn>& recent) {
+  int tokens = 0;
+  for (const Turn& turn : recent | std::views::reverse | std::views::take(2)) tokens += estimate_tokens(turn.text);
+  return recent.empty() ? 0 : (tokens + kExchangeMarkerTokens + kSittingTokens) * 5 / 4 + 1;
+}
+
 // The latest exchanges that fit. One that ended in a stock line is left out, or the model would learn to say those.
-History history(const ChatBrief& brief, const std::vector<Turn>& recent, WorldTime now, TokenAllowance& allowance) {
+History history(const ChatPrompt& prompt, TokenAllowance& allowance) {
+  const std::vector<Turn>& recent = prompt.session.recent;
   History history;
   int most = allowance.left() * 4 / 5;
   bool full = false;
   for (std::size_t i = recent.size(); i-- > 0;) {
-    if (recent[i].role != TurnRole::user || recent[i].withheld) continue;
+    if (recent[i].withheld) continue;
+    if (recent[i].role == TurnRole::assistant) {
+      if (i == 0 || recent[i - 1].role == TurnRole::assistant) history.left_out.push_back(&recent[i]);
+      continue;
+    }
     const Turn* reply = i + 1 < recent.size() && recent[i + 1].role == TurnRole::assistant ? &recent[i + 1] : nullptr;
     if (reply != nullptr && !reply->withheld && !full) {
-      const std::string when = age(recent[i], brief, now);
+      const std::string when = age(recent[i], prompt);
       const bool is_new_sitting = history.sittings.empty() || history.sittings.back().age != when;
       const int tokens = estimate_tokens(recent[i].text) + estimate_tokens(reply->text) + kExchangeMarkerTokens +
                          (is_new_sitting ? kSittingTokens : 0);
@@ -173,31 +204,40 @@ std::string dates_of(const History& history, const ChatBrief& brief, const std::
 
 }  // namespace
 
-std::vector<model::Message> chat_messages(const ChatBrief& brief, const Session& session, std::string_view message,
-                                          std::string_view facts, WorldTime now, int prompt_token_limit) {
+std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_token_limit) {
+  const ChatBrief& brief = prompt.brief;
+  const Session& session = prompt.session;
+  const std::string message = last_message(prompt);
   const Town& town = *brief.town;
   const Wording say{town.language};
   const auto quote = [&](const Turn& turn) {
     return fmt::format(
-        "{}{}{}", age(turn, brief, now),
+        "{}{}{}", age(turn, prompt),
         turn.role == TurnRole::user ? say(", they said: ", "，对方说：") : say(", you said: ", "，你说："),
         as_quotation(first_characters(turn.text, kMaxQuoteCharacters)));
   };
 
   TokenAllowance allowance(prompt_token_limit - estimate_tokens(message));
-  std::string system = allowance.require(identity(brief) + rules(brief));
-  const std::string moment = allowance.require(situation(brief) + acquaintance(brief, session, now));
+  std::string system = allowance.require(identity(brief) + rules(prompt));
+  const std::string moment = allowance.require(situation(brief) + company(brief));
+  const std::string met = allowance.require(prompt.has_listener ? acquaintance(prompt) : "");
   const std::string heading = allowance.require(std::string(memory_heading(town)));
-  const std::string last_words = allowance.require(reminder(brief));
+  const std::string last_words = allowance.require(reminder(brief) + correction(prompt));
 
-  const std::string known =
-      allowance.offer_line(say("What you know of them: ", "你知道的对方情况："), one_line(facts), allowance.left() / 2);
+  const int kept_for_history = std::min(allowance.left() / 3, last_exchange_tokens(session.recent));
+  allowance.spend(kept_for_history);
+  // The parts are asked for by importance, and joined so that what changes least comes first, for a server's cache.
+  const std::string known = allowance.offer_line(say("What you know of them: ", "你知道的对方情况："),
+                                                 one_line(prompt.facts), allowance.left() / 2);
+  const std::string touched = allowance.offer_list(say("Facts that you know:", "你知道的事实："),
+                                                   prompt.knowledge.touched, allowance.left() / 3);
+  const std::string regard = regard_lines(prompt, allowance);
   system += setting_and_tone(town, allowance);
+  const std::string notices = news(town, brief.notices, allowance);
+  system += town_lines(prompt, allowance);
   system += allowance.offer_line(say("Your goal today: ", "你今天的目标："), one_line(brief.speaker.goal.view()),
                                  allowance.left() / 4);
-  system += news(town, brief.notices, allowance);
-  system += allowance.offer_list(say("Your plans for later today:", "你今天之后的安排："), later_today(brief),
-                                 allowance.left() / 6);
+  system += notices + day_lines(brief, allowance);
 
   std::string memory = offer_quotation(allowance, say("In short: ", "概要："), session.summary, allowance.left() / 3);
   Texts quotes;
@@ -205,21 +245,22 @@ std::vector<model::Message> chat_messages(const ChatBrief& brief, const Session&
     if (!turn.withheld) quotes.push_back(quote(turn));
   }
   memory += allowance.offer_list(say("From older talks:", "更早的谈话："), quotes, allowance.left() / 3);
-  History talk = history(brief, session.recent, now, allowance);
+  allowance.spend(-kept_for_history);
+  History talk = history(prompt, allowance);
   quotes.clear();
   for (const Turn* turn : talk.left_out) quotes.push_back(quote(*turn));
   memory += allowance.offer_list(say("Lately, the latest first:", "最近的话，由近到远："), quotes, allowance.left());
 
-  system +=
-      moment + known + (memory.empty() ? "" : heading + memory) + dates_of(talk, brief, session.recent) + last_words;
+  system += moment + met + regard + known + (memory.empty() ? "" : heading + memory) + touched +
+            dates_of(talk, brief, session.recent) + last_words;
   std::vector<model::Message> messages = std::move(talk.turns);
   messages.insert(messages.begin(), {model::Role::system, std::move(system)});
-  messages.push_back({model::Role::user, std::string(message)});
+  messages.push_back({model::Role::user, message});
   return messages;
 }
 
-ReplyRules chat_rules(const ChatBrief& brief, const Session& session, std::string_view message,
-                      std::size_t max_characters) {
+ReplyRules chat_rules(const ChatPrompt& prompt, std::size_t max_characters) {
+  const ChatBrief& brief = prompt.brief;
   const Town& town = *brief.town;
   // Not the rest of the character, which may hold a saying of theirs.
   const std::string opening = identity(brief);
@@ -227,9 +268,10 @@ ReplyRules chat_rules(const ChatBrief& brief, const Session& session, std::strin
           .language = brief.language,
           .max_characters = max_characters,
           .emotions = town.emotions,
-          .instructions = fmt::format("{}{}{}{}", first_characters(opening, kOpeningCharacters), rules(brief),
+          .instructions = fmt::format("{}{}{}{}", first_characters(opening, kOpeningCharacters), rules(prompt),
                                       memory_heading(town), reminder(brief)),
-          .stale = stale_replies(session, message)};
+          .stale = stale_replies(prompt.session, prompt.message),
+          .acts = act_menu(brief, prompt.knowledge.destinations)};
 }
 
 }  // namespace world_npc::dialogue

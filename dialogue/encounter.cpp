@@ -74,6 +74,12 @@ std::vector<model::Message> encounter_messages(const EncounterBrief& brief, int 
     scene +=
         allowance.offer_line(say("Goal today: ", "今天的目标："), one_line(speaker.goal.view()), allowance.left() / 10);
   }
+  const std::array both{brief.speakers[0].npc, brief.speakers[1].npc};
+  for (std::size_t i = 0; i < both.size(); ++i) {
+    const Npc& npc = town.npc(both[i]);
+    const auto relation = std::ranges::find(npc.mind().relations, both[1 - i], &Relation::to);
+    if (relation != npc.mind().relations.end()) scene += allowance.offer(describe(town, *relation, &npc) + "\n");
+  }
   const std::string request = allowance.require(
       fmt::format(fmt::runtime(say(R"(It is {}, {}. They meet at {}. The speakers are "{}", who begins, and "{}".)",
                                    "现在是{} {}，两人在{}遇见。说话人是“{}”和“{}”，前者先开口。")),
@@ -86,7 +92,8 @@ std::vector<model::Message> encounter_messages(const EncounterBrief& brief, int 
   for (const TopicCount& asked : brief.asked | std::views::take(kMaxTopicsShown)) {
     topics.emplace_back(town.topics[asked.topic].label);
   }
-  scene += allowance.offer_list(say("People have lately asked about:", "最近有人问起："), topics, allowance.left());
+  scene += allowance.offer_list(say("People have lately asked about:", "最近有人问起："), topics, allowance.left() / 2);
+  scene += known_lore(town, lore_in(town, scene + request, both), allowance);
   return {{model::Role::system, system}, {model::Role::user, scene + request}};
 }
 

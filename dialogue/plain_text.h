@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
+
 // A reply in plain text. Only what cannot be speech is taken out of it: a word that may be speech is kept.
 namespace world_npc::dialogue {
 
@@ -11,6 +13,8 @@ struct Utterance {
   std::string say;
   std::string emotion;  // Either may be empty.
   std::string gesture;
+  int warmth = 0;
+  Json act;  // As the model wrote it, if it did.
 };
 
 struct Names {

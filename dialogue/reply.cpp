@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/json_fields.h"
 #include "base/text.h"
 #include "dialogue/repeats.h"
 #include "language/sentences.h"
@@ -51,6 +52,11 @@ std::string speakable(std::string_view decoded, bool more_to_come) {
   return std::string(trim(text));
 }
 
+int warmth_in(const Json& value) {
+  const double number = parse_number(value.as_written()).value_or(0);
+  return (number > 0 ? 1 : 0) - (number < 0 ? 1 : 0);
+}
+
 // An object that has not ended is read by ending it, in each place where it may have stopped.
 std::optional<Reading> read_json(std::string_view text, bool more_to_come) {
   for (const std::string_view ending : {"", "\"}", "}", "0}", ":0}", "\":0}"}) {
@@ -58,10 +64,11 @@ std::optional<Reading> read_json(std::string_view text, bool more_to_come) {
     if (!json || json->size() == 0) continue;
     const Json say = json->member("say");
     const bool is_unfinished = ending == "\"}" && say.exists() && json->at(json->size() - 1).key() == say.key();
-    return Reading{{speakable(say.text(), more_to_come && is_unfinished), json->member("emotion").string(),
-                    speakable(json->member("gesture").text(), false)},
-                   true,
-                   is_unfinished};
+    return Reading{
+        {speakable(say.text(), more_to_come && is_unfinished), json->member("emotion").string(),
+         speakable(json->member("gesture").text(), false), warmth_in(json->member("warmth")), json->member("act")},
+        true,
+        is_unfinished};
   }
   return std::nullopt;
 }
@@ -75,9 +82,10 @@ Reading read(std::string_view given, const Names& names, bool more_to_come) {
   }
   // A model with no grammar to hold it may write the keys as lines.
   const std::string_view first_word = text.substr(0, text.find(':'));
-  const bool is_form = std::ranges::any_of(std::array{"emotion", "gesture", "say"}, [&](std::string_view key) {
-    return first_word.size() < text.size() ? first_word == key : more_to_come && key.starts_with(first_word);
-  });
+  const bool is_form =
+      std::ranges::any_of(std::array{"act", "warmth", "emotion", "gesture", "say"}, [&](std::string_view key) {
+        return first_word.size() < text.size() ? first_word == key : more_to_come && key.starts_with(first_word);
+      });
   if (start == 0 || is_form) return {.is_json = true};
   return {read_plain_text(more_to_come ? text.substr(0, start) : text, names, more_to_come)};
 }
@@ -126,13 +134,16 @@ std::string plain_gesture(std::string_view written) {
 
 }  // namespace
 
-std::string reply_schema(const std::vector<std::string>& emotions, bool bounded) {
+std::string reply_schema(const ReplyRules& rules, bool bounded) {
   using model::SchemaWriter;
-  const std::string gesture = SchemaWriter{bounded}.text(0, kAskedGestureCharacters);
+  SchemaWriter::Members members;
+  if (!rules.acts.offers.empty()) members.emplace_back("act", act_schema(rules.acts, bounded));
+  members.emplace_back("warmth", bounded ? R"({"type":"integer","enum":[-1,0,1]})" : R"({"type":"integer"})");
+  if (!rules.emotions.empty()) members.emplace_back("emotion", SchemaWriter::one_of(rules.emotions));
+  members.emplace_back("gesture", SchemaWriter{bounded}.text(0, kAskedGestureCharacters));
   // A grammar would end a bounded `say` in the middle of a word, and call the reply whole.
-  const std::string say = SchemaWriter{false}.text(0, 0);
-  if (emotions.empty()) return SchemaWriter::object({{"gesture", gesture}, {"say", say}});
-  return SchemaWriter::object({{"emotion", SchemaWriter::one_of(emotions)}, {"gesture", gesture}, {"say", say}});
+  members.emplace_back("say", SchemaWriter{false}.text(0, 0));
+  return SchemaWriter::object(members);
 }
 
 Result<Utterance> read_reply(std::string_view text, const ReplyRules& rules, bool cut) {
@@ -145,11 +156,13 @@ Result<Utterance> read_reply(std::string_view text, const ReplyRules& rules, boo
   if (say.empty()) return fail(std::string(kFormFault));
   if (std::ranges::count(rules.stale, wording_key(say), wording_key) > 0)
     return fail("You have said that already. Answer what was asked, in new words.");
-  return Utterance{say, known_emotion(utterance.emotion, rules.emotions), plain_gesture(utterance.gesture)};
+  return Utterance{say, known_emotion(utterance.emotion, rules.emotions), plain_gesture(utterance.gesture),
+                   utterance.warmth, utterance.act};
 }
 
 std::string ReplyStream::next(std::string_view so_far) {
   const auto [utterance, is_json, is_unfinished] = read(so_far, rules_.names, true);
+  if (is_an_act(utterance.act) || (is_json && !utterance.act.exists() && !rules_.acts.offers.empty())) return {};
   const std::string say = is_json ? utterance.say : without_loops(utterance.say);
   std::string_view safe = first_characters(say, rules_.max_characters);
   if (!is_json) {

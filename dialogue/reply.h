@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "base/result.h"
+#include "dialogue/acts.h"
 #include "dialogue/plain_text.h"
 #include "language/language.h"
 
-// What a model says for an NPC: {"emotion", "gesture", "say"}, or else plain text.
+// What a model says for an NPC: {"act", "warmth", "emotion", "gesture", "say"}, or else plain text.
 namespace world_npc::dialogue {
 
 struct ReplyRules {
@@ -18,10 +19,11 @@ struct ReplyRules {
   std::vector<std::string> emotions;
   std::string instructions;        // The system message's opening and rules, which a reply must not recite.
   std::vector<std::string> stale;  // What it must not say again.
+  ActMenu acts;
 };
 
 // Lengths steer a small model, but some hosted services refuse a `bounded` schema.
-[[nodiscard]] std::string reply_schema(const std::vector<std::string>& emotions, bool bounded);
+[[nodiscard]] std::string reply_schema(const ReplyRules& rules, bool bounded);
 
 // A `say` is kept as it is. One that was `cut`, or is too long, ends at its last whole sentence.
 // The error is a sentence for the model.
@@ -33,7 +35,8 @@ class ReplyStream {
   explicit ReplyStream(ReplyRules rules) : rules_(std::move(rules)) {}
 
   // What to show next; often nothing. While a reply may yet prove stale or a recital, it is held back, so that it can
-  // be asked for again. If the text starts afresh and departs from what was shown, no more comes.
+  // be asked for again. So is one with an act, or that may yet have one. If the text starts afresh and departs from
+  // what was shown, no more comes.
   [[nodiscard]] std::string next(std::string_view so_far);
   // What is left to show of a line that is at least this.
   [[nodiscard]] std::string catch_up(std::string_view say);

@@ -65,7 +65,7 @@ std::string stock_reply(const ChatBrief& brief, bool have_met, std::uint64_t see
   if (player.empty()) player = line.starts_with("{player}") ? language::capitalized(unnamed) : unnamed;
   return language::fill(line, {{"npc", npc.name},
                                {"player", player},
-                               {"place", town.place_name(npc, brief.speaker.activity.location)},
+                               {"place", brief.speaker.place_name(town)},
                                {"activity", brief.speaker.activity.title.view()}});
 }
 

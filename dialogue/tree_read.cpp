@@ -5,23 +5,27 @@
 #include "base/id_index.h"
 #include "base/json_fields.h"
 #include "base/text.h"
-#include "dialogue/tree_language.h"
+#include "dialogue/tree.h"
+#include "town/conditions/json_reader.h"
 
 namespace world_npc::dialogue {
 namespace {
 
+using conditions::Piece;
+using conditions::Step;
+using conditions::Vocabulary;
 using Type = Expression::Type;
 
 constexpr std::size_t kMaxNodes = 2000;
 constexpr std::size_t kMaxDeclared = 128;  // Each of values, flags and goods.
-constexpr std::size_t kMaxEffects = 16;
 constexpr std::size_t kMaxLineCharacters = 1000;
-constexpr std::size_t kMaxShortCharacters = 300;  // A choice, a condition, a statement or a value.
+constexpr std::size_t kMaxShortCharacters = 300;  // A choice or a value.
 constexpr std::size_t kMaxSuggestions = 50;
 
 class TreeReader {
  public:
-  TreeReader(Tree& tree, JsonProblems& problems) : tree_(tree), problems_(problems) {}
+  TreeReader(Tree& tree, JsonProblems& problems, Vocabulary words)
+      : tree_(tree), problems_(problems), words_(std::move(words)) {}
 
   void read(const Json& root) {
     JsonFields fields(root, "a dialog", problems_);
@@ -31,11 +35,12 @@ class TreeReader {
     tree_.source = root.dump();
     tree_.speaker = one_line(fields.text("speaker", kMaxTitleCharacters).value_or(""));
     tree_.title = one_line(fields.text("title", kMaxTitleCharacters).value_or(""));
-    for (const Json& good : fields.array("goods", kMaxDeclared)) report(good, words_.declare_good(trim(good.text())));
-    for (const Json& flag : members(fields, "flags", kMaxDeclared)) read_flag(flag);
-    for (const Json& value : members(fields, "values", kMaxDeclared)) unread_values_.push_back(value);
+    for (const Json& good : fields.array("goods", kMaxDeclared))
+      in_.report(good, words_.declare_good(trim(good.text())));
+    for (const Json& flag : in_.members(fields, "flags", kMaxDeclared)) read_flag(flag);
+    for (const Json& value : in_.members(fields, "values", kMaxDeclared)) unread_values_.push_back(value);
     while (!unread_values_.empty()) read_value(0);
-    const Json nodes = members(fields, "nodes", kMaxNodes);
+    const Json nodes = in_.members(fields, "nodes", kMaxNodes);
     for (std::size_t position = 0; const Json& node : nodes) {
       const auto [alike, is_first] = nodes_in_lower_case_.emplace(ascii_lower(trim(node.key())), position);
       if (!is_first) alike->second.reset();
@@ -52,22 +57,6 @@ class TreeReader {
   }
 
  private:
-  template <class Value>
-  bool report(const Json& at, const Result<Value, Diagnostic>& result) {
-    if (!result) problems_.error(at, result.error().code, result.error().message, result.error().hint);
-    return result.has_value();
-  }
-
-  // Reads text, and compiles it with one of the vocabulary's methods.
-  template <class Value>
-  std::optional<Value> compile(const Json& json, std::string_view key, std::size_t max_characters,
-                               Result<Value, Diagnostic> (Vocabulary::*method)(std::string_view) const) {
-    const auto text = problems_.text(json, key, max_characters);
-    if (!text || problems_.error_count() > JsonProblems::kMaxOfEachSeverity) return std::nullopt;
-    auto result = (words_.*method)(*text);
-    return report(json, result) ? std::optional(std::move(*result)) : std::nullopt;
-  }
-
   bool has_known_format(JsonFields& fields) {
     fields.require({"format"});
     const auto format = fields.integer("format", 1, INT32_MAX);
@@ -78,34 +67,15 @@ class TreeReader {
     return false;
   }
 
-  Json members(JsonFields& fields, std::string_view key, std::size_t most) {
-    Json object = fields.get(key);
-    if (object.exists() && !object.is_object()) {
-      problems_.error(object, "wrong_type", fmt::format("\"{}\" must be an object", key),
-                      R"(write it as {"name": ...})");
-    } else if (object.size() > most) {
-      problems_.error(object, "too_large", fmt::format("\"{}\" has over {} items", key, most), "use fewer");
-    } else {
-      return object;
-    }
-    return {};
-  }
-
-  Vocabulary::Word constant(const Json& json) {
-    if (json.is_bool()) return {Type::truth, {Step::Op::constant, json.boolean() ? 1 : 0}};
-    return {Type::number,
-            {Step::Op::constant, problems_.integer(json, json.key(), -kMaxAmount, kMaxAmount).value_or(0)}};
-  }
-
   void read_flag(const Json& json) {
-    Vocabulary::Word word = constant(json);
-    word.step = {Step::Op::flag, word.step.number, std::string(trim(json.key()))};
-    report(json, words_.declare(trim(json.key()), std::move(word)));
+    const std::string name(trim(json.key()));
+    const conditions::DeclaredFlag flag = tree_.flags[name] = in_.constant(json);
+    in_.report(json, words_.declare(name, {flag.type, {Step::Op::flag, flag.start, name}}));
   }
 
   // An editor may sort an object's keys, so what a value needs is read first, wherever it stands.
   void read_values_named_in(std::string_view text) {
-    for (const std::string_view token : tokens_of(text)) {
+    for (const std::string_view token : conditions::tokens_of(text)) {
       const auto is_named = [&](const Json& value) { return equals_ignoring_case(trim(value.key()), token); };
       const auto needed = std::ranges::find_if(unread_values_, is_named);
       if (needed != unread_values_.end()) read_value(needed - unread_values_.begin());
@@ -126,14 +96,15 @@ class TreeReader {
       JsonFields fields(json, "a computed value", problems_);
       fields.require({"compute"});
       read_values_named_in(first_characters(fields.get("compute").text(), kMaxShortCharacters));
-      auto expression = compile(fields.get("compute"), "compute", kMaxShortCharacters, &Vocabulary::expression);
+      auto expression = in_.compile(fields.get("compute"), "compute", kMaxShortCharacters, &Vocabulary::expression);
       fields.check_keys();
       word = {expression ? expression->type : Type::number, {Step::Op::value, std::ssize(tree_.values)}};
       tree_.values.push_back(std::move(expression).value_or(Expression()));
     } else {
-      word = constant(json);
+      const auto [type, number] = in_.constant(json);
+      word = {type, {Step::Op::constant, number}};
     }
-    report(json, words_.declare(trim(json.key()), std::move(word)));
+    in_.report(json, words_.declare(trim(json.key()), std::move(word)));
   }
 
   std::optional<std::size_t> target(const Json& id) {
@@ -153,21 +124,9 @@ class TreeReader {
     JsonFields fields(json, "a choice", problems_);
     fields.require({"text", "to"});
     std::string text = fields.text("text", kMaxShortCharacters).value_or("");
-    auto when = compile(fields.get("when"), "when", kMaxShortCharacters, &Vocabulary::condition);
+    auto when = in_.when(fields);
     if (const auto to = target(fields.get("to"))) node.choices.push_back({std::move(text), *to, std::move(when)});
     fields.check_keys();
-  }
-
-  void read_effect(const Json& json, TreeNode& node) {
-    auto effect = compile(json, "do", kMaxShortCharacters, &Vocabulary::effect);
-    if (!effect) return;
-    const auto sets_it = [&](const Effect& other) {
-      return other.kind == Effect::Kind::flag && other.name == effect->name;
-    };
-    if (effect->kind == Effect::Kind::flag && std::ranges::any_of(node.effects, sets_it))
-      problems_.error(json, "repeated_id", fmt::format("this \"do\" sets {} twice", in_quotes(effect->name)),
-                      "set it once");
-    node.effects.push_back(std::move(*effect));
   }
 
   TreeNode read_node(const Json& json) {
@@ -175,12 +134,8 @@ class TreeReader {
     JsonFields fields(json, "a node", problems_);
     fields.require({"line"});
     node.line =
-        compile(fields.get("line"), "line", kMaxLineCharacters, &Vocabulary::line).value_or(std::vector<Piece>());
-    if (const Json one = fields.get("do"); one.is_string()) {
-      read_effect(one, node);
-    } else {
-      for (const Json& statement : fields.array("do", kMaxEffects)) read_effect(statement, node);
-    }
+        in_.compile(fields.get("line"), "line", kMaxLineCharacters, &Vocabulary::line).value_or(std::vector<Piece>());
+    node.effects = in_.effects(fields);
     const Json choices = fields.array("choices", kMaxNodes);
     for (const Json& choice : choices) read_choice(choice, node);
     if (choices.size() > kMaxChoices) {
@@ -218,6 +173,7 @@ class TreeReader {
   Tree& tree_;
   JsonProblems& problems_;
   Vocabulary words_;
+  conditions::JsonReader in_{words_, problems_};
   IdIndex<std::size_t> node_ids_;
   StringMap<std::optional<std::size_t>> nodes_in_lower_case_;  // Nothing where two names differ only in case.
   std::vector<Json> unread_values_;
@@ -225,11 +181,11 @@ class TreeReader {
 
 }  // namespace
 
-ReadTree read_tree(std::string_view text, std::string_view file) {
+ReadTree read_tree(std::string_view text, std::string_view file, const Vocabulary& words) {
   JsonProblems problems{std::string(file)};
   auto tree = std::make_shared<Tree>();
   if (const auto root = Json::parse(text, JsonSyntax::relaxed)) {
-    TreeReader(*tree, problems).read(*root);
+    TreeReader(*tree, problems, words).read(*root);
   } else {
     problems.add(root.error());
   }

@@ -37,7 +37,7 @@ struct Options {
 struct Start {
   std::shared_ptr<const Town> town;
   Options options;
-  std::vector<Record> stored;  // The world's own, and at least those of each resident who has a task.
+  std::vector<Record> stored;  // The world's own, and at least those of each owner of kKindsThatKeepLoaded.
   WorldTime now = 0;
   std::optional<CalendarTime> game_reading;  // For a game clock, this beats the stored one and the world's own.
   bool is_correction = false;                // As for a Jump.
@@ -97,7 +97,12 @@ struct SendOnErrand {
   std::string title;
   ActivityKind kind = ActivityKind::work;
   std::optional<double> minutes;  // On the calendar, from arrival.
-  static constexpr std::array kRecorded{"send_on_errand", "npcId", "locationId", "title", "kind", "minutes"};
+  std::string map_id;             // With `point`, in place of a location.
+  Point point;
+  std::string follow;  // A resident, in place of either.
+  std::optional<CalendarTime> arrive_by;
+  static constexpr std::array kRecorded{"send_on_errand", "npcId", "locationId", "title",  "kind",
+                                        "minutes",        "mapId", "point",      "follow", "arriveBy"};
   Answer<ErrandSent> run(WorldState& world) const;
 };
 struct CancelErrand {
@@ -149,7 +154,7 @@ struct LoadResident {
   static constexpr std::array kRecorded{"load_resident", "userId", "records"};
   void run(WorldState& world) const;
 };
-// None is on a map or has a task, and all that they hold is stored.
+// None is on a map or is needed, and all that they hold is stored.
 struct UnloadResidents {
   std::vector<std::string> user_ids;
   static constexpr std::array kRecorded{"unload_residents", "userIds"};
@@ -163,6 +168,13 @@ struct BeginChat {
   static constexpr std::array kRecorded{"begin_chat", "npcId", "userId", "topicIds"};
   Answer<ChatBrief> run(WorldState& world) const;
 };
+// For a message whose topics had to wait for moderation.
+struct RaiseTopics {
+  std::string npc_id;
+  std::vector<std::string> topic_ids;
+  static constexpr std::array kRecorded{"raise_topics", "npcId", "topicIds"};
+  void run(WorldState& world) const;
+};
 struct EndChat {
   std::string npc_id;
   std::string user_id;
@@ -172,8 +184,44 @@ struct EndChat {
 struct Speak {
   std::string npc_id;
   Speech speech;
-  static constexpr std::array kRecorded{"speak", "npcId", "speech"};
+  int warmth = 0;
+  std::optional<ActCall> act;  // If it cannot be done, nothing is said, and the refusal's message is for the model.
+  static constexpr std::array kRecorded{"speak", "npcId", "speech", "warmth", "act"};
   Answer<Event> run(WorldState& world) const;  // Gives its npc_spoke.
+};
+
+// The NPC stops and faces the resident, however far they are on its map.
+struct HoldNpc {
+  std::string npc_id;
+  std::string user_id;
+  WorldTime ms = 0;  // With 0, it is let go.
+  static constexpr std::array kRecorded{"hold_npc", "npcId", "userId", "ms"};
+  Answer<> run(WorldState& world) const;
+};
+
+// Minds.
+
+struct SetLiking {
+  std::string npc_id;
+  std::string user_id;
+  int liking = 0;
+  static constexpr std::array kRecorded{"set_liking", "npcId", "userId", "liking"};
+  Answer<> run(WorldState& world) const;
+};
+// Sets these, and leaves the rest.
+struct SetFlags {
+  std::string user_id;  // Empty for the world's.
+  conditions::Flags flags;
+  static constexpr std::array kRecorded{"set_flags", "userId", "flags"};
+  void run(WorldState& world) const;
+};
+// Goes with an erase of talk.
+struct ForgetNotes {
+  std::string user_id;
+  std::string npc_id;  // Empty for every NPC.
+  std::optional<WorldTime> since;
+  static constexpr std::array kRecorded{"forget_notes", "userId", "npcId", "since"};
+  bool run(WorldState& world) const;  // Whether there were any.
 };
 
 // Authored behavior and the ledger.
@@ -214,7 +262,7 @@ struct AdjustAccount {
   static constexpr std::array kRecorded{"adjust_account", "userId", "credits", "goods"};
   Answer<Account> run(WorldState& world) const;
 };
-// Forgets the resident's account, flags, familiarity and record. Their task is refunded.
+// Forgets the resident's account, flags, standing and record. Their task is refunded, and promises to them are dropped.
 struct EraseResident {
   std::string user_id;
   static constexpr std::array kRecorded{"erase_belongings", "userId"};
@@ -298,10 +346,10 @@ struct EncounterWritten {
 };
 
 // One that is missing here does not compile where it is applied.
-using Command =
-    std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand, CancelErrand,
-                 SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat, EndChat, Speak, Press, Choose,
-                 EndDialog, AdjustAccount, EraseResident, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
-                 EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents>;
+using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
+                             CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
+                             EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseResident, TakePlanJob,
+                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten, Drive, Trade, Respawn, StartOver,
+                             LoadResident, UnloadResidents, HoldNpc, SetLiking, SetFlags, ForgetNotes, RaiseTopics>;
 
 }  // namespace world_npc::executor

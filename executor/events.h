@@ -82,7 +82,7 @@ struct View {
 
 // The view is of a present NPC with a plan. Where it has arrived, its activity is what it is really doing.
 [[nodiscard]] inline Speaker speaker_of(const View& view) {
-  Speaker speaker{view.npc, view.plan->goal, activity_at(view.plan->activities, view.minute)};
+  Speaker speaker{view.npc, view.plan->goal, activity_at(view.plan->activities, view.minute), false, view.map};
   const auto* perform = view.action.as<Perform>();
   if (view.plan->source == Source::program) return speaker;  // Its one activity says it all.
   speaker.walking = perform == nullptr || perform->kind == ActivityKind::talk;
@@ -145,9 +145,38 @@ struct Speech {
   std::string public_id;  // What other residents know this one by, if anything.
 };
 
+// An act that has been carried out.
+struct ActDone {
+  std::string user_id;
+  ActCall call;
+  WorldTime at = 0;  // Of a `meet`.
+};
+
 struct Spoke {
   NpcId npc{};
   std::shared_ptr<const Speech> speech;
+  std::shared_ptr<const ActDone> act;  // Null if there is none.
+};
+
+struct Acted {
+  NpcId npc{};
+  std::shared_ptr<const ActDone> act;
+};
+
+enum class Outcome : std::uint8_t { kept, missed, broken };
+
+// It goes by text ids, since an edit that removes the NPC or the place breaks it.
+struct Promise {
+  std::string npc_id;
+  std::string user_id;
+  std::string location_id;
+  CalendarTime at;
+  bool is_private = false;  // It was made in a private reply.
+};
+
+struct PromiseEnded {
+  std::shared_ptr<const Promise> promise;
+  Outcome outcome{};
 };
 
 struct TimedLines {
@@ -190,7 +219,7 @@ struct Signal {
   std::string node;
 };
 
-// A dialog's `do` has raised an event. For backends alone.
+// A dialog's or an act's `do` has raised an event. For backends alone.
 struct Raised {
   NpcId npc{};
   std::shared_ptr<const Signal> signal;
@@ -221,7 +250,7 @@ struct Event {
   const Town* town = nullptr;  // What its ids refer to.
   MapId map{};
   std::variant<ActionStarted, ActionCompleted, PlanChanged, Left, Entered, Spoke, Conversation, Snapshot, DialogShown,
-               Raised, SceneChanged, TaskEnded>
+               Raised, SceneChanged, TaskEnded, Acted, PromiseEnded>
       what;
 };
 

@@ -8,7 +8,7 @@
 namespace world_npc::executor {
 
 bool is_in_the_ledger(const Record& record) {
-  constexpr std::array kKinds{kind::kDamage, kind::kEconomy, kind::kTask, kind::kAccount, kind::kDeeds};
+  constexpr std::array kKinds{kind::kDamage, kind::kEconomy, kind::kTask, kind::kAccount, kind::kDeeds, kind::kPromise};
   return std::ranges::count(kKinds, record.kind) > 0;
 }
 

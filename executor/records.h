@@ -17,14 +17,19 @@ inline constexpr std::string_view kPlan = "plan", kErrand = "errand", kPresence 
 inline constexpr std::string_view kMeetings = "meetings", kTopics = "topics", kProgram = "program";
 inline constexpr std::string_view kDamage = "damage", kBall = "ball", kEconomy = "economy", kTask = "task";
 inline constexpr std::string_view kAccount = "account", kFlags = "flags", kFamiliar = "familiar", kDeeds = "deeds";
+inline constexpr std::string_view kWorldFlags = "world_flags", kLiking = "liking", kNotes = "notes";
+inline constexpr std::string_view kPromise = "promise", kLaterErrand = "later_errand";
 }  // namespace kind
 
 // The key of a record that a world has one of.
 inline constexpr std::string_view kWorldKey = "world";
 
-// Whether the record holds credits, goods or what they are paid for. If a write fails, later writes of such records are
-// taken back with it, since they may have spent what it gave.
+// Whether the record holds credits, goods, what they are paid for or a promise. If a write fails, later writes of such
+// records are taken back with it, since they may have spent what it gave.
 [[nodiscard]] bool is_in_the_ledger(const Record& record);
+
+// The world may change the records of these records' owners at any moment, so they must stay loaded.
+inline constexpr std::array kKindsThatKeepLoaded{kind::kTask, kind::kPromise, kind::kErrand};
 
 // StartOver changes residents' records of these kinds. Its caller must do so for those that are not loaded.
 inline constexpr std::array kKindsThatStartOver{kind::kDeeds, kind::kFamiliar};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "executor/events.h"
 #include "town/ledger.h"
 #include "town/plan.h"
 
@@ -58,6 +59,13 @@ struct Holdings {
   std::vector<std::string> familiar_npc_ids;
   std::optional<TaskView> task;
   std::vector<Achievements> record;
+};
+
+// What NPCs hold of one resident, other than their talk.
+struct Standing {
+  std::string npc_id;
+  int liking = 0;
+  std::vector<Note> notes;
 };
 
 struct ErrandSent {

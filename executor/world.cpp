@@ -25,6 +25,11 @@ void World::fire() {
     case Alarm::sweep: return systems.sweep.step();
     case Alarm::scenes: return systems.scenes.wake();
     case Alarm::dialogs: return systems.dialogs.lapse();
+    case Alarm::holds: return systems.game_holds.lapse();
+    case Alarm::promises:
+      if (const auto npc = systems.promises.wake()) systems.dialogs.close_unheld(*npc);
+      return;
+    case Alarm::errand: systems.steering.wake(timer.npc); return systems.dialogs.close_unheld(timer.npc);
     case Alarm::action: return systems.controller.action_ended(timer.npc);
     case Alarm::revision: return systems.requests.want_revision(timer.npc);
     case Alarm::encounter: return systems.encounters.offer(timer.npc);
@@ -54,6 +59,7 @@ void World::take_output(Output& output) { state_->take_output(output); }
 const std::shared_ptr<const Town>& World::town() const { return systems().context.shared_town; }
 WorldTime World::now() const { return systems().context.now(); }
 const Calendar& World::calendar() const { return systems().context.calendar(); }
+WorldTime World::expected(CalendarTime time) const { return systems().context.expected(time); }
 Pace World::pace() const { return systems().pace(state_->time_scale); }
 
 std::uint64_t World::seq() const { return systems().context.seq(); }
@@ -85,7 +91,8 @@ std::vector<Record> World::records(std::string_view kind) const {
 }
 
 // A task's key is its map's id, a line break and its owner. Only a few maps have any.
-bool World::has_task(std::string_view user_id) const {
+bool World::needs_records_of(const std::string& user_id) const {
+  if (!promises_to(user_id).empty() || !systems().errands.for_resident(user_id).empty()) return true;
   const RecordCache::Records& tasks = systems().context.records.all(kind::kTask);
   for (auto task = tasks.begin(); task != tasks.end();) {
     const std::string map_id = task->first.substr(0, task->first.find('\n'));
@@ -94,6 +101,18 @@ bool World::has_task(std::string_view user_id) const {
   }
   return false;
 }
+
+ChatBrief World::chat_brief(NpcId npc, const std::string& user_id) const { return systems().minds.brief(npc, user_id); }
+Regard World::regard(std::string_view npc_id, const std::string& user_id) const {
+  const auto npc = town()->npc_ids.find(npc_id);
+  return npc ? systems().minds.regard(*npc, user_id) : Regard();
+}
+int World::liking(NpcId npc, const std::string& user_id) const { return systems().standings.liking(npc, user_id); }
+std::vector<Standing> World::standings(const std::string& user_id) const { return systems().standings.all(user_id); }
+std::vector<Meeting> World::meetings(NpcId npc) const { return systems().recollections.meetings(npc); }
+std::vector<Promise> World::promises_by(NpcId npc) const { return systems().promises.by(npc); }
+std::vector<Promise> World::promises_to(const std::string& user_id) const { return systems().promises.to(user_id); }
+conditions::Flags World::world_flags() const { return systems().facts.world_flags(); }
 
 SceneView World::scene(MapId map) const { return systems().scenes.view(map); }
 EconomyView World::economy(MapId map) const { return systems().scenes.economy(map); }

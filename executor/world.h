@@ -44,6 +44,8 @@ class World {
   [[nodiscard]] const std::shared_ptr<const Town>& town() const;
   [[nodiscard]] WorldTime now() const;
   [[nodiscard]] const Calendar& calendar() const;
+  // When the calendar will read that, if it runs on from now.
+  [[nodiscard]] WorldTime expected(CalendarTime time) const;
   [[nodiscard]] std::uint64_t seq() const;
   // As it is to be stored. Null if there is none, or it is that of a resident who is not loaded.
   [[nodiscard]] const Record* record(std::string_view kind, std::string_view key) const;
@@ -60,7 +62,18 @@ class World {
   [[nodiscard]] const Resident* resident(std::string_view user_id) const;
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
   [[nodiscard]] Holdings holdings(const std::string& user_id) const;
-  [[nodiscard]] bool has_task(std::string_view user_id) const;
+  // Whether they own a record of kKindsThatKeepLoaded.
+  [[nodiscard]] bool needs_records_of(const std::string& user_id) const;
+  // The NPC is present. `user_id` may be empty.
+  [[nodiscard]] ChatBrief chat_brief(NpcId npc, const std::string& user_id) const;
+  // Empty unless the NPC is present and the resident is on a map.
+  [[nodiscard]] Regard regard(std::string_view npc_id, const std::string& user_id) const;
+  [[nodiscard]] int liking(NpcId npc, const std::string& user_id) const;
+  [[nodiscard]] std::vector<Standing> standings(const std::string& user_id) const;
+  [[nodiscard]] std::vector<Meeting> meetings(NpcId npc) const;
+  [[nodiscard]] std::vector<Promise> promises_by(NpcId npc) const;
+  [[nodiscard]] std::vector<Promise> promises_to(const std::string& user_id) const;
+  [[nodiscard]] conditions::Flags world_flags() const;
   [[nodiscard]] SceneView scene(MapId map) const;
   [[nodiscard]] EconomyView economy(MapId map) const;
   // Whether Dream has a clock and states for SaveClock to write.

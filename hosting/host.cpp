@@ -26,6 +26,7 @@ Result<std::unique_ptr<Host>> Host::open(Setup setup) {
   std::unique_ptr<Host> host(new Host(std::move(setup)));
   return host->open_store()
       .and_then([&] { return host->connect_model(); })
+      .and_then([&] { return host->connect_moderator(); })
       .and_then([&] { return host->open_world(); })
       .and_then([&] { return host->open_matches(); })
       .map([&] { return std::move(host); });
@@ -69,6 +70,14 @@ Result<void> Host::connect_model() {
   return {};
 }
 
+Result<void> Host::connect_moderator() {
+  if (settings().moderation_url.empty()) return {};
+  auto connected = model::connect_moderator(settings().moderation_url, settings().moderation_api_key, clock());
+  if (!connected) return fail("the moderation settings are wrong: " + connected.error());
+  moderator_ = std::move(*connected);
+  return {};
+}
+
 Result<void> Host::open_world() {
   return runtime::Runtime::open({.town = std::move(setup_.town),
                                  .settings = settings(),
@@ -80,6 +89,7 @@ Result<void> Host::open_world() {
                                  .store = setup_.store,
                                  .workers = setup_.workers != nullptr ? setup_.workers : &workers_,
                                  .model = setup_.model,
+                                 .moderator = moderator_.get(),
                                  .model_concurrency = settings().model_concurrency,
                                  .budget = model_options(settings()).budget,
                                  .encode = setup_.encode})
@@ -99,7 +109,7 @@ Result<void> Host::open_matches() {
 
 void Host::start() {
   world_->start([this](std::int64_t wait_ms) {
-    workers_.post_after(wait_ms, [this, tick = ++latest_tick_] {
+    clock_thread_.post_after(wait_ms, [this, tick = ++latest_tick_] {
       if (tick == latest_tick_) world_->tick();
     });
   });

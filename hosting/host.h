@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "model/moderator.h"
 #include "model/options.h"
 #include "runtime/runtime.h"
 
@@ -53,6 +54,7 @@ class Host {
 
   Result<void> open_store();
   Result<void> connect_model();
+  Result<void> connect_moderator();
   Result<void> open_world();
   Result<void> open_matches();
 
@@ -61,9 +63,11 @@ class Host {
   ThreadPool storage_threads_{1};
   std::unique_ptr<storage::Store> store_;
   std::unique_ptr<model::Model> model_;
+  std::unique_ptr<model::Moderator> moderator_;
   std::unique_ptr<runtime::Runtime> world_;
   std::atomic<std::uint64_t> latest_tick_ = 0;
-  ThreadPool workers_{2};  // For ticks and recall.
+  ThreadPool clock_thread_{1};  // Its own, so that no slow work can hold the town still.
+  ThreadPool workers_{2};       // For recall and knowledge.
   std::unique_ptr<matches::Matches> matches_;
 };
 

@@ -63,6 +63,14 @@ std::string_view whole_sentences(std::string_view text, const Language& language
   return whole;
 }
 
+std::string_view first_sentence(std::string_view text, const Language& language) {
+  while (true) {
+    const std::string_view shorter = whole_sentences(without_last_character(trim(text)), language);
+    if (shorter.empty()) return text;
+    text = shorter;
+  }
+}
+
 std::string_view first_words(std::string_view text, std::size_t limit) {
   std::string_view kept = first_characters(text, limit);
   if (kept.size() < text.size()) {

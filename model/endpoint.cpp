@@ -21,7 +21,7 @@ std::string part_of(CURLU* url, CURLUPart part) {
   return copy;
 }
 
-Result<void> read_url(std::string_view base, Endpoint& endpoint) {
+Result<void> read_url(std::string_view base, std::string_view route, Endpoint& endpoint) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
   const bool parsed = curl_url_set(url.get(), CURLUPART_URL, std::string(trim(base)).c_str(), 0) == CURLUE_OK;
   const std::string scheme = part_of(url.get(), CURLUPART_SCHEME);
@@ -30,7 +30,7 @@ Result<void> read_url(std::string_view base, Endpoint& endpoint) {
   }
   std::string path = part_of(url.get(), CURLUPART_PATH);
   while (path.ends_with('/')) path.pop_back();
-  if (!path.ends_with("/chat/completions")) path += "/chat/completions";
+  if (!path.ends_with(route)) path += route;
   curl_url_set(url.get(), CURLUPART_PATH, path.c_str(), 0);
   endpoint.url = part_of(url.get(), CURLUPART_URL);
 
@@ -117,9 +117,9 @@ Result<void> read_headers(const Options& options, Endpoint& endpoint) {
 
 }  // namespace
 
-Result<Endpoint> Endpoint::from(const Options& options) {
+Result<Endpoint> Endpoint::from(const Options& options, std::string_view route) {
   Endpoint endpoint;
-  return read_url(options.url, endpoint)
+  return read_url(options.url, route, endpoint)
       .and_then([&] { return read_extra_body(options.extra_body, endpoint); })
       .and_then([&] { return read_headers(options, endpoint); })
       .map([&] { return endpoint; });

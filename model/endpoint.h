@@ -12,7 +12,7 @@ namespace world_npc::model {
 
 // Where requests go and what each one carries, checked once.
 struct Endpoint {
-  [[nodiscard]] static Result<Endpoint> from(const Options& options);
+  [[nodiscard]] static Result<Endpoint> from(const Options& options, std::string_view route = "/chat/completions");
 
   // Text from the server, made fit for a log: one short line without the key or an extra header's value.
   [[nodiscard]] std::string quote(std::string_view text) const;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +11,8 @@ namespace world_npc::model {
 
 // Writes the parts of a JSON Schema in the form that strict servers take.
 struct SchemaWriter {
+  using Members = std::vector<std::pair<std::string_view, std::string>>;
+
   // Lengths, counts and patterns steer a small model's grammar, but some hosted services refuse them.
   bool bounded = true;
 
@@ -42,7 +43,7 @@ struct SchemaWriter {
   }
 
   // Every member is required, and a grammar writes them in this order.
-  [[nodiscard]] static std::string object(std::initializer_list<std::pair<std::string_view, std::string>> members) {
+  [[nodiscard]] static std::string object(const Members& members) {
     JsonWriter out;
     std::vector<std::string_view> keys;
     out.begin_object().field("type", "object").key("properties").begin_object();

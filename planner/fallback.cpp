@@ -81,6 +81,7 @@ class DayMaker {
   const Label& pick(Text key) { return whims_.pick(strings_.choices(key)); }
 
   std::optional<LocationId> usual_workplace() {
+    if (!npc_.has_job) return std::nullopt;
     if (npc_.stationary) return npc_.home;
     const auto& places = places_for(Use::work);
     return places.empty() ? std::nullopt : std::optional(habits_.pick(places));
@@ -199,7 +200,7 @@ void paint_entry(Day& day, const RoutineEntry& entry, Date date, Stretch time) {
 Plan fallback_plan(const Town& town, const Npc& npc, Date date, std::uint64_t seed) {
   Random habits{mix(seed, npc.id_hash)};
   Random whims{mix(habits.next(), static_cast<std::uint64_t>(date))};
-  if (std::ranges::none_of(npc.routine, is_ordinary)) return DayMaker(town, npc, habits, whims).make(date);
+  if (!npc.has_routine()) return DayMaker(town, npc, habits, whims).make(date);
   return {date, Source::fallback, whims.pick(town.strings.choices(Text::goal_routine)),
           day_from_routine(town, npc, date, habits)};
 }

@@ -19,6 +19,7 @@ constexpr std::size_t kMaxDescriptionCharacters = 100;
 constexpr std::size_t kMaxTagsShown = 4;
 constexpr std::size_t kMaxMeetingsShown = 5;
 constexpr std::size_t kMaxTopicsShown = 5;
+constexpr std::size_t kMaxRelationsShown = 6;
 constexpr std::size_t kMaxEnumBytes = 4000;
 constexpr int kMaxCatalogTokens = 1500;
 
@@ -67,7 +68,9 @@ class PlanLines {
     if (id == npc_.home) notes.emplace_back(say_("their home", "住处"));
     if (id == npc_.work) notes.emplace_back(say_("their workplace", "工作地点"));
     for (const std::string& tag : location.tags | std::views::take(kMaxTagsShown)) {
-      if (tag != "private") notes.push_back(tag);
+      // For one whose job is only in their character, a small model would take any such place for theirs.
+      const bool would_mislead = tag == "work" && !npc_.work && !npc_.has_routine();
+      if (tag != "private" && !would_mislead) notes.push_back(tag);
     }
     if (id != npc_.home && !location.hours.always()) {
       notes.push_back(std::string(say_("open ", "开放 ")) +
@@ -97,6 +100,26 @@ class PlanLines {
       lines.push_back(fmt::format("{} {}: {}", format_stretch(a.time), name(a.location), a.title.view()));
     }
     return lines;
+  }
+
+  // A day that was made up from the tags of places is no habit of theirs, and a model would copy its invented job.
+  [[nodiscard]] bool has_earlier_reply() const {
+    return npc_.has_routine() || (brief_.revision ? brief_.today : brief_.yesterday).source == Source::model;
+  }
+
+  [[nodiscard]] Texts relations() const {
+    Texts lines;
+    for (const Relation& relation : npc_.mind().relations | std::views::take(kMaxRelationsShown))
+      lines.push_back(describe(town_, relation, &npc_));
+    return lines;
+  }
+
+  // What their character, the news or people's questions touch.
+  [[nodiscard]] std::vector<const Lore*> lore() const {
+    if (town_.lore.empty()) return {};
+    std::string text = fmt::format("{}\n", fmt::join(brief_.notices, "\n"));
+    for (const TopicCount& asked : brief_.asked) text += town_.topics[asked.topic].label + "\n";
+    return lore_in(town_, text + describe(npc_), {&brief_.npc, 1});
   }
 
   // Yesterday, or for a revision the rest of today, as if the model had just written it. Small models need to see the
@@ -165,7 +188,13 @@ class PlanLines {
                                 "请安排{0}今天余下的时间，从 {1} 到 24:00，共 {2} 到 {3} 项活动，要符合性格。"
                                 "第一项从 {1} 开始，夜里回住处。")),
         one_line(npc_.name), format_minute(first_minute(brief_)), least, most);
-    if (brief_.revision) {
+    if (!npc_.has_job) text += say_(" They have no job.", "这个角色没有工作。");
+    if (!has_earlier_reply()) {
+      text += say_(
+          " Keep to the job, places and hours that their character gives, and invent no other job. Work that has no "
+          "place of its own is done at home.",
+          "照角色介绍里的工作、地点和作息来安排，不要另编工作。没有专门地点的工作在住处做。");
+    } else if (brief_.revision) {
       text += say_(" Change what the news or people's questions call for, and keep the rest.",
                    "按消息和大家问起的事作调整，其余照旧。");
     } else {
@@ -252,6 +281,8 @@ std::vector<model::Message> plan_messages(const PlanBrief& brief, int prompt_tok
   const std::string request = allowance.require(lines.request());
 
   const std::string setting = setting_and_tone(town, allowance);
+  const std::string relations =
+      allowance.offer_list(say("Their people:", "身边的人："), lines.relations(), allowance.left() / 8);
   std::string today = allowance.offer_list(say("Fixed today; keep these as they are:", "今天固定不变的安排："),
                                            lines.routine(true), allowance.left() / 4);
   today += news(town, brief.notices, allowance);
@@ -259,6 +290,7 @@ std::vector<model::Message> plan_messages(const PlanBrief& brief, int prompt_tok
                                 allowance.left() / 6);
   today += allowance.offer_list(say("Their habit on such a day, which may vary:", "平常这一天的习惯，可以变动："),
                                 lines.routine(false), allowance.left() / 3);
+  today += known_lore(town, lines.lore(), allowance);
   const std::string memory = recollections(brief, lines, places, allowance);
 
   const std::string question(
@@ -266,11 +298,11 @@ std::vector<model::Message> plan_messages(const PlanBrief& brief, int prompt_tok
                      : say("For reference only: yesterday's plan.", "仅供参考：昨天的安排。"));
   const std::string answer = lines.earlier_reply();
   const int earlier_tokens = estimate_tokens(question) + estimate_tokens(answer);
-  const bool shows_earlier = earlier_tokens <= allowance.left() * 2 / 3;
+  const bool shows_earlier = lines.has_earlier_reply() && earlier_tokens <= allowance.left() * 2 / 3;
   if (shows_earlier) allowance.spend(earlier_tokens);
 
   std::vector<model::Message> messages{
-      {model::Role::system, rules + setting + character + catalog(lines, places, allowance)}};
+      {model::Role::system, rules + setting + relations + character + catalog(lines, places, allowance)}};
   if (shows_earlier) messages.insert(messages.end(), {{model::Role::user, question}, {model::Role::assistant, answer}});
   messages.push_back({model::Role::user, memory + date + today + request});
   return messages;

@@ -4,23 +4,27 @@ namespace world_npc::runtime {
 namespace {
 
 // The store runs its tasks in order, and a cancelled job submits none. So nothing begun before this lands after it.
-void erase_now(LockedWorld& locked, const std::string& user_id, bool is_whole, const Receipts::Key& key,
+void erase_now(LockedWorld& locked, const storage::Forgetting& talk, bool is_whole, const Receipts::Key& key,
                const Respond& respond) {
+  const std::string& user_id = talk.user_id;
+  const bool is_part = !talk.npc_id.empty() || talk.since;
   if (is_whole) locked.world.apply(executor::EraseResident{user_id});
+  const bool had_notes = !is_whole && locked.world.apply(executor::ForgetNotes{user_id, talk.npc_id, talk.since});
   if (const executor::Resident* here = locked.world->resident(user_id); is_whole && here != nullptr) {
     // This takes their name too.
     (void)locked.presences.place({user_id, locked.world->town()->graph.map(here->map).id, here->at, "", "", ""});
   }
-  locked.chats.cancel(user_id);
+  locked.chats.cancel(user_id, talk.npc_id);
   locked.summaries.cancel(user_id);
-  if (locked.model.is_available()) locked.model->forget_resident(budget_key(user_id));
-  const auto erased = [&locked, user_id, is_whole, respond](const Answer<Answered>& stored) {
-    locked.feed.erase(user_id, is_whole);
-    locked.recall.forget(user_id);
+  if (!is_part && locked.model.is_available()) locked.model->forget_resident(budget_key(user_id));
+  const auto erased = [&locked, talk, is_whole, respond](const Answer<Answered>& stored) {
+    locked.feed.erase(talk, is_whole);
+    locked.recall.forget(talk.user_id);
     respond(stored);
   };
-  const auto erase_rows = [user_id, is_whole](storage::Tables& tables) {
-    is_whole ? tables.erase_whole(user_id) : tables.erase_talk(user_id);
+  const auto erase_rows = [talk, is_part, is_whole, had_notes](storage::Tables& tables) {
+    if (is_part) return tables.forget_talk(talk, had_notes);
+    is_whole ? tables.erase_whole(talk.user_id) : tables.erase_talk(talk.user_id);
   };
   locked.receipts.commit(key, {}, erased, erase_rows, storage::Access::erase);
 }
@@ -37,8 +41,8 @@ void LockedWorld::write_once(const Receipts::Key& key, Write write, Respond resp
   });
 }
 
-void LockedWorld::erase(const std::string& user_id, bool is_whole, Receipts::Key key, Respond respond) {
-  key.owner = "erase\n" + budget_key(user_id);  // The receipt outlives the erase, and so must not name them.
+void LockedWorld::erase(const storage::Forgetting& talk, bool is_whole, Receipts::Key key, Respond respond) {
+  key.owner = "erase\n" + budget_key(talk.user_id);  // The receipt outlives the erase, and so must not name them.
   const auto answer = [this, respond = std::move(respond)](const Answer<Answered>& stored) {
     const bool is_unsure =
         stored ? setup.store->health().erase_is_unfinished : stored.error().code == refused::kStorageFailed;
@@ -46,10 +50,10 @@ void LockedWorld::erase(const std::string& user_id, bool is_whole, Receipts::Key
               : respond(stored);
   };
   receipts.once(key, answer, [=, this](const Respond& finish) {
-    residents.load({user_id}, [=, this](const Answer<>& loaded) {
+    residents.load({talk.user_id}, [=, this](const Answer<>& loaded) {
       // Talk is erased even if the resident's records are damaged.
       const auto allowed = (is_whole ? loaded : Answer<>()).and_then([&] { return outbox.may_write(); });
-      allowed ? erase_now(*this, user_id, is_whole, key, finish) : finish(fail(allowed.error()));
+      allowed ? erase_now(*this, talk, is_whole, key, finish) : finish(fail(allowed.error()));
     });
   });
 }

@@ -21,8 +21,8 @@ struct LockedWorld : Core {
 
   // Makes it once for each requestId.
   void write_once(const Receipts::Key& key, Write write, Respond respond);
-  // Forgets a resident's talk everywhere. If `is_whole`, all else that is held on them goes too.
-  void erase(const std::string& user_id, bool is_whole, Receipts::Key key, Respond respond);
+  // Forgets a resident's talk everywhere, or a part of it. If `is_whole`, all else that is held on them goes too.
+  void erase(const storage::Forgetting& talk, bool is_whole, Receipts::Key key, Respond respond);
 
   DayShare share{*this};
   PlanJobs plans{*this, share};

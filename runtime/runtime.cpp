@@ -88,6 +88,7 @@ void Runtime::ask_for_tick(std::int64_t wait_ms) {
 void Runtime::start(std::function<void(std::int64_t)> wake_in) {
   const Lock lock(*this);
   wake_in_ = std::move(wake_in);
+  locked_->prepare_directory();
 }
 
 void Runtime::tick() {

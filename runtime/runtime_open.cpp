@@ -48,13 +48,15 @@ Result<executor::Start> choose_start(const Setup& setup, std::vector<Record> sto
   return start;
 }
 
-// The world's own records, and those of each resident who has a task.
+// The world's own records, and those of each resident whom it needs.
 std::vector<Record> records_to_start_with(storage::Tables& tables) {
   std::vector<Record> records = tables.records_of("");
-  std::set<std::string> with_tasks;
-  for (const Record& task : tables.records_of_kind(executor::kind::kTask)) with_tasks.insert(task.owner);
-  for (const std::string& user_id : with_tasks)
-    std::ranges::move(tables.records_of(user_id), std::back_inserter(records));
+  std::set<std::string> needed;
+  for (const std::string_view kind : executor::kKindsThatKeepLoaded) {
+    for (const Record& record : tables.records_of_kind(kind)) needed.insert(record.owner);
+  }
+  needed.erase("");
+  for (const std::string& user_id : needed) std::ranges::move(tables.records_of(user_id), std::back_inserter(records));
   return records;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -72,6 +73,13 @@ struct HeldTalk {
   std::vector<Turn> turns;  // Oldest first.
 };
 
+// Part of one resident's talk.
+struct Forgetting {
+  std::string user_id;
+  std::string npc_id;  // Empty for every NPC.
+  std::optional<WorldTime> since;
+};
+
 // One world's stored data, as whole operations. How much to keep is for the caller to say (memory/retention.h).
 // Use it only inside a Store's task. A call that fails throws, which ends the task; let it pass.
 class Tables {
@@ -127,8 +135,11 @@ class Tables {
   // In order of NPC id.
   [[nodiscard]] virtual std::vector<HeldTalk> export_talk(std::string_view user_id) = 0;
 
-  // Both need Access::erase to clear the disk too.
-  // Turns, summaries, and the receipts that have no end. One that has an end stays, without a reply's words.
+  // These need Access::erase to clear the disk too.
+  // The turns, the words of their answers, and each summary that has taken one of them in. If any of those went, or the
+  // world `had_notes` to forget, a restore will repeat it.
+  virtual void forget_talk(const Forgetting& part, bool had_notes) = 0;
+  // Turns, summaries, notes, and the receipts that have no end. One that has an end stays, without a reply's words.
   virtual void erase_talk(std::string_view user_id) = 0;
   // Those, and their records, kept events and other receipts.
   virtual void erase_whole(std::string_view user_id) = 0;

@@ -40,6 +40,12 @@ struct Speaker {
   Label goal;
   Activity activity;
   bool walking = false;  // On the way to the activity's place.
+  MapId map{};
+
+  // Away from any location, its map's name serves.
+  [[nodiscard]] const std::string& place_name(const Town& town) const {
+    return activity.location == kNo<LocationId> ? town.graph.map(map).name : town.location(activity.location).name;
+  }
 };
 
 struct EncounterBrief {
@@ -51,15 +57,49 @@ struct EncounterBrief {
   std::vector<TopicCount> asked;
 };
 
+// Something other than a message that has passed between an NPC and a resident.
+struct Note {
+  enum class Kind : std::uint8_t { npc_said, they_chose, acted, kept, missed, broken };
+
+  Kind kind = Kind::npc_said;
+  std::string text;  // A dialog's line or choice, an act's description, or a promise's place.
+  WorldTime at = 0;
+  CalendarTime said;
+  bool is_private = false;
+};
+
+// How one NPC stands with one resident. It holds no position in a town's tables, so it outlasts a reload.
+struct Regard {
+  struct Offer {
+    std::string name;
+    std::string description;
+    ActChoices args;
+  };
+  struct Promise {
+    std::string place;
+    CalendarTime at;
+    bool is_private = false;
+  };
+
+  int liking = 0;
+  std::vector<std::string> secrets;  // Those whose conditions hold. A prompt with any gives a private reply.
+  std::vector<Offer> offers;
+  std::vector<Promise> promises;
+  std::vector<Note> notes;  // The latest last.
+};
+
 struct ChatBrief {
   std::shared_ptr<const Town> town;
   CalendarTime time;
   Speaker speaker;
-  std::vector<Activity> later;  // What is left of its day.
+  Day day;  // Today's plan. Empty for a placement.
   std::vector<std::string> notices;
   std::string resident_name;  // May be empty.
   Language language;          // The one to answer in.
   bool is_familiar = false;   // The resident has met the NPC's dialog tree or behavior.
+  std::vector<NpcId> beside;
+  std::vector<Meeting> meetings;
+  Regard regard;
 };
 
 // One line of talk between two NPCs.

@@ -9,6 +9,7 @@
 #include "base/ids.h"
 #include "base/label.h"
 #include "town/authored.h"
+#include "town/mind.h"
 #include "town/plan.h"
 
 namespace world_npc {
@@ -58,6 +59,7 @@ struct Npc {
   std::optional<NodeId> spot;  // One of home's, kept for it.
   bool stationary = false;
   bool present = true;
+  bool has_job = true;  // With no `work`, one is picked for it.
   Planning planning = Planning::model;
   std::vector<RoutineEntry> routine;
   std::shared_ptr<const Authored> authored;  // Null for most.
@@ -68,8 +70,17 @@ struct Npc {
   std::string personality;
   double radius = 12;
   std::vector<StockLine> lines;
-  std::string meta;  // The game's own JSON, or empty. Never shown to a model.
+  std::string meta;                        // The game's own JSON, or empty. Never shown to a model.
+  std::shared_ptr<const Mind> given_mind;  // Null for most.
 
+  [[nodiscard]] const Mind& mind() const {
+    static const Mind none;
+    return given_mind ? *given_mind : none;
+  }
+  // Whether its fallback day is the author's, and not made up from the tags of places.
+  [[nodiscard]] bool has_routine() const {
+    return std::ranges::any_of(routine, [](const RoutineEntry& entry) { return entry.when.empty(); });
+  }
   // Whether a Dream scene drives it, in place of a plan.
   [[nodiscard]] bool is_placed() const { return home == kNo<LocationId>; }
 };

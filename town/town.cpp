@@ -1,4 +1,5 @@
 #include "town/town.h"
+#include "town/directory.h"
 
 #include <algorithm>
 #include <cassert>
@@ -77,6 +78,21 @@ bool may_visit(const Town& town, const Npc& npc, LocationId place) {
   if (!town.location(place).is_private) return true;
   const auto own = own_places(npc);
   return std::ranges::find(own, place) != own.end();
+}
+
+std::vector<const Lore*> lore_in(const Town& town, std::string_view text, std::span<const NpcId> knowers) {
+  constexpr std::size_t kMostLookedAt = 256;
+  std::vector<const Lore*> found;
+  for (const std::uint32_t position : town.lore_keywords.find_in(text, kMostLookedAt)) {
+    const Lore& lore = town.lore[position];
+    if (std::ranges::all_of(knowers, [&](NpcId npc) { return lore.is_known_by(npc); })) found.push_back(&lore);
+  }
+  return found;
+}
+
+const Directory& Town::directory() const {
+  std::call_once(directory_made_, [this] { directory_ = std::make_shared<const Directory>(*this); });
+  return *directory_;
 }
 
 }  // namespace world_npc

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,6 +42,8 @@ struct WorldFiles {
   std::map<std::string, std::string, std::less<>> texts;  // By path from the world's folder.
 };
 
+class Directory;
+
 // A checked world file. Read-only once loaded, so any thread may share it.
 struct Town : std::enable_shared_from_this<Town> {
   std::string id;
@@ -64,6 +67,11 @@ struct Town : std::enable_shared_from_this<Town> {
   std::vector<Npc> npcs;
   IdIndex<NpcId> npc_ids;
   std::vector<Range> ranges;
+  std::vector<Lore> lore;
+  language::Phrases lore_keywords;
+  std::vector<Act> acts;            // The built-in ones first, in their order.
+  conditions::DeclaredFlags flags;  // Each resident's: the world file's and its dialogs'.
+  conditions::DeclaredFlags world_flags;
   std::map<MapId, std::shared_ptr<const dream::Scene>> scenes;
   Account opening_account;                  // Each resident's.
   std::shared_ptr<const WorldFiles> files;  // Null unless they were kept for a recording.
@@ -76,10 +84,12 @@ struct Town : std::enable_shared_from_this<Town> {
   }
   // For a resident whose presence has this tag, which may be empty.
   [[nodiscard]] Language language_for(std::string_view tag) const { return tag.empty() ? language : Language(tag); }
-  // A placement is at no location, so its map's name serves.
-  [[nodiscard]] const std::string& place_name(const Npc& who, LocationId which) const {
-    return who.is_placed() ? graph.map(who.authored->map).name : location(which).name;
-  }
+  // Made at the first call, which in a large town takes seconds: never make that under the world's lock.
+  [[nodiscard]] const Directory& directory() const;
+
+ private:
+  mutable std::once_flag directory_made_;
+  mutable std::shared_ptr<const Directory> directory_;
 };
 
 // Gives each NPC its range. `maps` has an entry for each NPC.
@@ -87,6 +97,9 @@ void assign_ranges(Town& town, std::span<const MapSet> maps);
 
 // Whether every spot of the place is within the NPC's range. A stationary NPC reaches only home.
 [[nodiscard]] bool can_reach(const Town& town, const Npc& npc, LocationId place);
+
+// What every one of `knowers` knows, among the lore whose keywords are in the text.
+[[nodiscard]] std::vector<const Lore*> lore_in(const Town& town, std::string_view text, std::span<const NpcId> knowers);
 
 // Its home, its work and what its routine names, without repeats.
 [[nodiscard]] std::vector<LocationId> own_places(const Npc& npc);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <ranges>
+
 namespace world_npc {
 namespace {
 
@@ -26,6 +29,42 @@ std::string describe(const Npc& npc) {
   std::string text = one_line(npc.name);
   if (!npc.role.empty()) text += " (" + one_line(npc.role) + ")";
   return npc.personality.empty() ? text + "." : text + ". " + one_line(npc.personality);
+}
+
+std::string_view feeling(const Language& language, int liking, bool of_another) {
+  struct Degree {
+    int from;
+    std::string_view to_it, of_it, chinese;
+  };
+  constexpr Degree kDegrees[] = {{50, "are very fond of", "is very fond of", "很喜欢"},
+                                 {10, "like", "likes", "喜欢"},
+                                 {-9, "", "", ""},
+                                 {-49, "dislike", "dislikes", "不喜欢"},
+                                 {INT32_MIN, "cannot stand", "cannot stand", "很讨厌"}};
+  const Degree& degree = *std::ranges::find_if(kDegrees, [&](const Degree& each) { return liking >= each.from; });
+  return Wording{language}(of_another ? degree.of_it : degree.to_it, degree.chinese);
+}
+
+std::string describe(const Town& town, const Relation& relation, const Npc* owner) {
+  const Wording say{town.language};
+  const std::string& other = town.npc(relation.to).name;
+  const std::string_view subject = owner != nullptr ? owner->name : say("You", "你");
+  const std::string whose =
+      owner != nullptr ? owner->name + std::string(say("'s", "的")) : std::string(say("your", "你的"));
+  std::string text;
+  if (!relation.kind.empty())
+    text = fmt::format(fmt::runtime(say("{} is {} {}. ", "{}是{}{}。")), other, whose, relation.kind);
+  if (const std::string_view felt = feeling(town.language, relation.liking, owner != nullptr); !felt.empty())
+    text += fmt::format(fmt::runtime(say("{} {} {}. ", "{}{}{}。")), subject, felt, other);
+  if (text.empty()) text = other + ": ";
+  return one_line(text + relation.text);
+}
+
+std::string known_lore(const Town& town, const std::vector<const Lore*>& lore, TokenAllowance& allowance) {
+  constexpr std::size_t kMostShown = 3;
+  std::vector<std::string_view> texts;
+  for (const Lore* each : lore | std::views::take(kMostShown)) texts.emplace_back(each->text);
+  return allowance.offer_list(Wording{town.language}("Known to be true:", "已知的事实："), texts, allowance.left() / 4);
 }
 
 std::string setting_and_tone(const Town& town, TokenAllowance& allowance) {

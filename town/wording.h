@@ -30,6 +30,13 @@ class Wording {
 // "Ada (Miller). Dry and kind."
 [[nodiscard]] std::string describe(const Npc& npc);
 
+// "Tiago is your nephew, and you are fond of them. Worries about him." With `owner`, of that NPC and not to it.
+[[nodiscard]] std::string describe(const Town& town, const Relation& relation, const Npc* owner = nullptr);
+// How a liking feels, to follow "you": "are fond of". Empty for an indifferent one.
+[[nodiscard]] std::string_view feeling(const Language& language, int liking, bool of_another = false);
+// A list of the lore, which takes at most a quarter of what is left.
+[[nodiscard]] std::string known_lore(const Town& town, const std::vector<const Lore*>& lore, TokenAllowance& allowance);
+
 // Lines for the author's setting and tone, which take at most half of what is left.
 [[nodiscard]] std::string setting_and_tone(const Town& town, TokenAllowance& allowance);
 

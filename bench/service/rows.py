@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import math
 import re
 import resource
 import subprocess
@@ -218,6 +219,43 @@ def directors(towns: Towns) -> Iterator[Figure]:
     yield Figure("Director ticks, to a bare parse", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=0.5)
 
 
+def walking_cpu(world: Path, are_followed: bool) -> float:
+    """The CPU seconds of half a minute in which 1,000 residents walk about, and each is placed ten times a second."""
+    with serving(world, "2026-03-05T10:30", TIME_SCALE=0, SOCIAL_ENABLED=False) as service:
+        views = service.get("/npcs?limit=1000")["npcs"]
+
+        def place(second: float) -> None:
+            x, y = 200 * math.sin(second / 2), 200 - 200 * math.cos(second / 2)
+            moves = [
+                {"userId": f"u{number}", "mapId": view["mapId"], "x": round(view["x"] + x), "y": round(view["y"] + y)}
+                for number, view in enumerate(views)
+            ]
+            service.text("POST", "/presence", {"residents": moves})
+
+        place(0)
+        for number, view in enumerate(views if are_followed else []):
+            service.text("POST", f"/npcs/{view['npcId']}/errands", {"follow": f"u{number}", "title": "Following"})
+        before = service.process.cpu_seconds()
+        for step in range(300):
+            place(step / 10)
+            service.time(advanceMs=100)
+        used = service.process.cpu_seconds() - before
+        walking = sum(view["activeAction"]["kind"] == "walk" for view in service.get("/npcs?limit=1000")["npcs"])
+        if are_followed and walking < len(views) / 2:
+            raise RuntimeError(f"only {walking} followers are walking")
+        return used
+
+
+def followers(towns: Towns) -> Iterator[Figure]:
+    alone, followed = medians([walking_cpu(towns.small, each) for each in (False, True)] for _ in range(ROUNDS))
+    yield Figure(
+        "1,000 followers, to the presences",
+        (followed - alone) / alone,
+        f"{followed:.2f} CPU seconds with them, {alone:.2f} without",
+        at_most=3,
+    )
+
+
 def overload(towns: Towns) -> Iterator[Figure]:
     settings = {"TIME_SCALE": 0, "DAILY_TOKEN_BUDGET": 0, "RESIDENT_DAILY_TOKENS": 0}
     for players, period in ((500, 60), (4, 1)):
@@ -257,7 +295,8 @@ def dream(_: Towns) -> Iterator[Figure]:
 
 
 ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
-    row.__name__: row for row in (day, memory, reads, chat, overload, gateway, latency, recall, directors, dream)
+    row.__name__: row
+    for row in (day, memory, reads, chat, followers, overload, gateway, latency, recall, directors, dream)
 }
 
 

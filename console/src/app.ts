@@ -52,7 +52,7 @@ export class App {
       place: (place) => this.map.showPlace(place),
     });
     this.person = new Person(api, atlas, town);
-    this.talk = new Talk(api, town, this.map, () => this.atlas.world.interactRadius);
+    this.talk = new Talk(api, town, this.map, () => this.atlas.world.interactRadius, this.person.names);
     this.time = new TimeControls(api, town.clock, () => this.map.speech.clear());
     this.matches = new Matches(api);
     const nameOf = (npcId: string) => town.npc(npcId)?.name ?? npcId;
@@ -133,7 +133,7 @@ export class App {
       const usage = JSON.stringify([status.model, status.plans, status.pendingPlans, status.fallbacks, status.storage]);
       if (usage !== this.usageShown) showUsage(byId("usage"), status);
       this.usageShown = usage;
-      await this.link.watch(Promise.all([this.person.loadPlan(), this.talk.poll()]));
+      await this.link.watch(Promise.all([this.person.loadPlan(), this.person.mind.load(), this.talk.poll()]));
       if (performance.now() >= this.worldDueAt) await this.link.watch(this.loadWorld());
     } catch (error) {
       // The link says when it is broken.

@@ -14,6 +14,10 @@ export class Atlas {
     return this.world.maps.find((map) => map.id === mapId)?.name || mapId;
   }
 
+  placeName(locationId: string): string {
+    return this.places.get(locationId)?.name ?? locationId;
+  }
+
   spots(place: TownLocation): Point[] {
     return place.nodes.flatMap((id): Point[] => {
       const node = this.nodes.get(id);

@@ -1,5 +1,6 @@
 import { WorldNpcError, type Api, type Message, type NpcSpoke } from "world-npc-client";
 import { byId } from "./dom.js";
+import { actInWords, type Names } from "./mind.js";
 import { reasonInWords } from "./reasons.js";
 import type { Speech } from "./speech.js";
 import { Exchange, type Transcript } from "./transcript.js";
@@ -10,9 +11,13 @@ const MAX_STREAMS = 3;
 const UNSTREAMED_WAIT_MS = 120_000;
 const REQUEST_PREFIX = "console-";
 
-function notesOn({ emotion, gesture, fallbackReason }: NpcSpoke): string[] {
+function notesOn({ emotion, gesture, act, fallbackReason }: NpcSpoke, names: Names): string[] {
   const manner = [emotion === "neutral" ? null : emotion, gesture].filter(Boolean).join(" · ");
-  return [manner, fallbackReason ? `A stock line, because ${reasonInWords(fallbackReason)}.` : ""].filter(Boolean);
+  return [
+    manner,
+    act ? actInWords(act, names) : "",
+    fallbackReason ? `A stock line, because ${reasonInWords(fallbackReason)}.` : "",
+  ].filter(Boolean);
 }
 
 function failureInWords({ code, message }: WorldNpcError): string {
@@ -34,6 +39,7 @@ export class Chat {
     private readonly visitor: Visitor,
     private readonly transcript: Transcript,
     private readonly speech: Speech,
+    private readonly names: Names,
   ) {
     byId("composer").addEventListener("submit", (event) => {
       event.preventDefault();
@@ -72,7 +78,7 @@ export class Chat {
         const body = { ...press, message, requestId };
         return this.streams < MAX_STREAMS ? this.stream(npcId, body, exchange) : this.sayAndListen(npcId, body);
       });
-      exchange.finish(reply.text, !reply.incomplete, notesOn(reply));
+      exchange.finish(reply.text, !reply.incomplete, notesOn(reply, this.names));
     } catch (error) {
       exchange.fail(failureInWords(WorldNpcError.from(error)));
       // Handed back for another try, but not where Enter would send it to someone else, or in public.

@@ -2,19 +2,26 @@ import { WorldNpcError, type Api, type PlanReply, type TownPicture } from "world
 import { initialOf, kindOf, type Atlas } from "./atlas.js";
 import { showDay } from "./day.js";
 import { byId, fill, h, setText, tabs } from "./dom.js";
+import { MindView, type Names } from "./mind.js";
 
 /** The panel for one NPC: who it is, what it is doing, and its day. */
 export class Person {
   npcId: string | undefined;
   private plan: PlanReply | undefined;
   private shown = "";
+  readonly mind: MindView;
+  readonly names: Names = {
+    npc: (npcId) => this.town.npc(npcId)?.name ?? npcId,
+    place: (locationId) => this.atlas().placeName(locationId),
+  };
 
   constructor(
     private readonly api: Api,
     private readonly atlas: () => Atlas,
     private readonly town: TownPicture,
   ) {
-    tabs(["day", "talk"]);
+    this.mind = new MindView(api, this.names);
+    tabs(["day", "talk", "mind"], () => void this.mind.load());
   }
 
   open(npcId: string | undefined): void {
@@ -24,6 +31,7 @@ export class Person {
     byId("person").hidden = npcId === undefined;
     byId("overview").hidden = npcId !== undefined;
     fill(byId("day"));
+    this.mind.open(npcId);
     this.refresh();
     byId("person-name").focus();
     void this.loadPlan();

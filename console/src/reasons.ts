@@ -21,6 +21,8 @@ const REASONS: Record<string, string> = {
   resident_budget: "this resident's tokens for today are spent",
   storage_failed: "the state file could not be written",
   overloaded: "too many calls were waiting for the model",
+  moderated: "moderation flagged it, or could not judge it",
+  act_refused: "the model twice chose an act that could not be done",
   cancelled: "the call was cancelled",
 };
 

@@ -2,6 +2,7 @@ import type { Api, NpcSpoke, TownPicture } from "world-npc-client";
 import { Chat } from "./chat.js";
 import { Dialog } from "./dialog.js";
 import type { MapView } from "./map.js";
+import type { Names } from "./mind.js";
 import { Transcript } from "./transcript.js";
 import { Visitor } from "./visitor.js";
 
@@ -17,9 +18,10 @@ export class Talk {
     private readonly town: TownPicture,
     map: MapView,
     reach: () => number,
+    names: Names,
   ) {
     this.visitor = new Visitor(api, town, map, reach);
-    this.chat = new Chat(api, this.visitor, this.transcript, map.speech);
+    this.chat = new Chat(api, this.visitor, this.transcript, map.speech, names);
     this.dialog = new Dialog(api, this.visitor, this.transcript);
     void this.chat.recall();
   }

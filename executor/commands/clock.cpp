@@ -40,6 +40,8 @@ Answer<> SetPaused::run(WorldState& world) const {
   world->notices.expire();
   world->sweep.set_timer();
   world->scenes.review();
+  world->errands.wake_all();
+  world->promises.wake_all();
   world->motion.for_each_present([&](NpcId npc) {
     world->controller.keep_up_to_date(npc);
     world->controller.review(npc);

@@ -17,14 +17,14 @@ Answer<> LiftNotice::run(WorldState& world) const {
 
 Answer<ErrandSent> SendOnErrand::run(WorldState& world) const {
   return world.find_npc(npc_id).and_then([&](NpcId npc) {
-    auto sent = world->controller.send_on_errand(npc, *this);
+    auto sent = world->steering.send(npc, *this);
     world->dialogs.close_unheld(npc);
     return sent;
   });
 }
 
 Answer<> CancelErrand::run(WorldState& world) const {
-  return world.find_npc(npc_id).and_then([&](NpcId npc) { return world->controller.cancel_errand(npc, errand); });
+  return world.find_npc(npc_id).and_then([&](NpcId npc) { return world->steering.cancel(npc, errand); });
 }
 
 Answer<> SetNpcPresence::run(WorldState& world) const {

@@ -20,17 +20,20 @@ struct LastingState {
   RecordCache records;
 };
 
+enum class Rebuild { carrying_on, as_jump, as_correction };
+
 // What every system uses: the town, the time, the timers, the records and the output.
 class WorldContext {
  public:
   WorldContext(std::shared_ptr<const Town> loaded, LastingState& lasting, const Calendar& calendar, WorldTime now,
-               bool is_correction)
+               Rebuild how)
       : shared_town(std::move(loaded)),
         options(lasting.options),
         records(lasting.records),
         output(lasting.output),
         timers(town.npcs.size()),
-        keeps_later_orders(is_correction),
+        keeps_later_orders(how == Rebuild::as_correction),
+        carries_on(how == Rebuild::carrying_on),
         seq_(lasting.seq),
         calendar_(calendar) {
     move_to(now);
@@ -52,6 +55,12 @@ class WorldContext {
   [[nodiscard]] int minute() const { return progress_.minute(); }
   // Never in the past.
   [[nodiscard]] WorldTime when(CalendarTime target) const { return std::max(now_, calendar_.when(target)); }
+  // The same, but as if a paused clock ran on from now.
+  [[nodiscard]] WorldTime expected(CalendarTime target) const {
+    const auto& clock = calendar_.game_clock();
+    return clock ? Calendar(town.zone, GameClock{clock->day_length_minutes, now_, progress_}).when(target)
+                 : calendar_.when(target);
+  }
 
   // Events, versions, tickets and generated ids all draw on this one sequence.
   std::uint64_t next_seq() { return ++seq_; }
@@ -71,6 +80,7 @@ class WorldContext {
   Timers timers;
   // Whether a stored notice or errand that is dated later than now is brought forward, or dropped.
   const bool keeps_later_orders;
+  const bool carries_on;  // No time has passed unseen since the systems before.
 
  private:
   std::uint64_t& seq_;

@@ -9,7 +9,7 @@
 
 namespace world_npc::executor {
 
-enum class HoldKind : std::uint8_t { chat, dialog };
+enum class HoldKind : std::uint8_t { chat, dialog, game };
 
 // A talk outlasts a step of one metre back past the reach, so that it does not flicker at the edge.
 [[nodiscard]] inline bool is_within_hold(const Town& town, Point npc, Point resident) {

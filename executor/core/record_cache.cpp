@@ -46,6 +46,14 @@ Json RecordCache::read(std::string_view kind, std::string_view key) const {
   return record == nullptr ? Json() : Json::parse(record->value).value_or(Json());
 }
 
+std::vector<Record> RecordCache::under(std::string_view kind, std::string_view prefix) const {
+  std::vector<Record> found;
+  const Records& records = all(kind);
+  for (auto at = records.lower_bound(prefix); at != records.end() && at->first.starts_with(prefix); ++at)
+    found.push_back(at->second);
+  return found;
+}
+
 std::vector<std::string> RecordCache::keys(std::string_view kind) const {
   std::vector<std::string> found;
   for (const auto& entry : all(kind)) found.push_back(entry.first);

@@ -31,6 +31,8 @@ class RecordCache {
   [[nodiscard]] const Record* find(std::string_view kind, std::string_view key) const;
   // A missing value if there is no such record.
   [[nodiscard]] Json read(std::string_view kind, std::string_view key) const;
+  // Those whose keys begin so.
+  [[nodiscard]] std::vector<Record> under(std::string_view kind, std::string_view prefix) const;
   // A copy, so that the caller may erase while it loops.
   [[nodiscard]] std::vector<std::string> keys(std::string_view kind) const;
 

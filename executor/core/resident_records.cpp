@@ -9,6 +9,7 @@ namespace world_npc::executor {
 namespace {
 
 constexpr std::array kKinds{kind::kAccount, kind::kFlags, kind::kFamiliar, kind::kDeeds};
+constexpr std::array kKindsForEachNpc{kind::kLiking, kind::kNotes};  // Standings writes these.
 
 // By the scene that gives the opening balance.
 double drain_of(const Town& town) {
@@ -103,16 +104,23 @@ void ResidentRecords::set_deeds(const std::string& user_id, const std::string& m
 
 void ResidentRecords::erase(const std::string& user_id) {
   for (const std::string_view kind : kKinds) context_.records.erase(kind, user_id);
+  for (const std::string_view kind : kKindsForEachNpc) {
+    for (const Record& record : context_.records.under(kind, user_id + "\n")) context_.records.erase(kind, record.key);
+  }
 }
 
 void ResidentRecords::load(const LoadResident& command) {
   for (const Record& record : command.records) {
-    if (std::ranges::count(kKinds, record.kind) > 0) context_.records.load(record);
+    if (std::ranges::count(kKinds, record.kind) + std::ranges::count(kKindsForEachNpc, record.kind) > 0)
+      context_.records.load(record);
   }
 }
 
 void ResidentRecords::unload(const std::string& user_id) {
   for (const std::string_view kind : kKinds) context_.records.unload(kind, user_id);
+  for (const std::string_view kind : kKindsForEachNpc) {
+    for (const Record& record : context_.records.under(kind, user_id + "\n")) context_.records.unload(kind, record.key);
+  }
 }
 
 void ResidentRecords::forget(MapId map) {

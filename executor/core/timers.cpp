@@ -16,11 +16,12 @@ Timers::Due unpack(unsigned __int128 entry) {
 
 }  // namespace
 
-Timers::Timers(std::size_t npc_count) : due_((npc_count + 1) * kAlarmKinds, kNever), npc_count_(npc_count + 1) {}
+Timers::Timers(std::size_t npc_count)
+    : due_(kTownAlarms + npc_count * (kAlarmKinds - kTownAlarms), kNever), npc_count_(npc_count) {}
 
 bool Timers::is_live(Entry entry) const {
   const Due timer = unpack(entry);
-  return due_[index(timer.alarm) * npc_count_ + index(timer.npc)] == timer.at;
+  return due_[slot(timer.alarm, timer.npc)] == timer.at;
 }
 
 void Timers::push_later(Entry entry) {
@@ -58,7 +59,7 @@ void Timers::drop_replaced() {
 }
 
 void Timers::set(Alarm alarm, NpcId npc, WorldTime at) {
-  WorldTime& due = due_[index(alarm) * npc_count_ + index(npc)];
+  WorldTime& due = due_[slot(alarm, npc)];
   if (std::exchange(due, at) == at || at == kNever) return;
   Entry entry = static_cast<Entry>(at) << 64 | index(alarm) << 32 | index(npc);
   if (!soon_.empty() && entry < soon_.front()) {
@@ -75,7 +76,7 @@ WorldTime Timers::next_at() {
   for (;; soon_.pop_back()) {
     while (soon_.size() < kLookahead && !later_.empty()) {
       const Due timer = unpack(*soon_.insert(soon_.begin(), pop_later()));
-      prefetch(&due_[index(timer.alarm) * npc_count_ + index(timer.npc)]);
+      prefetch(&due_[slot(timer.alarm, timer.npc)]);
     }
     if (soon_.empty()) return kNever;
     if (is_live(soon_.back())) return unpack(soon_.back()).at;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -8,9 +9,22 @@
 
 namespace world_npc::executor {
 
-// Timers due at the same moment fire in this order. The first four belong to the town; the rest to an NPC.
-enum class Alarm : std::uint8_t { notices, sweep, scenes, dialogs, action, revision, encounter, program };
-inline constexpr std::size_t kAlarmKinds = 8;
+// Timers due at the same moment fire in this order. The first six belong to the town; the rest to an NPC.
+enum class Alarm : std::uint8_t {
+  notices,
+  sweep,
+  scenes,
+  dialogs,
+  holds,
+  promises,
+  action,
+  revision,
+  encounter,
+  program,
+  errand
+};
+inline constexpr std::size_t kAlarmKinds = index(Alarm::errand) + 1;
+inline constexpr std::size_t kTownAlarms = index(Alarm::action);
 
 // Each NPC's next moments: one timer of each kind at most.
 class Timers {
@@ -29,6 +43,9 @@ class Timers {
   void set(Alarm alarm, NpcId npc, WorldTime at);
   void set(Alarm alarm, WorldTime at) { set(alarm, NpcId{}, at); }
 
+  // Unless it is already due sooner.
+  void set_sooner(Alarm alarm, NpcId npc, WorldTime at) { set(alarm, npc, std::min(at, due_[slot(alarm, npc)])); }
+
   // kNever if none is set.
   [[nodiscard]] WorldTime next_at();
   // next_at() must have found one.
@@ -42,6 +59,10 @@ class Timers {
   // Time, kind and NPC in one integer, which orders them in one comparison.
   using Entry = unsigned __int128;
 
+  [[nodiscard]] std::size_t slot(Alarm alarm, NpcId npc) const {
+    return index(alarm) < kTownAlarms ? index(alarm)
+                                      : kTownAlarms + (index(alarm) - kTownAlarms) * npc_count_ + index(npc);
+  }
   [[nodiscard]] bool is_live(Entry entry) const;
   void push_later(Entry entry);
   Entry pop_later();

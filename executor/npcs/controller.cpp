@@ -1,7 +1,6 @@
 #include "executor/npcs/controller.h"
 
 #include <cassert>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -30,9 +29,8 @@ NpcController::NpcController(WorldContext& context, Schedules& schedules, Motion
 
 NpcController::Aim NpcController::aim_of(NpcId npc) const {
   if (const Errand* errand = errands_.find(npc)) {
-    return {{{}, errand->location, errand->kind, errand->title},
-            errand->ends() ? context_.when(*errand->ends()) : kNever,
-            errand->id};
+    const auto ends = errand->has_arrived ? errand->ends() : errand->until;
+    return {{{}, errand->location, errand->kind, errand->title}, ends ? context_.when(*ends) : kNever, errand->id};
   }
   const Activity& activity = schedules_.activity(npc);
   CalendarTime leaves = CalendarTime::at(context_.today(), activity.time.end);
@@ -40,6 +38,13 @@ NpcController::Aim NpcController::aim_of(NpcId npc) const {
   const std::uint64_t seed = mix(context_.options.seed, context_.town.npc(npc).id_hash);
   leaves.ms += static_cast<std::int64_t>(mix(seed, static_cast<std::uint64_t>(leaves.ms)) % kMsPerMinute);
   return {{{}, activity.location, activity.kind, activity.title}, context_.when(leaves)};
+}
+
+void NpcController::head_for_aim(NpcId npc, const Aim& aim) {
+  if (aim.what.location != kNo<LocationId>) return motion_.head_for(npc, aim.what.location);
+  const Errand& errand = *errands_.find(npc);
+  const auto goal = errand.point ? motion_.nearest(npc, errand.point->map, errand.point->at) : errand.escort.goal;
+  motion_.head_for(npc, goal.value_or(motion_.body(npc).footing));
 }
 
 Speaker NpcController::speaker(NpcId npc) const {
@@ -58,11 +63,17 @@ void NpcController::proceed(NpcId npc) {
 
 void NpcController::follow_plan(NpcId npc) {
   const Errand* errand = errands_.find(npc);
-  if (errand != nullptr && errand->has_arrived && errand->ends() && *errand->ends() <= context_.time())
-    errands_.end(npc);
-  errand = errands_.find(npc);
-
   const Motion::Body& body = motion_.body(npc);
+  if (errand != nullptr && errand->is_over_at(context_.time())) {
+    errands_.end(npc);
+    errand = nullptr;
+    if (body.en_route()) head_for_aim(npc, aim_of(npc));
+  }
+  if (errand != nullptr && errand->waits_for_resident()) {
+    const Aim aim = aim_of(npc);
+    return motion_.perform(npc, {{}, kNo<LocationId>, aim.what.kind, aim.what.title}, aim.until, aim.errand);
+  }
+
   const bool held = holds_.is_held(npc);
   if (!held && motion_.travel(npc, errand != nullptr ? errand->id : 0)) return;
   Aim aim = aim_of(npc);
@@ -73,7 +84,7 @@ void NpcController::follow_plan(NpcId npc) {
                            0);
   }
   if (!is_there) {
-    motion_.head_for(npc, aim.what.location);
+    head_for_aim(npc, aim);
   } else if (!held && errand == nullptr) {
     motion_.spread_out(npc);
   }
@@ -101,8 +112,13 @@ void NpcController::action_ended(NpcId npc) {
 
 void NpcController::enter(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place) {
   schedules_.start_day(npc);
-  is_placed(npc) ? programs_.put(npc, entrance)
-                 : motion_.put(npc, place ? *place : aim_of(npc).what.location, entrance);
+  if (!is_placed(npc) && !place) {
+    const Errand* errand = errands_.find(npc);
+    const bool is_there = errand != nullptr && errand->location != kNo<LocationId> &&
+                          (errand->has_arrived || errand->purpose != Errand::Purpose::lead);
+    place = is_there ? errand->location : schedules_.activity(npc).location;
+  }
+  is_placed(npc) ? programs_.put(npc, entrance) : motion_.put(npc, *place, entrance);
   proceed(npc);
   requests_.start_day(npc);
   if (entrance != Motion::Entrance::silent) announce_plan(npc);
@@ -112,6 +128,7 @@ void NpcController::leave(NpcId npc, Passage reason) {
   holds_.remove_all(npc);
   requests_.cancel(npc);
   errands_.end(npc);
+  errands_.end_later(npc);
   motion_.remove(npc, reason);
   programs_.follow(npc);
   schedules_.clear(npc);
@@ -159,7 +176,7 @@ WorldTime NpcController::redirect(NpcId npc) {
   const Action& action = motion_.body(npc).action;
   const bool in_transition = action.as<Transition>() != nullptr;
   if (!in_transition) motion_.finish(npc);
-  motion_.head_for(npc, aim_of(npc).what.location);
+  head_for_aim(npc, aim_of(npc));
   const WorldTime arrives_at = (in_transition ? action.ends_at : context_.now()) + motion_.travel_ms(npc);
   if (!in_transition) proceed(npc);
   return arrives_at;
@@ -180,28 +197,26 @@ Answer<> NpcController::may_steer(NpcId npc) const {
                 in_quotes(context_.town.npc(npc).id) + " is placed by a Dream scene, and only its program moves it");
 }
 
-Answer<ErrandSent> NpcController::send_on_errand(NpcId npc, const SendOnErrand& order) {
-  const auto place = may_steer(npc).and_then([&] { return reachable(npc, order.location_id); });
-  if (!place) return fail(place.error());
-  if (!motion_.body(npc).present) return refuse(refused::kConflict, in_quotes(order.npc_id) + " is away");
-  Errand errand{context_.next_seq(), *place, order.kind, Label(order.title), context_.time()};
-  if (order.minutes) errand.stay_ms = std::llround(*order.minutes * kMsPerMinute);
+WorldTime NpcController::start_errand(NpcId npc, Errand errand, bool keeps_holds) {
   errands_.set(npc, errand);
-  holds_.remove_all(npc);
-  const ErrandSent sent{errand.id, redirect(npc)};
+  if (!keeps_holds) holds_.remove_all(npc);
+  const WorldTime arrives_at = redirect(npc);
   // Until it arrives, the estimate tells a restart or a jump whether the errand would be over.
-  errand.arrives = context_.calendar().progress(sent.arrives_at);
-  if (!errands_.find(npc)->has_arrived) errands_.set(npc, errand);
-  return sent;
+  errand.arrives = context_.calendar().progress(arrives_at);
+  if (const Errand* running = errands_.find(npc); running != nullptr && !running->has_arrived)
+    errands_.set(npc, std::move(errand));
+  return arrives_at;
 }
 
-Answer<> NpcController::cancel_errand(NpcId npc, std::optional<std::uint64_t> id) {
-  const Errand* errand = errands_.find(npc);
-  if (errand == nullptr || (id && *id != errand->id)) return refuse(refused::kNotFound, "the NPC is on no such errand");
+void NpcController::end_errand(NpcId npc) {
   errands_.end(npc);
   keep_up_to_date(npc);
   redirect(npc);
-  return {};
+}
+
+bool NpcController::is_hurrying(NpcId npc) const {
+  const Errand* errand = errands_.find(npc);
+  return errand != nullptr && errand->purpose == Errand::Purpose::promise && !errand->has_arrived;
 }
 
 Answer<> NpcController::set_presence(NpcId npc, const SetNpcPresence& order) {

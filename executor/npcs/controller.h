@@ -30,8 +30,17 @@ class NpcController {
   // Ends a perform that is no longer what the NPC should be doing, or no longer ends when it should.
   void review(NpcId npc);
 
-  Answer<ErrandSent> send_on_errand(NpcId npc, const SendOnErrand& order);
-  Answer<> cancel_errand(NpcId npc, std::optional<std::uint64_t> id);
+  // The NPC is present and can run it. Unless it `keeps_holds`, it leaves whoever it is talking to. Gives when it
+  // arrives.
+  WorldTime start_errand(NpcId npc, Errand errand, bool keeps_holds = false);
+  void end_errand(NpcId npc);
+  // Drops the route for one to the NPC's aim, and gives the time of arrival.
+  WorldTime redirect(NpcId npc);
+  // Whether it is on its way to keep a promise, and so stops for no resident.
+  [[nodiscard]] bool is_hurrying(NpcId npc) const;
+
+  [[nodiscard]] Answer<LocationId> reachable(NpcId npc, std::string_view location_id) const;
+  [[nodiscard]] Answer<> may_steer(NpcId npc) const;
   Answer<> set_presence(NpcId npc, const SetNpcPresence& order);
 
   // The NPC is present. One that is not there yet is on its way to its errand, or else to what its plan says.
@@ -53,15 +62,12 @@ class NpcController {
   };
 
   [[nodiscard]] Aim aim_of(NpcId npc) const;
-  [[nodiscard]] Answer<LocationId> reachable(NpcId npc, std::string_view location_id) const;
+  void head_for_aim(NpcId npc, const Aim& aim);
   [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town.npc(npc).is_placed(); }
-  [[nodiscard]] Answer<> may_steer(NpcId npc) const;
   bool carry_over(const NpcController& before, NpcId was, const TownDiff& diff);
   void proceed(NpcId npc);
   void follow_plan(NpcId npc);
   void settle(NpcId npc, Aim aim);
-  // Drops the route for one to the NPC's aim, and gives the time of arrival.
-  WorldTime redirect(NpcId npc);
 
   WorldContext& context_;
   Schedules& schedules_;

@@ -25,7 +25,7 @@ void extend(std::vector<Point>& path, Point to) {
   path.push_back(to);
 }
 
-WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep> steps, double speed) {
+WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep> steps, double speed, double short_px) {
   WorldTime total = 0;
   double walked = 0;
   for (const RouteStep& step : steps) {
@@ -37,7 +37,7 @@ WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep>
     }
     from = to;
   }
-  return total + walking_ms(walked, speed);
+  return total + walking_ms(steps.empty() ? 0 : walked - short_px, speed);
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ void Motion::put(NpcId npc, LocationId place, Entrance entrance) {
   const NodeId spot = spots_.choose(context_.town.npc(npc), place);
   bodies_[index(npc)] = {
       .present = true, .entrance = entrance, .destination = place, .spot = spot, .footing = footing_at(spot)};
-  spots_.take(spot);
+  spots_.take(spot, npc);
   enter_roster(npc, graph_.node(spot).map);
 }
 
@@ -103,29 +103,77 @@ void Motion::head_for(NpcId npc, LocationId place) {
   const Npc& who = context_.town.npc(npc);
   Body& b = bodies_[index(npc)];
   if (b.destination != place) {
-    spots_.release(b.spot);
+    if (b.spot != kNo<NodeId>) spots_.release(b.spot);
     b.spot = spots_.choose(who, b.destination = place);
-    spots_.take(b.spot);
+    spots_.take(b.spot, npc);
   }
+  if (b.footing.behind != b.footing.ahead) return take_way(npc, footing_at(b.spot));
   b.leg_begin = b.leg_end = 0;
   b.leg_from = b.footing;
-  if (b.footing.behind != b.footing.ahead) return route_from_mid_lane(who, b);
+  b.short_px = 0;
   [[maybe_unused]] const bool found =
       router_.find(b.footing.ahead, b.spot, context_.town.range_of(who).maps, who.speed, b.route);
   assert(found);
 }
 
-void Motion::route_from_mid_lane(const Npc& who, Body& body) {
-  WorldTime quickest = kNever;
-  for (const NodeId end : {body.footing.ahead, body.footing.behind}) {
-    Route route;
-    router_.find(end, body.spot, context_.town.range_of(who).maps, who.speed, route);
-    route.insert(route.begin(), {end});
-    const WorldTime ms = duration_ms(graph_, body.footing.at, route, who.speed);
-    if (ms >= quickest) continue;
-    quickest = ms;
-    body.route = std::move(route);
+void Motion::head_for(NpcId npc, const Footing& goal) {
+  Body& b = bodies_[index(npc)];
+  if (b.spot != kNo<NodeId>) spots_.release(std::exchange(b.spot, kNo<NodeId>));
+  b.destination = kNo<LocationId>;
+  take_way(npc, goal);
+}
+
+void Motion::take_way(NpcId npc, const Footing& goal) {
+  Body& b = bodies_[index(npc)];
+  Way way = find_way(context_.town.npc(npc), b.footing, goal);
+  assert(way.ms != kNever);
+  b.leg_begin = b.leg_end = 0;
+  b.leg_from = b.footing;
+  b.route = std::move(way.route);
+  b.short_px = way.short_px;
+}
+
+Motion::Way Motion::find_way(const Npc& who, const Footing& from, const Footing& to) {
+  const auto px_to = [&](NodeId node, Point at) { return distance(graph_.node(node).at, at); };
+  const bool starts_mid_lane = from.behind != from.ahead;
+  const bool ends_mid_lane = to.behind != to.ahead;
+  if (starts_mid_lane && std::minmax(from.behind, from.ahead) == std::minmax(to.behind, to.ahead)) {
+    if (distance(from.at, to.at) < 1) return {.ms = 0};
+    const NodeId end = px_to(from.ahead, to.at) < px_to(from.ahead, from.at) ? from.ahead : from.behind;
+    return {{{end}}, px_to(end, to.at), walking_ms(distance(from.at, to.at), who.speed)};
   }
+  Way quickest;
+  const std::array firsts{from.ahead, from.behind};
+  const std::array lasts{to.ahead, to.behind};
+  for (const NodeId first : std::span(firsts).first(starts_mid_lane ? 2 : 1)) {
+    for (const NodeId last : std::span(lasts).first(ends_mid_lane ? 2 : 1)) {
+      Way way;
+      if (!router_.find(first, last, context_.town.range_of(who).maps, who.speed, way.route)) continue;
+      if (starts_mid_lane) way.route.insert(way.route.begin(), {first});
+      if (ends_mid_lane) {
+        way.route.push_back({last == to.ahead ? to.behind : to.ahead});
+        way.short_px = px_to(way.route.back().node, to.at);
+      }
+      way.ms = duration_ms(graph_, from.at, way.route, who.speed, way.short_px);
+      if (way.ms < quickest.ms) quickest = std::move(way);
+    }
+  }
+  return quickest;
+}
+
+std::optional<Motion::Footing> Motion::nearest(NpcId npc, MapId map, Point to) {
+  const Npc& who = context_.town.npc(npc);
+  if (who.stationary || who.is_placed()) return std::nullopt;
+  return lanes_.nearest(map, to, context_.town.range_of(who).islands);
+}
+
+WorldTime Motion::travel_ms(NpcId npc, const Footing& from, const Footing& to) {
+  return find_way(context_.town.npc(npc), from, to).ms;
+}
+
+WorldTime Motion::could_arrive_at(NpcId npc, const Footing& goal) {
+  const Body& b = body(npc);
+  return (b.action.as<Perform>() != nullptr ? context_.now() : b.action.ends_at) + travel_ms(npc, b.footing, goal);
 }
 
 void Motion::spread_out(NpcId npc) {
@@ -137,7 +185,8 @@ void Motion::spread_out(NpcId npc) {
 
 WorldTime Motion::travel_ms(NpcId npc) const {
   const Body& b = body(npc);
-  return duration_ms(graph_, b.footing.at, std::span(b.route).subspan(b.leg_end), context_.town.npc(npc).speed);
+  return duration_ms(graph_, b.footing.at, std::span(b.route).subspan(b.leg_end), context_.town.npc(npc).speed,
+                     b.short_px);
 }
 
 bool Motion::travel(NpcId npc, std::uint64_t errand) {
@@ -159,9 +208,15 @@ bool Motion::travel(NpcId npc, std::uint64_t errand) {
     spare_paths_.pop_back();
   }
   path.assign(1, b.footing.at);
-  for (; b.en_route() && !b.route[b.leg_end].is_portal(); ++b.leg_end)
-    extend(path, graph_.node(b.route[b.leg_end].node).at);
-  b.footing = footing_at(b.route[b.leg_end - 1].node);
+  while (b.en_route() && !b.route[b.leg_end].is_portal()) {
+    const Footing from = std::exchange(b.footing, footing_at(b.route[b.leg_end++].node));
+    if (b.short_px > 0 && !b.en_route()) {
+      const double share = std::min(1.0, b.short_px / distance(from.at, b.footing.at));
+      b.footing.at = b.footing.at + (from.at - b.footing.at) * share;
+      b.footing.behind = from.ahead == b.footing.ahead ? from.behind : from.ahead;
+    }
+    extend(path, b.footing.at);
+  }
   if (path.size() < 2) return travel(npc, errand);  // The nodes lie on one point.
   const WorldTime ends_at = context_.now() + walking_ms(path_length(path), context_.town.npc(npc).speed);
   replace_action(b, Walk{std::move(path)});
@@ -262,7 +317,7 @@ void Motion::finish(NpcId npc) {
 
 void Motion::install(NpcId npc, Body body) {
   Body& b = bodies_[index(npc)] = std::move(body);
-  if (b.spot != kNo<NodeId>) spots_.take(b.spot);
+  if (b.spot != kNo<NodeId>) spots_.take(b.spot, npc);
   enter_roster(npc, b.map);
   context_.timers.set(Alarm::action, npc, b.action.ends_at);
 }

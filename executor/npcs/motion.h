@@ -7,6 +7,7 @@
 #include "executor/core/context.h"
 #include "executor/npcs/schedules.h"
 #include "executor/npcs/spots.h"
+#include "worldgraph/lane_finder.h"
 #include "worldgraph/router.h"
 
 namespace world_npc::executor {
@@ -15,12 +16,7 @@ namespace world_npc::executor {
 // Between finish() and the next start an NPC has no action, and callers close that gap before they return.
 class Motion {
  public:
-  // A node, if `behind` equals `ahead`, or else a point on the lane between them.
-  struct Footing {
-    Point at;
-    NodeId behind{};
-    NodeId ahead{};
-  };
+  using Footing = LanePoint;
 
   // How the next action is made known. A start or a jump tells no one, since snapshots follow.
   enum class Entrance : std::uint8_t { ordinary, silent, transition, presence, reload };
@@ -41,6 +37,7 @@ class Motion {
     Footing leg_from;
     Footing footing;
     std::optional<float> facing;  // For its performs, until it walks on.
+    double short_px = 0;          // How far before the route's last node it stops.
 
     [[nodiscard]] bool en_route() const { return leg_end < route.size(); }
   };
@@ -71,6 +68,17 @@ class Motion {
 
   // Takes a spot at `place`, which the NPC can reach, and finds the route from where its action will leave it.
   void head_for(NpcId npc, LocationId place);
+  // The same for a point that nearest() gave, which is at no location.
+  void head_for(NpcId npc, const Footing& goal);
+  // The point of the map's graph that is nearest, among those that the NPC can reach.
+  [[nodiscard]] std::optional<Footing> nearest(NpcId npc, MapId map, Point to);
+  [[nodiscard]] Footing spot_at(NpcId npc, LocationId place) const {
+    return footing_at(spots_.choose(context_.town.npc(npc), place));
+  }
+  // How long it takes the NPC from one point that it can reach to another.
+  [[nodiscard]] WorldTime travel_ms(NpcId npc, const Footing& from, const Footing& to);
+  // If it set out now. It may be sooner, by cutting its walk short.
+  [[nodiscard]] WorldTime could_arrive_at(NpcId npc, const Footing& goal);
   // Heads for a free spot if its own has become crowded.
   void spread_out(NpcId npc);
   // From the end of its present action, or of the one just finished.
@@ -92,11 +100,18 @@ class Motion {
   void install(NpcId npc, Body body);
 
  private:
+  struct Way {
+    Route route;
+    double short_px = 0;
+    WorldTime ms = kNever;
+  };
+
   void begin(NpcId npc, WorldTime ends_at, std::uint64_t errand);
   // Gives its body the next action, which begin() then starts.
   void replace_action(Body& body, decltype(Action::what) what);
   void stop_on_the_way(Body& body) const;
-  void route_from_mid_lane(const Npc& who, Body& body);
+  [[nodiscard]] Way find_way(const Npc& who, const Footing& from, const Footing& to);
+  void take_way(NpcId npc, const Footing& goal);
   void enter_roster(NpcId npc, MapId map);
   void leave_roster(NpcId npc);
   [[nodiscard]] Footing footing_at(NodeId node) const { return {graph_.node(node).at, node, node}; }
@@ -105,6 +120,7 @@ class Motion {
   const Graph& graph_;
   const Schedules& schedules_;
   Router router_;
+  LaneFinder lanes_{graph_};
   Spots spots_;
   std::vector<Body> bodies_;
   std::vector<std::vector<NpcId>> rosters_;

@@ -52,13 +52,16 @@ bool translate_action(Action& action, const TownDiff& diff) {
 std::optional<Motion::Body> Motion::translate(NpcId npc, const TownDiff& diff, const Motion& into,
                                               const Npc& becomes) const {
   Body b = body(npc);
-  const bool spot_was_kept = spots_.is_kept(b.spot);
-  if (!replace(b.map, diff.map(b.map)) || !replace(b.destination, diff.location(b.destination)) ||
-      !replace(b.spot, diff.node(b.spot)) || !translate_route(b, diff, into.graph_) ||
-      !translate_action(b.action, diff)) {
-    return std::nullopt;
-  }
   const Town& town = into.context_.town;
+  if (!replace(b.map, diff.map(b.map)) || !translate_route(b, diff, into.graph_) || !translate_action(b.action, diff))
+    return std::nullopt;
+  if (b.spot == kNo<NodeId>) {
+    const bool is_in_range =
+        std::ranges::binary_search(town.range_of(becomes).islands, town.graph.node(b.footing.ahead).island);
+    return is_in_range ? std::optional(std::move(b)) : std::nullopt;
+  }
+  const bool spot_was_kept = spots_.is_kept(b.spot);
+  if (!replace(b.destination, diff.location(b.destination)) || !replace(b.spot, diff.node(b.spot))) return std::nullopt;
   const auto& spots = town.location(b.destination).spots;
   const bool spot_stands =
       std::ranges::find(spots, b.spot) != spots.end() && (spot_was_kept || !into.spots_.is_kept(b.spot));

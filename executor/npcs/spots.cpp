@@ -8,7 +8,7 @@ Spots::Spots(const Town& town) : crowds_(town.graph.node_count()) {
     starts_.push_back(static_cast<std::uint32_t>(spots_.size()));
   }
   for (const Npc& npc : town.npcs) {
-    if (npc.spot) crowds_[index(*npc.spot)] = kKept;
+    if (npc.spot) crowds_[index(*npc.spot)].count = kKept;
   }
 }
 
@@ -18,15 +18,15 @@ NodeId Spots::choose(const Npc& npc, LocationId place) const {
   // Each NPC looks from its own favourite, so that it tends to stand in the same place.
   std::size_t at = (npc.id_hash >> 32 ^ (npc.id_hash & UINT32_MAX)) % spots.size();
   NodeId best = spots[at];
-  for (std::size_t tried = 1; tried < spots.size() && crowds_[index(best)] > 0; ++tried) {
+  for (std::size_t tried = 1; tried < spots.size() && crowds_[index(best)].count > 0; ++tried) {
     if (++at == spots.size()) at = 0;
-    if (crowds_[index(spots[at])] < crowds_[index(best)]) best = spots[at];
+    if (crowds_[index(spots[at])].count < crowds_[index(best)].count) best = spots[at];
   }
   return best;
 }
 
 bool Spots::could_spread_out(const Npc& npc, LocationId place, NodeId spot) const {
-  return crowds_[index(spot)] > 1 && !npc.stationary && crowds_[index(choose(npc, place))] == 0;
+  return crowds_[index(spot)].count > 1 && !npc.stationary && crowds_[index(choose(npc, place))].count == 0;
 }
 
 }  // namespace world_npc::executor

@@ -7,31 +7,25 @@
 namespace world_npc::executor {
 
 Dialogs::Dialogs(WorldContext& context, Motion& motion, const Residents& residents, const Holds& holds,
-                 const Notices& notices, ResidentRecords& resident_records, NpcController& controller,
-                 TalkHolds& talk_holds)
+                 ResidentRecords& resident_records, Standings& standings, NpcController& controller,
+                 TalkHolds& talk_holds, SharedFacts& facts, Acts& acts)
     : context_(context),
       motion_(motion),
       residents_(residents),
       holds_(holds),
-      notices_(notices),
       resident_records_(resident_records),
+      standings_(standings),
       controller_(controller),
-      talk_holds_(talk_holds) {}
+      talk_holds_(talk_holds),
+      facts_(facts),
+      acts_(acts) {}
 
 dialogue::Facts Dialogs::facts(const std::string& user_id, const Visit& visit) const {
-  const Npc& npc = context_.town.npc(visit.npc);
-  const std::string& name = residents_.find(user_id)->name;
-  Holdings held = resident_records_.all(user_id);
-  return {
-      .account = std::move(held.account),
-      .flags = std::move(held.flags),
-      .npc_name = tree_of(visit.npc).speaker.empty() ? npc.name : tree_of(visit.npc).speaker,
-      .player_name = name.empty() ? std::string(context_.town.strings[language::Text::player_in_dialog].view()) : name,
-      .time = context_.calendar().reading(context_.now()),
-      .activity = controller_.speaker(visit.npc).activity.kind,
-      .notice_tags = notices_.tags(npc),
-      .familiar = visit.familiar,
-      .ok = visit.ok};
+  dialogue::Facts read = facts_.read(visit.npc, user_id);
+  if (const std::string& speaker = tree_of(visit.npc).speaker; !speaker.empty()) read.npc_name = speaker;
+  read.familiar = visit.familiar;
+  read.ok = visit.ok;
+  return read;
 }
 
 void Dialogs::set_lapse(const std::string& user_id, Visit& visit, WorldTime at) {
@@ -49,14 +43,12 @@ void Dialogs::enter(const std::string& user_id, Visit& visit, std::size_t node) 
   ++visit.entered;
   set_lapse(user_id, visit, context_.now() + visit.patience_ms);
   visit.node = node;
-  visit.shown = dialogue::enter(tree, tree.nodes[node], after);
+  visit.shown = dialogue::enter(tree, tree.nodes[node], after,
+                                [&](const ActCall& call) { return acts_.dialog_may(visit.npc, user_id, call); });
   visit.ok = after.ok;
-  if (after.account != before.account) resident_records_.set_account(user_id, after.account);
-  if (after.flags != before.flags) resident_records_.set_flags(user_id, after.flags);
-  for (const std::string& name : visit.shown.raised) {
-    context_.emit(motion_.body(visit.npc).map,
-                  Raised{visit.npc, std::make_shared<const Signal>(Signal{user_id, name, tree.nodes[node].id})});
-  }
+  facts_.store(visit.npc, user_id, before, after, visit.shown.signals, tree.nodes[node].id);
+  if (visit.shown.signals.act) acts_.start_from_dialog(visit.npc, user_id, *visit.shown.signals.act, visit.is_private);
+  standings_.note(context_.town.npc(visit.npc).id, user_id, Note::Kind::npc_said, visit.shown.line, visit.is_private);
 }
 
 Event Dialogs::tell(const std::string& user_id, const Visit& visit, const std::string& request_id,
@@ -88,6 +80,7 @@ std::optional<Event> Dialogs::begin(NpcId npc, const Press& command) {
   if (is_new) {
     by_npc_.emplace(npc, user_id);
     visit.patience_ms = command.patience_ms;
+    visit.is_private = command.is_private.value_or(context_.town.private_speech);
     controller_.keep_up_to_date(npc);
     motion_.face(npc,
                  heading_towards(motion_.body(npc).action.position_at(context_.now()), residents_.find(user_id)->at));
@@ -118,6 +111,7 @@ Answer<Event> Dialogs::choose(const Choose& command) {
   const dialogue::Choice& choice = tree.nodes[visit.node].choices[shown[static_cast<std::size_t>(command.choice - 1)]];
   if (!is_open(tree, choice, facts(command.user_id, visit)))
     return refuse(refused::kConflict, "that choice is no longer open");
+  standings_.note(command.npc_id, command.user_id, Note::Kind::they_chose, choice.text, visit.is_private);
   enter(command.user_id, visit, choice.to);
   return tell(command.user_id, visit, command.request_id);
 }

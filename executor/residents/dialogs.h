@@ -4,7 +4,7 @@
 #include <set>
 
 #include "dialogue/tree.h"
-#include "executor/core/resident_records.h"
+#include "executor/residents/acts.h"
 #include "executor/residents/talk_holds.h"
 
 namespace world_npc::executor {
@@ -12,8 +12,9 @@ namespace world_npc::executor {
 // Residents' conversations with dialog trees: one each, and each holding its NPC. They are never stored.
 class Dialogs {
  public:
-  Dialogs(WorldContext& context, Motion& motion, const Residents& residents, const Holds& holds, const Notices& notices,
-          ResidentRecords& resident_records, NpcController& controller, TalkHolds& talk_holds);
+  Dialogs(WorldContext& context, Motion& motion, const Residents& residents, const Holds& holds,
+          ResidentRecords& resident_records, Standings& standings, NpcController& controller, TalkHolds& talk_holds,
+          SharedFacts& facts, Acts& acts);
 
   // The press has passed the gate. Gives a copy of its npc_dialog, unless the resident is talking to another NPC.
   std::optional<Event> begin(NpcId npc, const Press& command);
@@ -34,6 +35,7 @@ class Dialogs {
     NpcId npc{};
     MapId map{};
     bool familiar = false;
+    bool is_private = false;  // What the NPC notes of it is then kept from its public replies.
     bool ok = true;
     std::int64_t entered = 0;
     std::size_t node = 0;
@@ -54,10 +56,12 @@ class Dialogs {
   Motion& motion_;
   const Residents& residents_;
   const Holds& holds_;
-  const Notices& notices_;
   ResidentRecords& resident_records_;
+  Standings& standings_;
   NpcController& controller_;
   TalkHolds& talk_holds_;
+  SharedFacts& facts_;
+  Acts& acts_;
   std::map<std::string, Visit> visits_;
   std::set<std::pair<NpcId, std::string>> by_npc_;
   std::set<std::pair<WorldTime, std::string>> by_lapse_;

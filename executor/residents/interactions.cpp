@@ -1,29 +1,30 @@
 #include "executor/residents/interactions.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 namespace world_npc::executor {
 
 Interactions::Interactions(WorldContext& context, const Motion& motion, Residents& residents, ResidentGrid& grid,
-                           const Holds& holds, const Notices& notices, const ResidentRecords& resident_records,
-                           Recollections& recollections, PlanRequests& requests, NpcController& controller,
-                           TalkHolds& talk_holds, Programs& programs, Scenes& scenes, Dialogs& dialogs)
+                           const Holds& holds, Recollections& recollections, PlanRequests& requests,
+                           NpcController& controller, TalkHolds& talk_holds, Programs& programs, Scenes& scenes,
+                           Dialogs& dialogs, ErrandSteering& steering, GameHolds& game_holds, Promises& promises,
+                           const Minds& minds)
     : context_(context),
       motion_(motion),
       residents_(residents),
       grid_(grid),
       holds_(holds),
-      notices_(notices),
-      resident_records_(resident_records),
       recollections_(recollections),
       requests_(requests),
       controller_(controller),
       talk_holds_(talk_holds),
       programs_(programs),
       scenes_(scenes),
-      dialogs_(dialogs) {}
+      dialogs_(dialogs),
+      steering_(steering),
+      game_holds_(game_holds),
+      promises_(promises),
+      minds_(minds) {}
 
 double Interactions::distance_to(NpcId npc, const Resident& resident) const {
   return distance(motion_.body(npc).action.position_at(context_.now()), resident.at);
@@ -51,27 +52,19 @@ Answer<ChatBrief> Interactions::begin_chat(const BeginChat& command) {
   if (!npc) return fail(npc.error());
   controller_.keep_up_to_date(*npc);
   talk_holds_.add({command.user_id, *npc, HoldKind::chat});
-  recollections_.note_topics(*npc, command.topic_ids);
-  if (!command.topic_ids.empty()) requests_.want_revision(*npc);
+  raise_topics(*npc, command.topic_ids);
+  return minds_.brief(*npc, command.user_id);
+}
 
-  const View view = motion_.view(*npc);
-  const Resident& resident = *residents_.find(command.user_id);
-  ChatBrief brief{.town = context_.shared_town,
-                  .time = context_.time(),
-                  .speaker = controller_.speaker(*npc),
-                  .notices = notices_.texts(context_.town.npc(*npc)),
-                  .resident_name = resident.name,
-                  .language = context_.town.language_for(resident.language),
-                  .is_familiar = resident_records_.is_familiar(command.user_id, *npc)};
-  std::ranges::copy_if(view.plan->activities, std::back_inserter(brief.later),
-                       [&](const Activity& activity) { return activity.time.start > view.minute; });
-  return brief;
+void Interactions::raise_topics(NpcId npc, std::span<const std::string> topic_ids) {
+  recollections_.note_topics(npc, topic_ids);
+  if (!topic_ids.empty()) requests_.want_revision(npc);
 }
 
 Answer<std::optional<Event>> Interactions::press(const Press& command) {
   return gate(command.npc_id, command.user_id).map([&](NpcId npc) -> std::optional<Event> {
     const auto& authored = context_.town.npc(npc).authored;
-    if (!authored) return std::nullopt;
+    if (!authored || controller_.is_hurrying(npc)) return std::nullopt;
     if (authored->dialog) return dialogs_.begin(npc, command);
     const Motion::Body& body = motion_.body(npc);
     if (!scenes_.sees(body.map, residents_.find(command.user_id)->at, body.action.position_at(context_.now())))
@@ -81,6 +74,7 @@ Answer<std::optional<Event>> Interactions::press(const Press& command) {
 }
 
 void Interactions::let_go(const Holds::Hold& hold) {
+  if (hold.kind == HoldKind::game) return game_holds_.release(hold.npc, hold.user_id);
   hold.kind == HoldKind::dialog ? dialogs_.close(hold.user_id, Closing::left) : talk_holds_.remove(hold);
 }
 
@@ -105,9 +99,11 @@ Answer<> Interactions::place(const PlaceResident& command) {
   const Resident& resident = *residents_.find(command.user_id);
   for (const Holds::Hold& hold : holds_.of(command.user_id)) {
     const Motion::Body& body = motion_.body(hold.npc);
-    if (body.map != *map || !is_within_hold(context_.town, body.action.position_at(context_.now()), resident.at))
-      let_go(hold);
+    const bool is_near = is_within_hold(context_.town, body.action.position_at(context_.now()), resident.at);
+    if (body.map != *map || (!is_near && hold.kind != HoldKind::game)) let_go(hold);
   }
+  steering_.resident_moved(command.user_id);
+  promises_.resident_moved(command.user_id);
   return {};
 }
 
@@ -115,6 +111,7 @@ void Interactions::remove(const std::string& user_id) {
   residents_.remove(user_id);
   tell_of_move(user_id);
   for (const Holds::Hold& hold : holds_.of(user_id)) let_go(hold);
+  steering_.resident_moved(user_id);
 }
 
 }  // namespace world_npc::executor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/residents/dialogs.h"
+#include "executor/residents/minds.h"
 #include "executor/residents/talk_holds.h"
 #include "executor/scenes/scenes.h"
 
@@ -10,14 +11,15 @@ namespace world_npc::executor {
 class Interactions {
  public:
   Interactions(WorldContext& context, const Motion& motion, Residents& residents, ResidentGrid& grid,
-               const Holds& holds, const Notices& notices, const ResidentRecords& resident_records,
-               Recollections& recollections, PlanRequests& requests, NpcController& controller, TalkHolds& talk_holds,
-               Programs& programs, Scenes& scenes, Dialogs& dialogs);
+               const Holds& holds, Recollections& recollections, PlanRequests& requests, NpcController& controller,
+               TalkHolds& talk_holds, Programs& programs, Scenes& scenes, Dialogs& dialogs, ErrandSteering& steering,
+               GameHolds& game_holds, Promises& promises, const Minds& minds);
 
   // Whether the resident may address the NPC now: by map, then reach, then transition.
   [[nodiscard]] Answer<NpcId> gate(std::string_view npc_id, std::string_view user_id) const;
 
   Answer<ChatBrief> begin_chat(const BeginChat& command);
+  void raise_topics(NpcId npc, std::span<const std::string> topic_ids);
   Answer<std::optional<Event>> press(const Press& command);
   Answer<> place(const PlaceResident& command);
   void remove(const std::string& user_id);
@@ -33,8 +35,6 @@ class Interactions {
   Residents& residents_;
   ResidentGrid& grid_;
   const Holds& holds_;
-  const Notices& notices_;
-  const ResidentRecords& resident_records_;
   Recollections& recollections_;
   PlanRequests& requests_;
   NpcController& controller_;
@@ -42,6 +42,10 @@ class Interactions {
   Programs& programs_;
   Scenes& scenes_;
   Dialogs& dialogs_;
+  ErrandSteering& steering_;
+  GameHolds& game_holds_;
+  Promises& promises_;
+  const Minds& minds_;
 };
 
 }  // namespace world_npc::executor

@@ -6,7 +6,7 @@ namespace world_npc::executor {
 
 void TalkHolds::add(const Holds::Hold& hold) {
   assert(motion_.body(hold.npc).present);
-  if (!holds_.add(hold)) return;
+  if ((hold.kind == HoldKind::chat && controller_.is_hurrying(hold.npc)) || !holds_.add(hold)) return;
   if (!is_placed(hold.npc)) return controller_.stop_for_talk(hold.npc);
   programs_.hold(hold.npc, hold.user_id);
   scenes_.hold(hold.npc, true);

@@ -33,10 +33,9 @@ void SceneRecords::refund_orphans(WorldContext& context, ResidentRecords& reside
 
 std::map<std::string, Json> SceneRecords::all(std::string_view kind) const {
   const std::string prefix = key("");
-  const RecordCache::Records& records = context_.records.all(kind);
   std::map<std::string, Json> found;
-  for (auto at = records.lower_bound(prefix); at != records.end() && at->first.starts_with(prefix); ++at)
-    found.emplace(at->first.substr(prefix.size()), context_.records.read(kind, at->first));
+  for (const Record& record : context_.records.under(kind, prefix))
+    found.emplace(record.key.substr(prefix.size()), context_.records.read(kind, record.key));
   return found;
 }
 

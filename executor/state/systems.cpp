@@ -44,8 +44,10 @@ void Systems::carry_over(Systems& before) {
   const TownDiff diff(before.context.town, context.town);
   interactions.carry_over(before.interactions, diff);
   encounters.carry_over(before.encounters, diff);
+  errands.carry_over(before.errands, diff);
   controller.carry_over(before.controller, diff);
   talk_holds.carry_over(before.talk_holds, diff);
+  game_holds.carry_over(before.game_holds, diff);
   dialogs.carry_over(before.dialogs, diff);
   controller.enter_the_rest(Motion::Entrance::reload);
   requests.carry_over(before.requests, diff);

@@ -9,9 +9,8 @@ namespace world_npc::executor {
 // system takes up its records in its constructor, and what is not stored in carry_over(before, diff).
 struct Systems {
   // No NPC is in it until populate() or carry_over().
-  Systems(std::shared_ptr<const Town> town, LastingState& lasting, const Calendar& calendar, WorldTime now,
-          bool is_correction)
-      : context(std::move(town), lasting, calendar, now, is_correction) {}
+  Systems(std::shared_ptr<const Town> town, LastingState& lasting, const Calendar& calendar, WorldTime now, Rebuild how)
+      : context(std::move(town), lasting, calendar, now, how) {}
 
   // Stands every NPC where its plan puts it, and announces the town afresh. `before` is null at a start.
   void populate(Systems* before, double time_scale);
@@ -28,6 +27,7 @@ struct Systems {
   Holds holds{context.town.npcs.size()};
   DreamClock clock{context};
   ResidentRecords resident_records{context, clock};
+  Standings standings{context};
 
   Notices notices{context};
   Errands errands{context};
@@ -38,14 +38,22 @@ struct Systems {
   Encounters encounters{context, schedules, motion, residents, holds, notices, recollections};
   Programs programs{context, clock, motion, residents, grid, resident_records};
   NpcController controller{context, schedules, motion, errands, holds, requests, encounters, programs};
+  ErrandSteering steering{context, residents, holds, motion, errands, controller};
   Sweep sweep{context, schedules, motion, notices, requests, controller};
 
   Scenes scenes{MapScene::Shared{context, clock, motion, residents, grid, resident_records, programs}};
 
   TalkHolds talk_holds{context, motion, holds, controller, programs, scenes};
-  Dialogs dialogs{context, motion, residents, holds, notices, resident_records, controller, talk_holds};
-  Interactions interactions{context,       motion,   residents,  grid,       holds,    notices, resident_records,
-                            recollections, requests, controller, talk_holds, programs, scenes,  dialogs};
+  GameHolds game_holds{context, motion, residents, holds, talk_holds};
+  Promises promises{context, residents, motion, errands, standings, controller, steering, game_holds};
+  SharedFacts facts{context, residents, motion, notices, resident_records, standings, controller};
+  ActRules act_rules{context, notices, errands, motion, promises, game_holds};
+  Acts acts{context, residents, motion, standings, controller, promises, facts, act_rules};
+  Minds minds{context,    residents, motion, notices, resident_records, standings, recollections,
+              controller, promises,  facts,  acts};
+  Dialogs dialogs{context, motion, residents, holds, resident_records, standings, controller, talk_holds, facts, acts};
+  Interactions interactions{context,    motion,   residents, grid,    holds,    recollections, requests, controller,
+                            talk_holds, programs, scenes,    dialogs, steering, game_holds,    promises, minds};
 };
 
 }  // namespace world_npc::executor

@@ -29,7 +29,7 @@ void WorldState::rebuild(std::shared_ptr<const Town> town, const Calendar& calen
   assert(how != Rebuild::carrying_on || now == this->now());
   if (systems_) systems_->programs.save();
   if (starts_over) systems_->scenes.forget(*starts_over);
-  auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now, how == Rebuild::as_correction);
+  auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now, how);
   how == Rebuild::carrying_on ? next->carry_over(*systems_) : next->populate(systems_.get(), time_scale);
   if (systems_) {
     next->scenes.announce_changes(systems_->scenes, TownDiff(*this->town(), next->context.town), starts_over);

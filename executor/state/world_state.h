@@ -7,8 +7,6 @@
 
 namespace world_npc::executor {
 
-enum class Rebuild { carrying_on, as_jump, as_correction };
-
 // What commands act on: the systems, and what outlasts them. `world->` reaches the systems.
 class WorldState {
  public:

@@ -18,6 +18,16 @@ struct Core {
   ModelCalls model{setup.model, callbacks};
   memory::Recall recall{*setup.store, *setup.workers};
   bool is_stopping = false;
+
+  // A large town's takes seconds to make, which the first message should not have to wait for.
+  void prepare_directory() {
+    if (setup.model != nullptr) setup.workers->post([town = world->town()] { (void)town->directory(); });
+  }
+  // Calls `then` under the lock: at once, if nothing is moderated.
+  void moderate(std::string text, std::function<void(bool is_clean)> then) {
+    setup.moderator != nullptr ? setup.moderator->judge(std::move(text), callbacks.expect(std::move(then)))
+                               : then(true);
+  }
 };
 
 }  // namespace world_npc::runtime

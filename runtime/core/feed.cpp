@@ -100,11 +100,15 @@ Feed::Waking Feed::wait_for_kept(std::uint64_t count_seen, Deadline deadline) co
   return woke && std::chrono::steady_clock::now() < deadline ? Waking::arrived : Waking::timed_out;
 }
 
-void Feed::erase(std::string_view user_id, bool whole) {
+void Feed::erase(const storage::Forgetting& talk, bool whole) {
   const std::scoped_lock lock(mutex_);
   weight_ -= std::erase_if(events_, [&](const auto& held) {
     const executor::EventPolicy policy = held->policy();
-    return policy.owner == user_id && (whole || policy.is_talk);
+    if (policy.owner != talk.user_id || (!whole && !policy.is_talk)) return false;
+    const executor::Event& event = held->event();
+    const auto* spoke = std::get_if<executor::Spoke>(&event.what);
+    const bool is_anothers = !talk.npc_id.empty() && spoke != nullptr && event.town->npc(spoke->npc).id != talk.npc_id;
+    return !is_anothers && event.at >= talk.since.value_or(event.at);
   });
 }
 

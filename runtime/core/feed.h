@@ -63,8 +63,8 @@ class Feed {
   void note_kept();
   [[nodiscard]] std::uint64_t kept_count() const;
   [[nodiscard]] Waking wait_for_kept(std::uint64_t count_seen, Deadline deadline) const;
-  // Drops every event that holds words to or from this resident, and with `whole` all that are theirs.
-  void erase(std::string_view user_id, bool whole);
+  // Drops every event that holds words of this talk, and with `whole` all that are the resident's.
+  void erase(const storage::Forgetting& talk, bool whole);
   void close();
   // Cursors before this one are from an earlier run.
   void start_after(std::uint64_t seq);

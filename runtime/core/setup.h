@@ -10,6 +10,7 @@
 #include "config/settings.h"
 #include "model/budget.h"
 #include "model/model.h"
+#include "model/moderator.h"
 #include "runtime/recording/lines.h"
 #include "storage/store.h"
 
@@ -32,7 +33,8 @@ struct Setup {
   Clock clock;
   storage::Store* store = nullptr;
   Workers* workers = nullptr;
-  model::Model* model = nullptr;  // Null if there is none.
+  model::Model* model = nullptr;          // Null if there is none.
+  model::Moderator* moderator = nullptr;  // The same.
   std::int64_t model_concurrency = 1;
   model::BudgetLimits budget;
   EncodeEvent encode = nullptr;

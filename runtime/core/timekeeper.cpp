@@ -49,8 +49,11 @@ void Timekeeper::follow_wall_clock() {
   // A game clock stands still, as it does while the service is down.
   const Moment to{pacer_.target(steady) + leap, world_->calendar().reading(world_->now())};
   if (leap < 0) return jump({to, true, std::exchange(ended_by_leap_, {})});
-  ended_by_leap_ = world_->records(executor::kind::kNotice);
-  std::ranges::move(world_->records(executor::kind::kErrand), std::back_inserter(ended_by_leap_));
+  ended_by_leap_.clear();
+  for (const std::string_view kind : {executor::kind::kNotice, executor::kind::kErrand, executor::kind::kLaterErrand})
+    std::ranges::move(world_->records(kind), std::back_inserter(ended_by_leap_));
+  // A resident's may be erased before the clock comes back.
+  std::erase_if(ended_by_leap_, [](const Record& record) { return !record.owner.empty(); });
   jump({to, true});
   std::erase_if(ended_by_leap_, [&](const Record& was) { return world_->record(was.kind, was.key) != nullptr; });
 }

@@ -44,7 +44,12 @@ void EncounterJobs::ask(executor::EncounterJob job) {
     share_.settle(set_aside, tokens);
     if (!outcome.reply) return use_stock_lines(ticket, name(outcome.reply.error().kind));
     usual_tokens_ = next_estimate(usual_tokens_, tokens);
-    core_.world.apply(executor::EncounterWritten{ticket, *dialogue::read_encounter(*brief, outcome.reply->json)});
+    const executor::EncounterWritten written{ticket, *dialogue::read_encounter(*brief, outcome.reply->json)};
+    std::string all;
+    for (const Line& line : written.lines) all += line.text + "\n";
+    core_.moderate(all, [this, written](bool is_clean) {
+      is_clean ? core_.world.apply(written) : use_stock_lines(written.ticket, "moderated");
+    });
   });
 }
 

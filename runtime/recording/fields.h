@@ -34,6 +34,8 @@ inline constexpr std::array kShape<PlanDraft>{"", "goal", "entries"};
 template <>
 inline constexpr std::array kShape<PlanDraft::Entry>{"", "start", "end", "locationId", "kind", "title"};
 template <>
+inline constexpr std::array kShape<ActCall>{"", "name", "locationId", "minute", "args"};
+template <>
 inline constexpr std::array kShape<Notice>{"", "id", "text", "tags", "until", "mapId", "closes", "since"};
 template <>
 inline constexpr std::array kShape<executor::Speech>{"",          "userId",  "text",       "source",  "fallbackReason",

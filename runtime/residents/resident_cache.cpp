@@ -11,9 +11,11 @@ constexpr std::size_t kMostUnloadedAtOnce = 1000;
 }  // namespace
 
 ResidentCache::ResidentCache(Core& core) : core_(core) {
-  for (const Record& task : core.world->records(executor::kind::kTask)) {
-    entries_[task.owner].is_loaded = true;
-    release(task.owner);
+  for (const std::string_view kind : executor::kKindsThatKeepLoaded) {
+    for (const Record& record : core.world->records(kind)) {
+      if (!record.owner.empty()) entries_[record.owner].is_loaded = true;
+      release(record.owner);
+    }
   }
 }
 
@@ -81,8 +83,7 @@ void ResidentCache::expire() {
     auto user_id = idle_.take_expired(is_crowded ? kNever - 1 : now);
     if (!user_id) break;
     if (core_.world->resident(*user_id) != nullptr) continue;
-    // A task may change their account at any moment.
-    core_.world->has_task(*user_id) ? release(*user_id) : user_ids.push_back(std::move(*user_id));
+    core_.world->needs_records_of(*user_id) ? release(*user_id) : user_ids.push_back(std::move(*user_id));
   }
   if (!user_ids.empty()) unload(std::move(user_ids));
 }

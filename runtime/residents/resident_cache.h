@@ -9,8 +9,8 @@
 
 namespace world_npc::runtime {
 
-// Keeps in the world only the accounts and flags of residents who are on a map, have a task, or were lately asked for.
-// The rest stay on disk.
+// Keeps in the world only the accounts and flags of residents who are on a map, have a task or a promise, or were
+// lately asked for. The rest stay on disk.
 class ResidentCache {
  public:
   static constexpr std::int64_t kIdleMs = 60'000;

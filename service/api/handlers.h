@@ -17,6 +17,7 @@ Routes document_routes();
 Routes event_routes();
 Routes match_routes();
 Routes memory_routes();
+Routes mind_routes();
 Routes presence_routes();
 Routes scene_routes();
 Routes status_routes();

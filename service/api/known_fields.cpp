@@ -17,6 +17,7 @@ using Names = std::vector<std::string_view>;
 struct Fields {
   Names body;
   Names query;
+  bool has_own_names = false;  // The body's keys are the world's, and its handler checks them.
 };
 
 const std::map<const Route*, Fields>& documented_fields() {
@@ -30,9 +31,9 @@ const std::map<const Route*, Fields>& documented_fields() {
     for (const Route& route : routes()) {
       const Json operation = api["paths"][route.path][ascii_lower(route.method)];
       Fields& fields = all[&route];
-      for (const Json& field :
-           resolved(operation["requestBody"]["content"]["application/json"]["schema"], "schemas")["properties"])
-        fields.body.push_back(field.key());
+      const Json body = resolved(operation["requestBody"]["content"]["application/json"]["schema"], "schemas");
+      for (const Json& field : body["properties"]) fields.body.push_back(field.key());
+      fields.has_own_names = body["additionalProperties"].is_object();
       for (const Json& listed : operation["parameters"]) {
         const Json parameter = resolved(listed, "parameters");
         if (parameter["in"].text() == "query") fields.query.push_back(parameter["name"].text());
@@ -70,6 +71,7 @@ Answer<> check_fields(const Route& route, const Call& call) {
   for (const auto& [name, value] : call.query) {
     if (std::ranges::count(fields.query, name) == 0) return unknown(name, fields.query, "the query");
   }
+  if (fields.has_own_names) return {};
   if (call.envelope.empty()) return check_keys(call.body, fields.body, "the body");
   Names known = fields.body;
   known.insert(known.end(), call.envelope.begin(), call.envelope.end());

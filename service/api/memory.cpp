@@ -2,6 +2,9 @@
 #include "service/api/input.h"
 #include "service/api/writes.h"
 #include "service/wire/holdings.h"
+#include "service/wire/minds.h"
+
+#include <fmt/format.h>
 
 namespace world_npc::api {
 namespace {
@@ -22,6 +25,7 @@ void write_turns(JsonWriter& out, const std::vector<Turn>& turns) {
 JsonWriter begin_export(const executor::World& world, const std::string& user_id) {
   JsonWriter out;
   wire::write_holdings_fields(out.begin_object().field("userId", user_id), world.holdings(user_id));
+  wire::write_standing_fields(out, world, user_id);
   if (const executor::Resident* here = world.resident(user_id)) {
     out.key("presence").begin_object().field("mapId", world.town()->graph.map(here->map).id);
     out.field("x", here->at.x).field("y", here->at.y).field("name", here->name);
@@ -93,8 +97,22 @@ Answer<> delete_memory(Runtime& runtime, Call& call) {
   if (scope == "all" && call.caller.role != auth::Role::backend)
     return refuse(refused::kForbidden, "only a backend may erase more than talk");
   const bool is_whole = scope == "all";
-  return receipt_key(call, "", is_whole ? "erase-all" : "erase").map([&](const runtime::Receipts::Key& key) {
-    runtime.lock()->erase(*user_id, is_whole, key, responder(call));
+  storage::Forgetting talk{*user_id, std::string(query_text(call, "npcId"))};
+  // An empty one must not come to mean all.
+  if (call.query.contains("npcId") && talk.npc_id.empty())
+    return refuse(refused::kInvalidRequest, R"("npcId" is empty)");
+  if (call.query.contains("since")) {
+    const auto since = runtime.town()->zone.parse(query_text(call, "since"));
+    if (!since) return refuse(refused::kInvalidRequest, "\"since\": " + since.error());
+    talk.since = since->instant;
+  }
+  std::string what = is_whole ? "erase-all" : "erase";
+  if (!talk.npc_id.empty() || talk.since) {
+    if (is_whole) return refuse(refused::kInvalidRequest, R"("scope=all" takes no "npcId" or "since")");
+    what = fmt::format("forget/{}/{}", talk.since.value_or(0), talk.npc_id);
+  }
+  return receipt_key(call, "", what).map([&](const runtime::Receipts::Key& key) {
+    runtime.lock()->erase(talk, is_whole, key, responder(call));
   });
 }
 

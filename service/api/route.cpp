@@ -54,8 +54,9 @@ bool admits(Access access, auth::Role role) {
 std::span<const Route> routes() {
   static const Routes all = [] {
     Routes joined;
-    for (const auto some : {match_routes, presence_routes, status_routes, talk_routes, account_routes, clock_routes,
-                            document_routes, event_routes, memory_routes, scene_routes, steering_routes, view_routes})
+    for (const auto some :
+         {match_routes, presence_routes, status_routes, talk_routes, account_routes, clock_routes, document_routes,
+          event_routes, memory_routes, mind_routes, scene_routes, steering_routes, view_routes})
       std::ranges::copy(some(), std::back_inserter(joined));
     return joined;
   }();

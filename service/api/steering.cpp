@@ -46,11 +46,25 @@ Answer<> delete_notice(Runtime& runtime, Call& call) {
 
 Answer<> post_errand(Runtime& runtime, Call& call) {
   Input in(call.body);
-  in.require({"locationId", "title"});
-  executor::SendOnErrand order{call.params[0], in.id("locationId"),
-                               one_line(in.text("title", kMaxTitleCharacters).value_or("")),
-                               in.word<ActivityKind>("kind", kActivityKindNames).value_or(ActivityKind::work),
-                               in.number("minutes", 0.01, kMaxErrandMinutes)};
+  in.require({"title"});
+  executor::SendOnErrand order{.npc_id = call.params[0],
+                               .location_id = in.id("locationId"),
+                               .title = one_line(in.text("title", kMaxTitleCharacters).value_or("")),
+                               .kind = in.word<ActivityKind>("kind", kActivityKindNames).value_or(ActivityKind::work),
+                               .minutes = in.number("minutes", 0.01, kMaxErrandMinutes),
+                               .follow = in.id("follow")};
+  if (const auto time = in.moment("arriveBy", runtime.town()->zone)) order.arrive_by = time->reading;
+  if (const Json json = in.get("point"); json.exists()) {
+    Input point(json, "the point");
+    point.require({"mapId", "x", "y"});
+    order.map_id = point.id("mapId");
+    order.point = {point.number("x", -kMaxCoordinate, kMaxCoordinate).value_or(0),
+                   point.number("y", -kMaxCoordinate, kMaxCoordinate).value_or(0)};
+    WORLD_NPC_TRY(point.check());
+  }
+  if (std::ranges::count(std::array{order.location_id, order.map_id, order.follow}, "") != 2)
+    in.reject(R"(an errand needs exactly one of "locationId", "point" and "follow")");
+  if (order.arrive_by && !order.follow.empty()) in.reject(R"("arriveBy" needs a place, and "follow" has none)");
   WORLD_NPC_TRY(in.check());
   return steer(runtime, call, "errand/" + call.params[0], std::move(order), [](const executor::ErrandSent& sent) {
     JsonWriter out;
@@ -91,6 +105,7 @@ Answer<> post_reload(Runtime& runtime, Call& call) {
   const auto locked = runtime.lock();
   WORLD_NPC_TRY(locked->world.apply(executor::Reload{loaded.town}));
   locked->presences.tell_the_unplaced();
+  locked->prepare_directory();
   log::info("reloaded " + settings.world);
   // The files are the record of a reload, so there is nothing to wait for but its events.
   locked->time.follow_through();

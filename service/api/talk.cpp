@@ -7,7 +7,9 @@
 namespace world_npc::api {
 namespace {
 
-constexpr std::size_t kMaxFactsCharacters = 2000;
+constexpr std::size_t kMaxFactsCharacters = 2000;  // And of the game's own words.
+constexpr double kUsualHoldSeconds = 300;
+constexpr double kMaxHoldSeconds = 86'400;
 
 bool has_control_characters(std::string_view text) {
   return std::ranges::any_of(
@@ -24,6 +26,8 @@ Answer<runtime::ChatMessage> read_message(const Call& call, Input& in) {
                                .request_id = in.id("requestId"),
                                .is_private = in.boolean("private"),
                                .facts = in.text("facts", kMaxFactsCharacters).value_or("")};
+  if (text && call.caller.role != auth::Role::backend && !call.host->settings().client_chat)
+    return refuse(refused::kForbidden, "residents may not send messages themselves: WORLD_NPC_CLIENT_CHAT is off");
   if (in.get("facts").exists() && call.caller.role != auth::Role::backend)
     return refuse(refused::kForbidden, "only a backend may give \"facts\"");
   WORLD_NPC_TRY(in.check());
@@ -108,6 +112,63 @@ Answer<> delete_interact(Runtime& runtime, Call& call) {
   return with_resident(runtime, call, *user_id, end);
 }
 
+Answer<> post_say(Runtime& runtime, Call& call) {
+  using Kind = runtime::ChatMessage::Kind;
+  Input in(call.body);
+  const auto line = in.text("text", kMaxFactsCharacters);
+  const auto direction = in.text("prompt", kMaxFactsCharacters);
+  const runtime::ChatMessage message{.pair = {call.params[0], in.id("userId")},
+                                     .text = line.value_or(direction.value_or("")),
+                                     .request_id = in.id("requestId"),
+                                     .is_private = in.boolean("private"),
+                                     .kind = line ? Kind::line : Kind::direction};
+  if (message.text.empty() || (line && direction)) in.reject(R"(the body needs either "text" or "prompt")");
+  if (has_control_characters(message.text)) in.reject("the words hold a control character");
+  if (message.is_private == true && message.pair.user_id.empty()) in.reject(R"("private" needs a "userId")");
+  WORLD_NPC_TRY(in.check());
+  return receipt_key(call, message.pair.user_id, "talk").map([&](const runtime::Receipts::Key& key) {
+    chat(*runtime.lock(), message, key, call.respond, {});
+  });
+}
+
+// A hold is not stored, so a repeat of one renews it.
+Answer<> hold(Runtime& runtime, const Call& call, const executor::HoldNpc& command) {
+  const auto locked = runtime.lock();
+  return locked->world.apply(command).map(
+      [&] { locked->outbox.after_events([respond = call.respond] { respond(Reply::empty()); }); });
+}
+
+Answer<> put_hold(Runtime& runtime, Call& call) {
+  Input in(call.body);
+  in.require({"userId"});
+  const double seconds = in.number("seconds", 0.001, kMaxHoldSeconds).value_or(kUsualHoldSeconds);
+  const executor::HoldNpc command{call.params[0], in.id("userId"), std::llround(seconds * 1000)};
+  return in.check().and_then([&] { return hold(runtime, call, command); });
+}
+
+Answer<> delete_hold(Runtime& runtime, Call& call) {
+  Input in(call.body);
+  std::string user_id = in.id("userId");
+  if (user_id.empty()) user_id = query_text(call, "userId");
+  if (user_id.empty()) in.reject(R"("userId" is required)");
+  return in.check().and_then([&] { return hold(runtime, call, {call.params[0], user_id}); });
+}
+
+Answer<> get_prompt(Runtime& runtime, Call& call) {
+  if (runtime.setup().is_production) return refuse(refused::kForbidden, "prompts are shown only in development");
+  const auto locked = runtime.lock();
+  WORLD_NPC_TRY(locked->world->find_npc(call.params[0]));
+  JsonWriter out;
+  out.begin_object().key("messages").begin_array();
+  for (const auto& [role, text] : locked->chats.last_prompt(call.params[0]))
+    out.begin_object()
+        .field("role", std::array{"system", "user", "assistant"}[index(role)])
+        .field("text", text)
+        .end_object();
+  call.respond(Reply::json(out.end_array().end_object().take()));
+  return {};
+}
+
 Answer<> post_choose(Runtime& runtime, Call& call) {
   Input in(call.body);
   in.require({"choice"});
@@ -134,6 +195,10 @@ Routes talk_routes() {
       {"POST", "/world-npcs/npcs/{id}/choose", Access::resident, post_choose},
       {"POST", "/world-npcs/npcs/{id}/interact", Access::resident, post_interact},
       {"DELETE", "/world-npcs/npcs/{id}/interact", Access::resident, delete_interact},
+      {"POST", "/world-npcs/npcs/{id}/say", Access::backend, post_say},
+      {"PUT", "/world-npcs/npcs/{id}/hold", Access::backend, put_hold},
+      {"DELETE", "/world-npcs/npcs/{id}/hold", Access::backend, delete_hold},
+      {"GET", "/world-npcs/npcs/{id}/prompt", Access::backend, get_prompt},
   };
 }
 

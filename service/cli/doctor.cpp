@@ -9,7 +9,7 @@
 #include "planner/fallback.h"
 #include "planner/reply.h"
 #include "planner/rules.h"
-#include "runtime/jobs/chat_jobs.h"
+#include "runtime/jobs/chat_request.h"
 #include "runtime/jobs/plan_jobs.h"
 #include "service/cli/commands.h"
 
@@ -64,14 +64,14 @@ model::Outcome try_request(model::Client& client, model::Request request, std::s
 bool try_dialogue(model::Client& client, const config::Settings& settings, const PlanBrief& day) {
   constexpr int kNoon = 12 * 60;
   const Npc& npc = day.town->npc(day.npc);
-  const auto prompt = std::make_shared<const runtime::ChatPrompt>(
-      runtime::ChatPrompt{.brief = {.town = day.town,
-                                    .time = CalendarTime::at(day.today.date, kNoon),
-                                    .speaker = {day.npc, day.today.goal, activity_at(day.today.activities, kNoon)},
-                                    .language = day.town->language},
-                          .message = "Hello! What are you doing today?"});
-  const dialogue::ReplyRules rules =
-      dialogue::chat_rules(prompt->brief, {}, prompt->message, static_cast<std::size_t>(settings.reply_characters));
+  const auto prompt = std::make_shared<dialogue::ChatPrompt>(
+      dialogue::ChatPrompt{.brief = {.town = day.town,
+                                     .time = CalendarTime::at(day.today.date, kNoon),
+                                     .speaker = {day.npc, day.today.goal, activity_at(day.today.activities, kNoon)},
+                                     .language = day.town->language},
+                           .message = "Hello! What are you doing today?"});
+  prompt->knowledge = dialogue::choose_knowledge(prompt->brief, {}, prompt->message);
+  const dialogue::ReplyRules rules = dialogue::chat_rules(*prompt, static_cast<std::size_t>(settings.reply_characters));
   model::Request request = runtime::chat_request(prompt, rules);
   request.on_delta = [](std::string_view, std::string_view) { return false; };  // Streamed, as a player's is.
   fmt::print("\nSaying \"{}\" to {}...\n", prompt->message, npc.name);

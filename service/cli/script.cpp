@@ -12,7 +12,7 @@ namespace world_npc::cli {
 namespace {
 
 constexpr std::size_t kMaxScriptBytes = std::size_t{64} << 20;
-constexpr std::array<std::string_view, 3> kMethods{"POST", "PUT", "DELETE"};
+constexpr std::array<std::string_view, 4> kMethods{"POST", "PUT", "DELETE", "PATCH"};
 
 // Makes an array of one object a line, with every line still where it was.
 std::string as_array(std::string_view text) {

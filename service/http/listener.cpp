@@ -134,7 +134,7 @@ class Listener::Server final : public httplib::Server {
         return HandlerResponse::Handled;
       }
       // The library reads a DELETE's body only by its length.
-      const bool takes_body = request.method == "POST" || request.method == "PUT" ||
+      const bool takes_body = request.method == "POST" || request.method == "PUT" || request.method == "PATCH" ||
                               (request.method == "DELETE" && request.has_header("Content-Length"));
       if (takes_body && has_body(request)) return HandlerResponse::Unhandled;
       answer(request, response, nullptr);
@@ -144,7 +144,7 @@ class Listener::Server final : public httplib::Server {
                                                       const httplib::ContentReader& reader) {
       answer(request, response, &reader);
     };
-    Post("/", with_body).Put("/", with_body).Delete("/", with_body);
+    Post("/", with_body).Put("/", with_body).Patch("/", with_body).Delete("/", with_body);
     set_error_handler(HandlerWithResponse([](const httplib::Request& request, httplib::Response& response) {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
       this_connection->must_close = true;

@@ -146,7 +146,7 @@ Response RequestHandler::answer(const Request& request) {
   }
   if (request.method == "OPTIONS") {
     response.reply = wire::Reply::empty();
-    response.headers.emplace_back("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE");
+    response.headers.emplace_back("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE");
     response.headers.emplace_back("Access-Control-Allow-Headers",
                                   "Authorization, Content-Type, Last-Event-ID, x-world-npc-test-token");
     response.headers.emplace_back("Access-Control-Max-Age", "600");

@@ -53,6 +53,14 @@ void write_activity(JsonWriter& out, const Town& town, const Activity& activity)
   out.field("kind", name_of(activity.kind)).field("title", activity.title.view()).end_object();
 }
 
+void write_act(JsonWriter& out, const ActDone& act) {
+  out.begin_object().field("name", act.call.name);
+  if (!act.call.location_id.empty()) out.field("locationId", act.call.location_id);
+  if (act_kind_named(act.call.name) == ActKind::meet) out.field("at", act.at);
+  for (const auto& [name, choice] : act.call.args) out.field(name, choice);
+  out.end_object();
+}
+
 class EventWriter {
  public:
   explicit EventWriter(const Event& event) : event_(event), town_(*event.town) {}
@@ -97,6 +105,21 @@ class EventWriter {
     out_.field("source", world_npc::name_of(speech.source)).field_or_null("fallbackReason", speech.fallback_reason);
     out_.field_or_null("requestId", speech.request_id).field("private", speech.is_private);
     if (speech.incomplete) out_.field("incomplete", true);
+    out_.key("act");
+    spoke.act ? write_act(out_, *spoke.act) : void(out_.null());
+  }
+
+  void operator()(const Acted& acted) {
+    write_act(begin("npc_acted", acted.npc).field("userId", acted.act->user_id).key("act"), *acted.act);
+  }
+
+  void operator()(const PromiseEnded& ended) {
+    const Promise& promise = *ended.promise;
+    begin("npc_promise")
+        .field("npcId", promise.npc_id)
+        .field("userId", promise.user_id)
+        .field("locationId", promise.location_id);
+    out_.field("outcome", std::array{"kept", "missed", "broken"}[index(ended.outcome)]);
   }
 
   void operator()(const Conversation& talk) {
@@ -187,7 +210,7 @@ std::string to_json_for_strangers(Event event) {
     if (letters_and_digits(speech.request_id).find(letters_and_digits(speech.user_id)) != std::string::npos)
       speech.request_id.clear();
     speech.user_id = speech.public_id;
-    spoke->speech = std::make_shared<const Speech>(std::move(speech));
+    *spoke = {spoke->npc, std::make_shared<const Speech>(std::move(speech))};
   }
   return to_json(event);
 }

@@ -12,7 +12,7 @@
 namespace world_npc::wire {
 
 [[nodiscard]] std::string to_json(const executor::Event& event);
-// For a resident other than its owner, who must not learn the owner's id.
+// For a resident other than its owner, who must not learn the owner's id or the act.
 [[nodiscard]] std::string to_json_for_strangers(executor::Event event);
 
 void write_view(JsonWriter& out, const Town& town, const executor::View& view);

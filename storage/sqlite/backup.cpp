@@ -79,6 +79,7 @@ bool carry_over(const fs::path& state, std::string_view world_id, Database& rest
   restored.run("BEGIN IMMEDIATE");
   for (const Spending& spending : old.all_spending()) tables.put_spending(spending);
   outcome.erasures = tables.repeat_erasures(old.erasures());
+  tables.repeat_forgetting(old);
   for (const Record& record : carry(old.records_of(""), tables.records_of(""))) tables.put_record(record);
   restored.run("COMMIT");
   return true;

@@ -41,6 +41,7 @@ class SqliteTables final : public Tables {
   void put_summary(TalkId talk, bool is_private, std::int64_t first, std::int64_t last,
                    std::string_view summary) override;
   std::vector<HeldTalk> export_talk(std::string_view user_id) override;
+  void forget_talk(const Forgetting& part, bool had_notes) override;
   void erase_talk(std::string_view user_id) override;
   void erase_whole(std::string_view user_id) override;
 
@@ -48,7 +49,12 @@ class SqliteTables final : public Tables {
   // Carries out those that have not been here. Gives how many residents that erased.
   std::int64_t repeat_erasures(const std::vector<Erasure>& later);
 
+  // The same for the parts of talk that were forgotten in `later`.
+  void repeat_forgetting(SqliteTables& later);
+
  private:
+  void drop_part(const Forgetting& part);
+  void drop_notes(const Forgetting& part);
   [[nodiscard]] std::int64_t find_pair(const Pair& pair);
   void count_turns(std::string_view user_id, std::int64_t change);
   bool drop_turn(std::int64_t id);

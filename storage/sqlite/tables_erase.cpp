@@ -1,8 +1,100 @@
+#include <algorithm>
 #include <map>
 
+#include "base/json.h"
+#include "base/json_writer.h"
 #include "storage/sqlite/tables.h"
 
 namespace world_npc::storage::sqlite {
+
+namespace {
+
+// A note, for a restore, that part of someone's talk was forgotten. No user id holds a line break.
+constexpr std::string_view kForgotten = "forgotten", kForgottenOwner = "forgotten\n";
+
+}  // namespace
+
+void SqliteTables::drop_part(const Forgetting& part) {
+  const WorldTime since = part.since.value_or(INT64_MIN);
+  std::vector<std::int64_t> rows;
+  for (Rows pairs =
+           database_.query("SELECT id FROM pairs WHERE user_id = ?1 AND ?2 IN ('', npc_id)", part.user_id, part.npc_id);
+       pairs.next();)
+    rows.push_back(pairs.integer(0));
+  for (const std::int64_t row : rows) {
+    // One whose turns are all gone may still be in a summary.
+    database_.run(
+        "DELETE FROM summaries WHERE pair = ?1 AND through > ifnull((SELECT max(number) FROM turns WHERE pair = ?1 AND "
+        "private = summaries.private AND at < ?2), 0) AND NOT EXISTS (SELECT 1 FROM turns WHERE pair = ?1 AND number > "
+        "through AND at < ?2)",
+        row, since);
+    const std::int64_t turns = database_.run("DELETE FROM turns WHERE pair = ? AND at >= ?", row, since);
+    count_turns(part.user_id, -turns);
+    database_.run(
+        "DELETE FROM pairs WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM turns WHERE pair = ?1) AND "
+        "NOT EXISTS (SELECT 1 FROM summaries WHERE pair = ?1)",
+        row);
+  }
+  database_.run("DELETE FROM holders WHERE user_id = ? AND turns = 0", part.user_id);
+  database_.run(
+      "UPDATE receipts SET answer = '', sum = checksum(owner, request_id, scope, sender, fingerprint, '', kept_until) "
+      "WHERE owner = ?1 AND scope IN ('talk', 'pick') AND CASE WHEN json_valid(answer) THEN ?2 IN ('', "
+      "json_extract(answer, '$.npcId')) AND json_extract(answer, '$.at') >= ?3 END",
+      part.user_id, part.npc_id, since);
+}
+
+// A running world forgets its own.
+void SqliteTables::drop_notes(const Forgetting& part) {
+  for (Record& record : records_of(part.user_id)) {
+    if (record.kind != "notes" || (!part.npc_id.empty() && record.key != part.user_id + "\n" + part.npc_id)) continue;
+    JsonWriter out;
+    out.begin_array();
+    for (const Json& note : Json::parse(record.value).value_or(Json())) {
+      if (part.since && note["at"].integer() < *part.since) out.raw(note.dump());
+    }
+    record.value = out.end_array().take();
+    if (record.value == "[]") record.value.clear();
+    put_record(record);
+  }
+}
+
+void SqliteTables::forget_talk(const Forgetting& part, bool had_notes) {
+  const auto held = [&] {
+    return std::pair(
+        stored_turns(),
+        database_.integer("SELECT count(*) FROM summaries JOIN pairs ON id = pair WHERE user_id = ?", part.user_id));
+  };
+  const auto before = held();
+  drop_part(part);
+  if (!had_notes && held() == before) return;
+  JsonWriter out;
+  out.begin_object()
+      .field("resident", std::to_string(database_.integer("SELECT checksum(?)", part.user_id)))
+      .field("npcId", part.npc_id);
+  if (part.since) out.field("since", *part.since);
+  put_record({std::string(kForgotten), std::to_string(database_.integer("SELECT random()")), out.end_object().take(),
+              std::string(kForgottenOwner)});
+}
+
+void SqliteTables::repeat_forgetting(SqliteTables& later) {
+  const std::vector<Record> done = records_of(kForgottenOwner);
+  std::map<std::string, std::string> by_hash;
+  for (Rows rows = database_.query("SELECT user_id, checksum(user_id) FROM (SELECT user_id FROM pairs UNION SELECT "
+                                   "owner FROM records WHERE kind = 'notes')");
+       rows.next();)
+    by_hash[std::to_string(rows.integer(1))] = rows.text(0);
+  for (const Record& record : later.records_of(kForgottenOwner)) {
+    if (std::ranges::binary_search(done, record.key, {}, &Record::key)) continue;
+    put_record(record);
+    const Json json = Json::parse(record.value).value_or(Json());
+    const auto resident = by_hash.find(json["resident"].string());
+    if (resident == by_hash.end()) continue;
+    const Forgetting part{resident->second, json["npcId"].string(),
+                          json["since"].exists() ? std::optional(json["since"].integer()) : std::nullopt};
+    drop_part(part);
+    drop_notes(part);
+  }
+}
 
 void SqliteTables::drop_talk(std::string_view user_id) {
   while (const std::int64_t row = database_.integer("SELECT id FROM pairs WHERE user_id = ? LIMIT 1", user_id)) {
@@ -11,6 +103,7 @@ void SqliteTables::drop_talk(std::string_view user_id) {
     database_.run("DELETE FROM pairs WHERE id = ?", row);
   }
   database_.run("DELETE FROM holders WHERE user_id = ?", user_id);
+  database_.run("DELETE FROM records WHERE owner = ? AND +kind = 'notes'", user_id);
   // The others stay, or erasing their talk would let a backend's retry pay a resident twice.
   database_.run("DELETE FROM receipts WHERE owner = ? AND +kept_until = 0", user_id);
   database_.run(

@@ -7,6 +7,25 @@ import { promisify } from "node:util";
 import { Api } from "world-npc-client";
 import { beside, chatModel, hamlet, PATIENT, serve, token } from "../support/service.js";
 
+test("the calls reach a mind, its flags and its voice", PATIENT, async (t) => {
+  const declared = '"flags": {"helped": false}, "worldFlags": {"year": 1}, "interactRadius"';
+  const { api } = await serve(t, {}, hamlet(t, ['"interactRadius"', declared]));
+  await api.setLiking("npc_ada", { userId: "kim", liking: 12 });
+  assert.equal((await api.mind("npc_ada", "kim")).liking, 12);
+  await api.setFlags("kim", { helped: true });
+  await api.setWorldFlags({ year: 2 });
+  assert.deepEqual([await api.flags("kim"), await api.worldFlags()], [{ helped: true }, { year: 2 }]);
+
+  await api.place("kim", { mapId: "map_green", x: 0, y: 500 });
+  await api.hold("npc_cy", { userId: "kim" });
+  await api.release("npc_cy", "kim");
+  assert.equal((await api.speak("npc_cy", { text: "Halt!", userId: "kim" })).source, "game");
+  assert.equal((await api.exportMemory("kim")).sessions.length, 1);
+  await api.forget("kim", { npcId: "npc_cy" });
+  assert.deepEqual((await api.exportMemory("kim")).sessions, []);
+  assert.deepEqual(await api.lastPrompt("npc_cy"), { messages: [] });
+});
+
 test("the calls read and steer the town", PATIENT, async (t) => {
   const folder = hamlet(t, ['"interactRadius"', '"clock": {"dayLengthMinutes": 20}, "interactRadius"']);
   const { api } = await serve(t, {}, folder);

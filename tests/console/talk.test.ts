@@ -209,3 +209,22 @@ for (const [width, height] of [
     await assertReadable("#press");
   });
 }
+
+test("a reply shows its act, and the Mind tab the promise and the prompt", PATIENT, async (t) => {
+  const act = '{"act": {"name": "meet", "place": "Long Pier", "time": "18:00"}, "warmth": 1, "emotion": "happy", ';
+  const model = await chatModel(t, act, '"say": "Six, then."}');
+  model.release();
+  const { page } = await openConsole(t, { WORLD: "harbor", ...model.settings });
+  await find(page, "ines");
+  await press(page, "Talk");
+  await say(page, "Meet me at <b>six</b>?");
+  await shows(page, "#transcript", "Promises to meet you at Long Pier");
+  await press(page, "Mind");
+  for (const text of [
+    "Liking for you: +1",
+    "Tiago · nephew · +80",
+    "To meet you at Long Pier",
+    "user: Meet me at <b>six</b>?",
+  ])
+    await shows(page, "#mind", text);
+});

@@ -39,6 +39,12 @@ Turn turn(TurnRole role, std::string text, int days_ago = 0, bool withheld = fal
   return {.role = role, .text = std::move(text), .at = at, .said = {at}, .withheld = withheld};
 }
 
+std::vector<model::Message> chat_messages(const ChatBrief& brief, const Session& session, const std::string& message,
+                                          const std::string& facts, WorldTime now, int limit) {
+  return dialogue::chat_messages({brief, session, message, facts, now, choose_knowledge(brief, session, message)},
+                                 limit);
+}
+
 std::string joined(const std::vector<model::Message>& messages) {
   std::string text;
   for (const auto& message : messages) text += message.text;

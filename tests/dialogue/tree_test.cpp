@@ -142,14 +142,14 @@ TEST(DialogLanguage, ADoIsAllOrNothing) {
                             R"("credits += 1", "goods.rope -= 3")"}) {
     Facts with = facts();
     const Shown shown = enter_start(sale(trade), with);
-    EXPECT_EQ(std::tuple(shown.line, shown.raised.size(), with.account, with.flags),
-              std::tuple("false", 0U, facts().account, Flags()))
+    EXPECT_EQ(std::tuple(shown.line, shown.signals.raised.size(), with.account, with.flags),
+              std::tuple("false", 0U, facts().account, conditions::Flags()))
         << trade;
   }
   Facts with = facts();
-  EXPECT_THAT(enter_start(sale(R"("credits -= 10", "goods.rope += 1")"), with).raised, ElementsAre("sold"));
+  EXPECT_THAT(enter_start(sale(R"("credits -= 10", "goods.rope += 1")"), with).signals.raised, ElementsAre("sold"));
   EXPECT_EQ(with.account, (Account{.credits = 0, .capacity = 3, .goods = {{"rope", 3}}}));
-  EXPECT_EQ(with.flags, (Flags{{"met", 1}, {"visits", -1}}));
+  EXPECT_EQ(with.flags, (conditions::Flags{{"met", 1}, {"visits", -1}}));
 }
 
 }  // namespace

@@ -32,8 +32,7 @@ class RealModel(rig.Case):
     def test_nearly_every_npc_gets_a_day(self):
         world = os.environ.get("REAL_MODEL_WORLD", "harbor")
         service = self.serve(at="00:00", **SLOW | SETTINGS | {"WORLD": world})
-        while service.get("/status")["pendingPlans"]:
-            time.sleep(2)
+        rig.eventually(lambda: not service.get("/status")["pendingPlans"], pause=2)
         status = service.get("/status").json
         asked = good = 0
         for npc in status["npcs"]:

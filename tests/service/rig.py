@@ -56,13 +56,13 @@ def environment(settings):
     return inherited | {f"WORLD_NPC_{name}": str(value) for name, value in settings.items()}
 
 
-def eventually(condition):
+def eventually(condition, pause=0.01):
     """Waits for another process to reach a state, and returns what showed it."""
     deadline = time.monotonic() + TIMEOUT
     while not (found := condition()):
         if time.monotonic() > deadline:
             raise AssertionError("it never happened")
-        time.sleep(0.01)
+        time.sleep(pause)
     return found
 
 

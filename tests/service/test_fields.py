@@ -14,7 +14,7 @@ class Fields(Case):
             (service.post("/npcs/npc_ada/errands", errand | {"minuts": 5}), '"minuts".*"minutes"'),
             (service.post("/residents/u/account", {"credit": 5}), '"credit".*"credits"'),
             (service.get("/events?afer=0"), '"afer".*"after"'),
-            (service.call("DELETE", "/residents/u/memory?npcId=npc_ada"), '"npcId"'),
+            (service.call("DELETE", "/residents/u/memory?npc=npc_ada"), '"npc"'),
         ):
             self.assertEqual(answer.refusal, (400, "invalid_request"))
             self.assertRegex(answer.json["error"]["message"], message)

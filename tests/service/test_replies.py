@@ -32,7 +32,7 @@ class Structure(Case):
             (call.messages[2], call.choices("emotion")), ({"role": "assistant", "content": say}, ["calm", "wry"])
         )
         self.assertEqual(
-            call.body["response_format"]["json_schema"]["schema"]["required"], ["emotion", "gesture", "say"]
+            call.body["response_format"]["json_schema"]["schema"]["required"], ["warmth", "emotion", "gesture", "say"]
         )
 
     def test_another_shape_a_recital_and_a_third_repeat_are_asked_for_again(self):

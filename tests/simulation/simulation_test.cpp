@@ -9,6 +9,7 @@
 #include "base/random.h"
 #include "runtime/recording/replay.h"
 #include "service/wire/events.h"
+#include "tests/simulation/deeds.h"
 #include "tests/simulation/secrets.h"
 #include "tests/simulation/stand.h"
 #include "tests/support/event_follower.h"
@@ -39,7 +40,10 @@ class Simulation {
   std::vector<std::string> run() {
     if (is_harbor_) std::filesystem::copy("config/towns/harbor", folder_.path());
     write_world();
-    stand_.on_model_call = [&](const model::Request& request) { secrets_.check_prompt(request); };
+    stand_.on_model_call = [&](const model::Request& request) {
+      secrets_.check_prompt(request);
+      Deeds::check_prompt(request, stand_.world());
+    };
     stand_.start();
     if (is_harbor_) check_credits();
     for (int step = 0; step < kSteps && !testing::Test::HasFailure(); ++step) do_something();
@@ -55,7 +59,7 @@ class Simulation {
 
  private:
   void write_world() {
-    std::string text = is_harbor_ ? read_bytes("config/towns/harbor/world.json") : hamlet_text();
+    std::string text = is_harbor_ ? read_bytes("config/towns/harbor/world.json") : Deeds::added_to(hamlet_text());
     const auto edit = [&](std::string_view from, std::string_view to) {
       if (const std::size_t at = text.find(from); at != std::string::npos) text.replace(at, from.size(), to);
     };
@@ -69,6 +73,7 @@ class Simulation {
   void take(const std::vector<executor::Event>& events) {
     for (const executor::Event& event : events) {
       follower_.follow(event);
+      deeds_.check_event(event);
       const auto* spoke = std::get_if<executor::Spoke>(&event.what);
       events_.push_back(wire::to_json(event));
       if (spoke == nullptr || !spoke->speech->is_private) secrets_.check_public(events_.back());
@@ -93,7 +98,7 @@ class Simulation {
   }
 
   void chat(const std::string& user, const std::string& npc) {
-    const bool is_private = random_.chance(0.3);
+    const bool is_private = random_.chance(0.3) || user == Deeds::kTrusted;  // A secret would make it so.
     const std::string mark = secrets_.sent(user, is_private);
     const std::string body =
         fmt::format(R"({{"userId": "{}", "message": "{} fish", "private": {}, "requestId": "{}", "presence": {}}})",
@@ -180,7 +185,37 @@ class Simulation {
     }
   }
 
+  void steer_a_mind(const std::string& user) {
+    const std::string npc = "/npcs/" + any_npc();
+    const bool mostly = random_.chance(0.7);
+    const Node& node = town().graph.node(id_at<NodeId>(random_.below(town().graph.node_count())));
+    const int aside = random_.between(-60, 60);
+    const std::string point = fmt::format(R"({{"mapId": "{}", "x": {}, "y": {}}})", town().graph.map(node.map).id,
+                                          node.at.x + aside, node.at.y);
+    switch (random_.below(10)) {
+      case 0: return stand_.call("PATCH", "/flags", fmt::format(R"({{"open": {}}})", mostly));
+      case 1:
+        return stand_.call("PATCH", fmt::format("/residents/{}/flags", Deeds::kTrusted),
+                           fmt::format(R"({{"trusted": {}}})", mostly));
+      case 2: return stand_.call(mostly ? "PUT" : "DELETE", npc + "/hold", fmt::format(R"({{"userId": "{}"}})", user));
+      case 3:
+        return stand_.call("POST", npc + "/errands",
+                           fmt::format(R"({{"follow": "{}", "title": "Go", "minutes": 9}})", user));
+      case 4:
+        return stand_.call(
+            "POST", npc + "/errands",
+            fmt::format(R"({{"point": {}, "title": "Go", "minutes": 9, "arriveBy": "{}"}})", point, soon()));
+      case 5: return stand_.call("POST", npc + "/say", fmt::format(R"({{"text": "Hey", "userId": "{}"}})", user));
+      default: return stand_.call("PUT", "/residents/" + user + "/presence", point);
+    }
+  }
+
   model::Completion make_reply(const model::Request& request) {
+    if (request.purpose == model::Purpose::dialogue) {
+      const auto [members, word] = deeds_.pick(request, town(), random_);
+      return {.text = fmt::format(R"({{{}, "say": "I recall {} well. {}"}})", members,
+                                  Secrets::marks_in(Secrets::text_of(request)).back(), word)};
+    }
     if (request.schema.empty())
       return {.text = "I recall " + Secrets::marks_in(Secrets::text_of(request)).back() + " well."};
     const Json speakers =
@@ -227,8 +262,10 @@ class Simulation {
                 grants_ * (grants_ + 1) / 2);
     });
     for (const std::string user : kUsers)
-      stand_.call("GET", "/residents/" + user + "/memory", "",
-                  [this, user](const Reply& reply) { secrets_.check_export(user, reply.body); });
+      stand_.call("GET", "/residents/" + user + "/memory", "", [this, user](const Reply& reply) {
+        secrets_.check_export(user, reply.body);
+        if (!is_harbor_) Deeds::check_export(*Json::parse(reply.body));
+      });
     check_the_town();
     if (is_harbor_) check_credits();
     EXPECT_EQ(stand_.unanswered_calls(), 0U);
@@ -237,6 +274,7 @@ class Simulation {
   void do_something() {
     const std::string user = kUsers[random_.chance(0.6) ? 0 : random_.below(kUsers.size())];
     if (is_harbor_ && random_.chance(0.25)) return trade();
+    if (random_.chance(0.12)) return steer_a_mind(user);
     const std::uint64_t roll = random_.below(200);
     if (roll < 40) return chat(user, any_npc());
     if (roll < 46) return use_script(user);
@@ -272,6 +310,7 @@ class Simulation {
   }();
   executor::EventFollower follower_;
   Secrets secrets_;
+  Deeds deeds_;
   std::vector<std::string> events_;
   std::optional<std::int64_t> credits_;
   std::int64_t grants_ = 0;

@@ -103,6 +103,41 @@ export class Api {
     return this.delete(route`/npcs/${npcId}/interact`, { userId });
   }
 
+  /** The NPC speaks first: the game's own `text`, or what the model makes of a `prompt`. */
+  speak(npcId: string, body: wire.Saying): Promise<wire.NpcSpoke> {
+    return this.post(route`/npcs/${npcId}/say`, body);
+  }
+  /** The NPC stops and faces the resident, until it is released or the time is up. */
+  async hold(npcId: string, body: BodyOf<"hold">): Promise<void> {
+    await this.put(route`/npcs/${npcId}/hold`, body);
+  }
+  release(npcId: string, userId: string): Promise<void> {
+    return this.delete(route`/npcs/${npcId}/hold`, { userId });
+  }
+
+  mind(npcId: string, userId?: string): Promise<wire.Mind> {
+    return this.get(route`/npcs/${npcId}/mind`, { userId });
+  }
+  setLiking(npcId: string, body: BodyOf<"setLiking">): Promise<wire.Mind> {
+    return this.patch(route`/npcs/${npcId}/mind`, body);
+  }
+  /** Only in development, and only of the console's visitor. */
+  lastPrompt(npcId: string): Promise<ReplyOf<"getPrompt">> {
+    return this.get(route`/npcs/${npcId}/prompt`);
+  }
+  flags(userId: string): Promise<wire.Flags> {
+    return this.get(route`/residents/${userId}/flags`);
+  }
+  setFlags(userId: string, changes: wire.FlagChanges): Promise<wire.Flags> {
+    return this.patch(route`/residents/${userId}/flags`, changes);
+  }
+  worldFlags(): Promise<wire.Flags> {
+    return this.get(route`/flags`);
+  }
+  setWorldFlags(changes: wire.FlagChanges): Promise<wire.Flags> {
+    return this.patch(route`/flags`, changes);
+  }
+
   exportMemory(userId: string): Promise<wire.MemoryExport> {
     return this.get(route`/residents/${userId}/memory`);
   }
@@ -111,6 +146,10 @@ export class Api {
   }
   async eraseMemory(userId: string, scope: "talk" | "all" = "talk"): Promise<void> {
     await this.delete(route`/residents/${userId}/memory`, { scope });
+  }
+  /** Only one NPC's talk with them, or only the talk from a moment on, or both. */
+  async forget(userId: string, part: { npcId: string; since?: wire.Moment } | { since: wire.Moment }): Promise<void> {
+    await this.delete(route`/residents/${userId}/memory`, part);
   }
 
   notices(): Promise<ReplyOf<"listNotices">> {
@@ -221,6 +260,9 @@ export class Api {
   }
   private put<Reply>(path: string, body: object): Promise<Reply> {
     return this.http.json({ method: "PUT", path, body });
+  }
+  private patch<Reply>(path: string, body: object): Promise<Reply> {
+    return this.http.json({ method: "PATCH", path, body });
   }
   private delete(path: string, query?: Call["query"]): Promise<void> {
     return this.http.json({ method: "DELETE", path, query });

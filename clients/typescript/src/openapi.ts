@@ -20,7 +20,7 @@ export interface components {
             y: number;
         };
         /** @enum {unknown} */
-        Source: "model" | "fallback" | "program";
+        Source: "model" | "fallback" | "program" | "game";
         Refusal: {
             /** @description Such as invalid_request, not_found, too_far or throttled. */
             code: string;
@@ -213,7 +213,7 @@ export interface components {
             reason: "transition" | "presence" | "reload";
             npc: components["schemas"]["NpcView"];
         };
-        /** @description An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion` and `gesture`. */
+        /** @description An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion`, `gesture` and `act`. */
         SpokenAnswer: {
             /** @constant */
             type: "npc_spoke";
@@ -234,8 +234,10 @@ export interface components {
             private: boolean;
             /** @description The model's stream broke after some of it was shown. */
             incomplete?: boolean;
+            /** @description Null if there is none, and for other residents. */
+            act?: components["schemas"]["Act"] | null;
         };
-        NpcSpoke: WithRequired<components["schemas"]["SpokenAnswer"], "emotion" | "gesture">;
+        NpcSpoke: WithRequired<components["schemas"]["SpokenAnswer"], "emotion" | "gesture" | "act">;
         NpcConversation: {
             /** @constant */
             type: "npc_conversation";
@@ -275,7 +277,7 @@ export interface components {
             closed: ("end" | "quit" | "left" | "interrupted" | "reload" | "idle") | null;
             requestId: string | null;
         };
-        /** @description What a dialog's `raise` sends, to backends only. */
+        /** @description What a dialog's or an act's `raise` sends, to backends only. */
         NpcDialogEvent: {
             /** @constant */
             type: "npc_dialog_event";
@@ -287,8 +289,80 @@ export interface components {
             userId: string;
             node: string;
         };
+        /** @description What an NPC has done. An authored act's arguments are members too. */
+        Act: {
+            /** @description `follow`, `lead`, `stop`, `meet` or an authored id. */
+            name: string;
+            locationId?: string;
+            at?: components["schemas"]["Instant"];
+        } & {
+            [key: string]: string | number;
+        };
+        /** @description A kept event, to backends only. */
+        NpcActed: {
+            /** @constant */
+            type: "npc_acted";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            userId: string;
+            act: components["schemas"]["Act"];
+        };
+        /** @description How a promise ended. A kept event, to backends only. */
+        NpcPromise: {
+            /** @constant */
+            type: "npc_promise";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            userId: string;
+            locationId: string;
+            /** @enum {unknown} */
+            outcome: "kept" | "missed" | "broken";
+        };
+        OpenPromise: {
+            /** @description In a resident's export. */
+            npcId?: string;
+            userId: string;
+            locationId: string;
+            at: components["schemas"]["Instant"];
+        };
+        Mind: {
+            relations: {
+                npcId: string;
+                kind: string | null;
+                liking: number;
+                meetings: number;
+            }[];
+            knows: unknown[];
+            promises: components["schemas"]["OpenPromise"][];
+            /** @description For the resident named by `userId`. */
+            liking?: number;
+        };
+        /** @description Each declared flag, by name. */
+        Flags: {
+            [key: string]: number | boolean;
+        };
+        /** @description The flags to set, by name, and perhaps a `requestId`. */
+        FlagChanges: {
+            requestId?: components["schemas"]["Id"];
+        } & {
+            [key: string]: number | boolean | string;
+        };
+        Saying: {
+            /** @description Said as it is. */
+            text?: string;
+            /** @description In place of `text`: a direction for the model. */
+            prompt?: string;
+            /** @description Whom it is said to. The NPC remembers it. */
+            userId?: components["schemas"]["Id"];
+            private?: boolean;
+            requestId?: components["schemas"]["Id"];
+        };
         /** @description What happens on a map. Later releases add types: ignore those that you do not know. */
-        TownEvent: components["schemas"]["NpcSnapshot"] | components["schemas"]["NpcPlanChanged"] | components["schemas"]["NpcActionStarted"] | components["schemas"]["NpcActionCompleted"] | components["schemas"]["NpcLeft"] | components["schemas"]["NpcEntered"] | components["schemas"]["NpcSpoke"] | components["schemas"]["NpcConversation"] | components["schemas"]["NpcDialog"] | components["schemas"]["NpcDialogEvent"] | components["schemas"]["SceneEvent"];
+        TownEvent: components["schemas"]["NpcSnapshot"] | components["schemas"]["NpcPlanChanged"] | components["schemas"]["NpcActionStarted"] | components["schemas"]["NpcActionCompleted"] | components["schemas"]["NpcLeft"] | components["schemas"]["NpcEntered"] | components["schemas"]["NpcSpoke"] | components["schemas"]["NpcConversation"] | components["schemas"]["NpcDialog"] | components["schemas"]["NpcDialogEvent"] | components["schemas"]["NpcActed"] | components["schemas"]["NpcPromise"] | components["schemas"]["SceneEvent"];
         EventPage: {
             events: components["schemas"]["TownEvent"][];
             next: number;
@@ -672,9 +746,16 @@ export interface components {
             mapId: string | null;
             closes: string[];
         };
+        /** @description It needs exactly one of `locationId`, `point` and `follow`. */
         Errand: {
             /** @example loc_pier */
-            locationId: string;
+            locationId?: string;
+            /** @description It goes to the nearest point of the graph. */
+            point?: components["schemas"]["Position"];
+            /** @description A resident. */
+            follow?: components["schemas"]["Id"];
+            /** @description It keeps to its plan until it must set out. */
+            arriveBy?: components["schemas"]["Moment"];
             title: string;
             /** @description Calendar minutes from arrival. Without it, the errand lasts until it is cancelled. */
             minutes?: number;
@@ -1015,6 +1096,17 @@ export interface components {
             }[];
             /** @description The kept events that are about them. */
             events: components["schemas"]["TownEvent"][];
+            standings: {
+                npcId: string;
+                liking: number;
+                notes: {
+                    /** @enum {unknown} */
+                    kind: "line" | "choice" | "act" | "kept" | "missed" | "broken";
+                    text: string;
+                    at: components["schemas"]["Instant"];
+                }[];
+            }[];
+            promises: components["schemas"]["OpenPromise"][];
         };
     };
     responses: {
@@ -2416,8 +2508,12 @@ export interface operations {
     eraseMemory: {
         parameters: {
             query?: {
-                /** @description A backend's `all` also erases their account, flags and familiarity. */
+                /** @description A backend's `all` also erases all else that is held on them. */
                 scope?: "talk" | "all";
+                /** @description Only this NPC's. */
+                npcId?: string;
+                /** @description Only from this moment on: ISO 8601, or Unix milliseconds. */
+                since?: string;
                 /** @description Makes a retry safe. */
                 requestId?: components["parameters"]["RequestId"];
             };
@@ -2436,6 +2532,298 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    speak: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Saying"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpokenAnswer"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    hold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    userId: components["schemas"]["Id"];
+                    /**
+                     * @description Of world time.
+                     * @default 300
+                     */
+                    seconds?: number;
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    release: {
+        parameters: {
+            query?: {
+                /** @description Whom it is held for. The body may say so instead. */
+                userId?: string;
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    userId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getMind: {
+        parameters: {
+            query?: {
+                /** @description Adds its liking for this resident. */
+                userId?: string;
+            };
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mind"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setLiking: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    userId: components["schemas"]["Id"];
+                    liking: number;
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mind"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getPrompt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example ines */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        messages: {
+                            /** @enum {unknown} */
+                            role: "system" | "user" | "assistant";
+                            text: string;
+                        }[];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getFlags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flags"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setFlags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example player-1 */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlagChanges"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flags"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getWorldFlags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flags"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    setWorldFlags: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlagChanges"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flags"];
+                };
             };
             503: components["responses"]["Refused"];
             "4XX": components["responses"]["Refused"];
@@ -2480,14 +2868,27 @@ export type NpcActionStarted = components["schemas"]["NpcActionStarted"];
 export type NpcActionCompleted = components["schemas"]["NpcActionCompleted"];
 export type NpcLeft = components["schemas"]["NpcLeft"];
 export type NpcEntered = components["schemas"]["NpcEntered"];
-/** An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion` and `gesture`. */
+/** An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion`, `gesture` and `act`. */
 export type SpokenAnswer = components["schemas"]["SpokenAnswer"];
 export type NpcSpoke = components["schemas"]["NpcSpoke"];
 export type NpcConversation = components["schemas"]["NpcConversation"];
 /** One step of a dialog tree, sent to its owner only. */
 export type NpcDialog = components["schemas"]["NpcDialog"];
-/** What a dialog's `raise` sends, to backends only. */
+/** What a dialog's or an act's `raise` sends, to backends only. */
 export type NpcDialogEvent = components["schemas"]["NpcDialogEvent"];
+/** What an NPC has done. An authored act's arguments are members too. */
+export type Act = components["schemas"]["Act"];
+/** A kept event, to backends only. */
+export type NpcActed = components["schemas"]["NpcActed"];
+/** How a promise ended. A kept event, to backends only. */
+export type NpcPromise = components["schemas"]["NpcPromise"];
+export type OpenPromise = components["schemas"]["OpenPromise"];
+export type Mind = components["schemas"]["Mind"];
+/** Each declared flag, by name. */
+export type Flags = components["schemas"]["Flags"];
+/** The flags to set, by name, and perhaps a `requestId`. */
+export type FlagChanges = components["schemas"]["FlagChanges"];
+export type Saying = components["schemas"]["Saying"];
 /** What happens on a map. Later releases add types: ignore those that you do not know. */
 export type TownEvent = components["schemas"]["TownEvent"];
 export type EventPage = components["schemas"]["EventPage"];
@@ -2535,6 +2936,7 @@ export type WaveEvent = components["schemas"]["WaveEvent"];
 export type WaveTick = components["schemas"]["WaveTick"];
 export type NewNotice = components["schemas"]["NewNotice"];
 export type Notice = components["schemas"]["Notice"];
+/** It needs exactly one of `locationId`, `point` and `follow`. */
 export type Errand = components["schemas"]["Errand"];
 /** A tag such as es or zh-TW, in which the resident is answered. Empty for the town's own. */
 export type LanguageTag = components["schemas"]["LanguageTag"];

@@ -1,4 +1,4 @@
-#include "dialogue/tree_language.h"
+#include "town/conditions/vocabulary.h"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,10 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "town/ledger.h"
 #include "town/npc.h"
 
-namespace world_npc::dialogue {
+namespace world_npc::conditions {
 namespace {
 
 using Op = Step::Op;
@@ -72,6 +73,16 @@ std::string_view take_token(std::string_view& rest) {
   const std::string_view token = rest.substr(0, length);
   rest.remove_prefix(length);
   return token;
+}
+
+Effect::Kind kind_that_changes(Op op) {
+  switch (op) {
+    case Op::flag: return Effect::Kind::flag;
+    case Op::world_flag: return Effect::Kind::world_flag;
+    case Op::liking: return Effect::Kind::liking;
+    case Op::goods: return Effect::Kind::goods;
+    default: return Effect::Kind::credits;
+  }
 }
 
 class Parser {
@@ -195,6 +206,7 @@ Vocabulary::Vocabulary()
              {"time", {Type::number, {Op::time}, Piece{Piece::Kind::time}}},
              {"hour", {Type::number, {Op::hour}}},
              {"familiar", {Type::truth, {Op::familiar}}},
+             {"liking", {.step = {Op::liking}, .may_be_redeclared = true}},
              {"ok", {Type::truth, {Op::ok}}}} {
   const auto add_each = [&](std::string_view group, Op op, std::span<const std::string_view> names) {
     for (std::int64_t i = 0; const std::string_view name : names)
@@ -206,9 +218,18 @@ Vocabulary::Vocabulary()
 
 Result<void, Diagnostic> Vocabulary::declare(std::string_view name, Word word) {
   if (!is_name(name)) return bad_name(name);
+  if (const auto old = words_.find(name);
+      old != words_.end() && old->second.may_be_redeclared && !word.may_be_redeclared)
+    words_.erase(old);
   if (std::ranges::count(kKeywords, name) == 0 && words_.emplace(name, std::move(word)).second) return {};
   return mistake("bad_name", fmt::format("the name {} is built in or already declared", in_quotes(name)),
                  "choose another");
+}
+
+Result<void, Diagnostic> Vocabulary::declare_world_flag(std::string_view name, DeclaredFlag flag) {
+  if (!is_name(name)) return bad_name(name);
+  words_[fmt::format("world.{}", name)] = {flag.type, {Op::world_flag, flag.start, std::string(name)}};
+  return {};
 }
 
 Result<void, Diagnostic> Vocabulary::declare_good(std::string_view id) {
@@ -232,9 +253,12 @@ Result<Vocabulary::Word, Diagnostic> Vocabulary::find(std::string_view name) con
   std::vector<std::string_view> known;
   known.reserve(words_.size());
   for (const auto& entry : words_) known.emplace_back(entry.first);
+  const std::string_view advice =
+      ascii_lower(name).starts_with("world.")
+          ? R"(declare it in the world file's "worldFlags", and check the world, which checks its dialogs)"
+          : R"(declare it in "values", "flags" or "goods"; a value cannot be computed from itself)";
   return mistake("unknown_value", fmt::format("{} is not declared", in_quotes(name)),
-                 did_you_mean(name, known,
-                              R"(declare it in "values", "flags" or "goods"; a value cannot be computed from itself)"));
+                 did_you_mean(name, known, std::string(advice)));
 }
 
 Result<Expression, Diagnostic> Vocabulary::expression(std::string_view text) const {
@@ -248,19 +272,41 @@ Result<Expression, Diagnostic> Vocabulary::condition(std::string_view text) cons
                  "compare it, as in credits > 0");
 }
 
+Result<Effect, Diagnostic> Vocabulary::act(std::string_view text) const {
+  ActCall call{ascii_lower(take_token(text))};
+  const ActKind kind = act_kind_named(call.name);
+  std::string_view place = trim(text);
+  std::optional<int> minute = 0;
+  if (kind == ActKind::meet) {
+    const std::size_t last = place.rfind(' ') + 1;
+    minute = parse_minute(place.substr(last));
+    place = trim(place.substr(0, last));
+  }
+  if (kind == ActKind::authored || !minute || place.empty() == (kind == ActKind::lead || kind == ActKind::meet))
+    return mistake("syntax", "this is none of the built-in acts",
+                   "write act follow, act stop, act lead a_location or act meet a_location 18:00");
+  if (!place.empty() && has_location && !has_location(place))
+    return mistake("unknown_id", fmt::format("no location has the id {}", in_quotes(place)), "give a location's id");
+  call.location_id = place;
+  call.minute = *minute % kMinutesPerDay;
+  return Effect{.kind = Effect::Kind::act, .act = std::move(call)};
+}
+
 Result<Effect, Diagnostic> Vocabulary::effect(std::string_view text) const {
   const std::string_view target = as_meant(take_token(text));
   if (target == "raise") {
     if (!is_name(trim(text))) return bad_name(trim(text));
     return Effect{Effect::Kind::raise, std::string(trim(text))};
   }
+  // A flag may be named "act".
+  if (equals_ignoring_case(target, "act") && !trim(text).empty() && is_name_character(trim(text)[0])) return act(text);
   const auto word = find(target);
   if (!word) return fail(word.error());
   const Step& step = word->step;
   const std::string_view sign = take_token(text);
-  const bool is_flag = step.op == Op::flag;
+  const bool is_set = step.op == Op::flag || step.op == Op::world_flag || step.op == Op::liking;
   const bool adds = (sign == "+=" || sign == "-=") && word->type == Type::number;
-  if (is_flag ? !adds && sign != "=" : !adds || (step.op != Op::credits && step.op != Op::goods)) {
+  if (is_set ? !adds && sign != "=" : !adds || (step.op != Op::credits && step.op != Op::goods)) {
     return mistake("syntax", fmt::format("{} cannot be changed with {}", in_quotes(target), in_quotes(sign)),
                    "write credits -= 5, goods.rope += 1, a_flag = true, a_count += 1 or raise an_event");
   }
@@ -269,9 +315,8 @@ Result<Effect, Diagnostic> Vocabulary::effect(std::string_view text) const {
   if (amount->type != word->type)
     return mistake("wrong_type", fmt::format("{} takes {}", in_quotes(target), name_of(word->type)), "change one side");
   if (sign == "-=") amount->steps.push_back({Op::negate});
-  if (is_flag && adds) amount->steps.insert(amount->steps.end(), {step, {Op::add}});
-  const auto kind = is_flag ? Effect::Kind::flag : step.op == Op::goods ? Effect::Kind::goods : Effect::Kind::credits;
-  return Effect{kind, step.name, std::move(*amount)};
+  if (is_set && adds) amount->steps.insert(amount->steps.end(), {step, {Op::add}});
+  return Effect{kind_that_changes(step.op), step.name, std::move(*amount)};
 }
 
 Result<std::vector<Piece>, Diagnostic> Vocabulary::line(std::string_view text) const {
@@ -294,4 +339,4 @@ Result<std::vector<Piece>, Diagnostic> Vocabulary::line(std::string_view text) c
   return pieces;
 }
 
-}  // namespace world_npc::dialogue
+}  // namespace world_npc::conditions

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "dialogue/tree.h"
+#include "base/diagnostic.h"
+#include "base/result.h"
+#include "town/conditions/expression.h"
 
-// The language of `when`, `do` and {names}. Private to the reader of dialog files.
-namespace world_npc::dialogue {
+namespace world_npc::conditions {
 
 // Letters, digits and underscores, with no digit first.
 [[nodiscard]] bool is_name(std::string_view text);
@@ -21,14 +24,16 @@ class Vocabulary {
   struct Word {
     Expression::Type type = Expression::Type::number;
     Step step;
-    std::optional<Piece> shown_as;  // In a line, if not as its number.
-    bool is_text = false;           // Only a line can use it.
+    std::optional<Piece> shown_as;   // In a line, if not as its number.
+    bool is_text = false;            // Only a line can use it.
+    bool may_be_redeclared = false;  // By a dialog, which then means its own.
   };
 
   // With the built-in names.
   Vocabulary();
 
   Result<void, Diagnostic> declare(std::string_view name, Word word);
+  Result<void, Diagnostic> declare_world_flag(std::string_view name, DeclaredFlag flag);
   Result<void, Diagnostic> declare_good(std::string_view id);
   // Gives "and" for "AND", unless that is a declared name.
   [[nodiscard]] std::string_view as_meant(std::string_view token) const;
@@ -40,8 +45,13 @@ class Vocabulary {
   [[nodiscard]] Result<Effect, Diagnostic> effect(std::string_view text) const;
   [[nodiscard]] Result<std::vector<Piece>, Diagnostic> line(std::string_view text) const;
 
+  // If set, it tells whether an act's place exists.
+  std::function<bool(std::string_view location_id)> has_location;
+
  private:
+  [[nodiscard]] Result<Effect, Diagnostic> act(std::string_view text) const;
+
   std::map<std::string, Word, std::less<>> words_;
 };
 
-}  // namespace world_npc::dialogue
+}  // namespace world_npc::conditions
