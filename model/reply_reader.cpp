@@ -125,8 +125,8 @@ void ReplyReader::read_choice(const Json& choice) {
   if (const Json reason = choice["finish_reason"]; !reason.text().empty()) {
     response_.finish_reason = ascii_lower(reason.text());
   }
-  response_.refused = response_.refused || !message["refusal"].text().empty() ||
-                        is_filtered(response_.finish_reason) || is_filtered(choice["native_finish_reason"].text());
+  response_.refused = response_.refused || !message["refusal"].text().empty() || is_filtered(response_.finish_reason) ||
+                      is_filtered(choice["native_finish_reason"].text());
   if (message["tool_calls"].at(0).exists() || message["function_call"].is_object()) response_.called_tools = true;
   if (choice["error"].is_object()) response_.error = choice["error"];
 }

@@ -157,6 +157,8 @@ class Sieve {
 
 }  // namespace
 
-VisibleText without_thoughts(std::string_view content, bool more_to_come) { return Sieve(content, more_to_come).speech(); }
+VisibleText without_thoughts(std::string_view content, bool more_to_come) {
+  return Sieve(content, more_to_come).speech();
+}
 
 }  // namespace world_npc::model

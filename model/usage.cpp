@@ -30,9 +30,8 @@ Tokens tokens_used(const Attempt& attempt) {
     if (error.spent_output_limit) return {input, std::max(reported, limit)};
     return {response.input_tokens.value_or(0), reported};
   }
-  const bool abandoned =
-      response.error.exists() ||
-      (!response.finished() && (response.streamed || exchange.state() != Exchange::State::complete));
+  const bool abandoned = response.error.exists() ||
+                         (!response.finished() && (response.streamed || exchange.state() != Exchange::State::complete));
   if (abandoned) return {input, std::max({reported, seen, limit})};
   if (reported > 0) return {input, reported};
   const bool thought_unseen = prompt.thinking_tokens > 0 && response.reasoning.empty();

@@ -23,7 +23,6 @@ struct ThoughtSize {
 };
 
 // How much of the output was thought. `speech` is what was found in `content`.
-[[nodiscard]] ThoughtSize thought_size(const Response& response, std::string_view content,
-                                       const VisibleText& speech);
+[[nodiscard]] ThoughtSize thought_size(const Response& response, std::string_view content, const VisibleText& speech);
 
 }  // namespace world_npc::model

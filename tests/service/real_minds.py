@@ -10,7 +10,10 @@ import real_model
 import rig
 import towns
 
-DENIAL = r"no such|no one|nobody|never (heard|met)|(not|n't) (know|heard|recall|familiar|met|seen|aware|have a)|there('s| is) no|we have no"
+DENIAL = (
+    r"no such|no one|nobody|never (heard|met)|"
+    r"(not|n't) (know|heard|recall|familiar|met|seen|aware|have a)|there('s| is) no|we have no"
+)
 WORKPLACES = "Oak Hill College: |Harvey Oak|Willows Market"
 
 

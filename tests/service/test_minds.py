@@ -10,7 +10,8 @@ from rig import MINUTE, Case, cooperate, eventually, token
 
 WORLD = """"account": {"credits": 5, "capacity": 2}, "goods": ["apple"], "flags": {"helped": false, "gifts": 0},
   "worldFlags": {"bridge": false},
-  "acts": [{"id": "give", "description": "Hand them a fruit", "when": "liking >= 10", "args": {"fruit": ["red", "green"]},
+  "acts": [{"id": "give", "description": "Hand them a fruit", "when": "liking >= 10",
+            "args": {"fruit": ["red", "green"]},
             "do": ["goods.apple += 1", "gifts += 1", "world.bridge = true", "raise gave"], "cooldownMinutes": 60},
            {"id": "follow", "when": "not helped"}],
   "interactRadius\""""
