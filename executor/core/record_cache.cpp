@@ -9,7 +9,7 @@ RecordCache::RecordCache(std::vector<Record> stored, Output& output) : output_(o
 void RecordCache::load(Record record) {
   Records& records = kinds_[record.kind];
   std::string key = record.key;
-  records.try_emplace(std::move(key), std::move(record));
+  if (!records.contains(key)) records.emplace(std::move(key), std::move(record));
 }
 
 void RecordCache::unload(std::string_view kind, const std::string& key) {
