@@ -28,8 +28,9 @@ void ResidentCache::load(std::vector<std::string> user_ids, Then then) {
   }
   if (is_ready) return then({});
   for (const std::string& user_id : user_ids) ++entries_[user_id].waiting_calls;
-  read(user_ids, [this, user_ids, then = std::move(then)](const Answer<>& loaded) {
-    for (const std::string& user_id : user_ids) {
+  const auto waiting = std::make_shared<const std::vector<std::string>>(std::move(user_ids));
+  read(*waiting, [this, waiting, then = std::move(then)](const Answer<>& loaded) {
+    for (const std::string& user_id : *waiting) {
       --entries_[user_id].waiting_calls;
       release(user_id);
     }

@@ -15,7 +15,7 @@ constexpr double kMaxErrandMinutes = 366.0 * kMinutesPerDay;
 
 // `to_json` turns what the command gives into the answer's body.
 template <class Command, class ToJson>
-Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, ToJson to_json) {
+Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, const ToJson& to_json) {
   const auto apply = [command = std::move(command), to_json](LockedWorld& locked) {
     return locked.world.apply(command).map(to_json);
   };

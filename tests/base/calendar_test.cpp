@@ -1,5 +1,6 @@
 #include "base/calendar.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "base/random.h"

@@ -1,5 +1,6 @@
 #include "config/world_file.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "config/world_source.h"

@@ -1,5 +1,6 @@
 #include "dialogue/reply.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/json_writer.h"
