@@ -46,26 +46,26 @@ ModelRig::ModelRig(const Edits& edits, std::string_view start, Server server, co
   setup_.state_file = folder_.path() / "state.db";
   setup_.clock = {[this] { return now(); }, [this] { return now(); }};
   setup_.encode = wire::to_json;
-  store_ = storage::sqlite::open_store(setup_.state_file, setup_.town->id, threads_).value();
-  setup_.store = this;
-  setup_.workers = this;
+  disk_.store = storage::sqlite::open_store(setup_.state_file, setup_.town->id, disk_.threads).value();
+  setup_.store = &disk_;
+  setup_.workers = &disk_;
   restart();
 }
 
-void ModelRig::submit(Task task, Done done, storage::Access access) {
-  ++disk_tasks_begun_;
+void ModelRig::Counted::submit(Task task, Done done, storage::Access access) {
+  ++tasks_begun;
   const auto count = [this, done = std::move(done)](bool ok) {
     if (done) done(ok);
-    ++disk_tasks_done_;
+    ++tasks_done;
   };
-  store_->submit(std::move(task), count, access);
+  store->submit(std::move(task), count, access);
 }
 
-void ModelRig::post(std::function<void()> work) {
-  ++disk_tasks_begun_;
-  threads_.post([this, work = std::move(work)] {
+void ModelRig::Counted::post(std::function<void()> work) {
+  ++tasks_begun;
+  threads.post([this, work = std::move(work)] {
     work();
-    ++disk_tasks_done_;
+    ++tasks_done;
   });
 }
 
@@ -95,15 +95,15 @@ ModelAnswer ModelRig::answer(const ModelCall& call) {
 // Until the world, the disk and the client's thread have nothing more to hand to each other.
 void ModelRig::wait_until_quiet() {
   for (bool is_busy = true; is_busy;) {
-    const int begun = disk_tasks_begun_;
-    wait_until([&] { return disk_tasks_done_ >= begun; });
+    const int begun = disk_.tasks_begun;
+    wait_until([&] { return disk_.tasks_done >= begun; });
     client().sync();
     {
       const auto locked = host_->world().lock();
       is_busy = !locked->time.step_towards(locked->world->now() + locked->time.lag_ms()) || locked->plans.has_more();
     }
     client().sync();
-    is_busy |= disk_tasks_begun_ != begun;
+    is_busy |= disk_.tasks_begun != begun;
   }
 }
 

@@ -22,7 +22,7 @@ namespace world_npc {
 [[nodiscard]] Edits crowd(int count, Edits more = {});
 
 // A town with the real model client and state file, and a model server whose slots take their time on a fake clock.
-class ModelRig : storage::Store, Workers {
+class ModelRig {
  public:
   struct Server {
     std::size_t slots = 4;  // It queues further calls, and drops one whose client has left.
@@ -62,10 +62,17 @@ class ModelRig : storage::Store, Workers {
   std::map<std::int64_t, std::int64_t> billed;  // By UTC day.
 
  private:
-  // The real ones, with a count of what is under way.
-  void submit(Task task, Done done, storage::Access access) override;
-  [[nodiscard]] storage::Health health() const override { return store_->health(); }
-  void post(std::function<void()> work) override;
+  // The real ones, with a count of what is under way. Not a base: other threads call it while a subclass is being made.
+  struct Counted final : storage::Store, Workers {
+    void submit(Task task, Done done, storage::Access access) override;
+    [[nodiscard]] storage::Health health() const override { return store->health(); }
+    void post(std::function<void()> work) override;
+
+    std::atomic<int> tasks_begun = 0;
+    std::atomic<int> tasks_done = 0;
+    ThreadPool threads{2};
+    std::unique_ptr<storage::Store> store;
+  };
 
   [[nodiscard]] model::Client& client() const { return dynamic_cast<model::Client&>(*host_->model()); }
   void dispatch(std::string_view method, const std::string& path, const std::string& body, wire::Respond respond);
@@ -82,10 +89,7 @@ class ModelRig : storage::Store, Workers {
   StandInModel model_{[this](const ModelCall& call) { return answer(call); }};
   ScratchFolder folder_;
   std::atomic<std::int64_t> now_ = 0;
-  std::atomic<int> disk_tasks_begun_ = 0;
-  std::atomic<int> disk_tasks_done_ = 0;
-  ThreadPool threads_{2};
-  std::unique_ptr<storage::Store> store_;
+  Counted disk_;
   hosting::Setup setup_;
   std::unique_ptr<hosting::Host> host_;
 };
