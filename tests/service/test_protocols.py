@@ -104,6 +104,8 @@ class Shortages(RawCase):
 
     def test_of_descriptors(self):
         service = self.serve()
+        if "libubsan" in Path(f"/proc/{service.process.pid}/maps").read_text():
+            self.skipTest("UBSan needs a pipe to check a virtual call, and reports a fault if it cannot open one")
         most = len(os.listdir(f"/proc/{service.process.pid}/fd")) + 10
         resource.prlimit(service.process.pid, resource.RLIMIT_NOFILE, (most, most))
         self.assert_idlers_make_way(service)
