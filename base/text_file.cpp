@@ -60,7 +60,7 @@ Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view 
                          .hint = "save it again with the encoding set to UTF-8"});
 }
 
-Result<std::string, Diagnostic> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
+Result<std::string, Diagnostic> read_bytes(const std::filesystem::path& path, std::size_t max_bytes) {
   const auto unreadable = [&] {
     return fail(Diagnostic{.code = "unreadable",
                            .file = path.string(),
@@ -87,7 +87,13 @@ Result<std::string, Diagnostic> read_text_file(const std::filesystem::path& path
                            .message = fmt::format("the file is over the limit of {} bytes", max_bytes),
                            .hint = "check that this is the file you meant"});
   }
-  return decode_text(std::move(bytes), path.string());
+  return bytes;
+}
+
+Result<std::string, Diagnostic> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  return read_bytes(path, max_bytes).and_then([&](std::string bytes) {
+    return decode_text(std::move(bytes), path.string());
+  });
 }
 
 }  // namespace world_npc

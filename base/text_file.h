@@ -14,7 +14,9 @@ namespace world_npc {
 // Other unmarked text is refused, since guessing would garble names. `file` is for the message.
 [[nodiscard]] Result<std::string, Diagnostic> decode_text(std::string bytes, std::string_view file);
 
-// Reads and decodes a file of at most `max_bytes`.
+// A file of at most `max_bytes`, as it is.
+[[nodiscard]] Result<std::string, Diagnostic> read_bytes(const std::filesystem::path& path, std::size_t max_bytes);
+// The same, decoded.
 [[nodiscard]] Result<std::string, Diagnostic> read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 }  // namespace world_npc

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "config/world_reader.h"
+#include "town/footprints.h"
 #include "worldgraph/obstacle_index.h"
 
 namespace world_npc::config {
@@ -80,22 +81,6 @@ void read_portal(WorldReader& reader, const Json& json) {
   if (!from || !to) return;
   if (from == to) return reader.problems.error(json, "bad_portal", "a portal leads to itself", "name two nodes");
   reader.town.graph.add_portal(*from, *to, static_cast<std::int32_t>(std::lround(seconds * 1000)));
-}
-
-// For each map, the widest NPC allowed on it.
-std::vector<const Npc*> widest_npcs(const Town& town) {
-  const auto keep_wider = [](const Npc*& widest, const Npc* npc) {
-    if (npc != nullptr && (widest == nullptr || npc->radius > widest->radius)) widest = npc;
-  };
-  std::vector<const Npc*> widest(town.graph.maps().size());
-  const Npc* widest_anywhere = nullptr;
-  for (const Npc& npc : town.npcs) {
-    const auto& maps = town.range_of(npc).maps.only;
-    if (maps.empty()) keep_wider(widest_anywhere, &npc);
-    for (const MapId map : maps) keep_wider(widest[index(map)], &npc);
-  }
-  for (const Npc*& npc : widest) keep_wider(npc, widest_anywhere);
-  return widest;
 }
 
 void check_map_clearance(WorldReader& reader, const Json& json, const Map& map, const Npc* widest,

@@ -1,2 +1,2 @@
 world_npc_library(importers PUBLIC world_npc_town
-    PRIVATE world_npc_language OpenSSL::Crypto pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd)
+    PRIVATE world_npc_language OpenSSL::Crypto PNG::PNG pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd)

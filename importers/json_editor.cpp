@@ -1,11 +1,22 @@
 #include "importers/json_editor.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/json_writer.h"
 #include "base/text.h"
 
 namespace world_npc::importers {
+
+std::string json_text(std::string_view text) { return JsonWriter().value(text).take(); }
+
+std::string json_list(const std::vector<std::string>& texts) {
+  std::vector<std::string> items(texts.size());
+  std::ranges::transform(texts, items.begin(), json_text);
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
 
 JsonEditor::JsonEditor(std::string text) : text_(std::move(text)) {
   for (std::size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) line_starts_.push_back(++at);

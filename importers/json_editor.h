@@ -9,6 +9,10 @@
 
 namespace world_npc::importers {
 
+// As a person would write them in a world file.
+[[nodiscard]] std::string json_text(std::string_view text);
+[[nodiscard]] std::string json_list(const std::vector<std::string>& texts);
+
 // Changes parts of a JSON file, and leaves the rest as its author wrote it, comments and layout included.
 // Each Json given to it must come from parsing that same text, and no two changes may overlap.
 class JsonEditor {

@@ -18,15 +18,9 @@
 namespace world_npc::tiled {
 namespace {
 
+using importers::json_list;
+using importers::json_text;
 using Texts = std::vector<std::string>;
-
-std::string json_text(std::string_view text) { return JsonWriter().value(text).take(); }
-
-std::string json_list(const Texts& texts) {
-  Texts items(texts.size());
-  std::ranges::transform(texts, items.begin(), json_text);
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
 
 Texts split(std::string_view text, std::string_view separators) {
   Texts parts;

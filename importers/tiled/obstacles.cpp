@@ -42,6 +42,7 @@ Result<void, Diagnostic> Obstacles::add(Polygon polygon, const Json& source) {
     return fail(error_at(source, fmt::format("a wall has over {} corners", kMaxPolygonCorners),
                          "cut it into parts; a line's corners count twice"));
   }
+  sources_.push_back(source);
   const Polygon& added = polygons_.emplace_back(std::move(polygon));
   return check_range(added, source).and_then([&] { return count(added.size(), source); });
 }

@@ -19,6 +19,8 @@ class Obstacles {
   // One cell's worth, by its top left corner in pixels, which an offset may take off the grid.
   [[nodiscard]] Result<void, Diagnostic> add_cell(Point corner, const Json& source);
   [[nodiscard]] Result<std::vector<Polygon>, Diagnostic> finish(const Json& source);
+  // Then, the `source` of each.
+  [[nodiscard]] const std::vector<Json>& sources() const { return sources_; }
 
  private:
   using Cells = std::set<std::pair<int, int>>;  // By row, then column.
@@ -27,6 +29,7 @@ class Obstacles {
 
   Point cell_;
   std::vector<Polygon> polygons_;
+  std::vector<Json> sources_;
   std::map<std::pair<double, double>, Cells> cells_;  // By how far they are off the grid.
   std::size_t corners_ = 0;
 };

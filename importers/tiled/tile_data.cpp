@@ -1,6 +1,5 @@
 #include "importers/tiled/tile_data.h"
 
-#include <openssl/evp.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -8,24 +7,14 @@
 
 #include <fmt/format.h>
 
+#include "importers/base64.h"
+
 namespace world_npc::tiled {
 namespace {
 
-using Bytes = std::vector<unsigned char>;
+using importers::Bytes;
 
 constexpr std::string_view kDamaged = "its compressed data is damaged, or too long";
-
-Result<Bytes> from_base64(std::string_view text) {
-  Bytes letters(text.begin(), text.end());
-  std::erase_if(letters, [](unsigned char c) { return c <= ' '; });
-  Bytes bytes(letters.size() / 4 * 3 + 3);
-  const int size =
-      letters.empty() ? 0 : EVP_DecodeBlock(bytes.data(), letters.data(), static_cast<int>(letters.size()));
-  const auto padding = std::ranges::count(letters, '=');
-  if (size < padding) return fail("its data is not base64");
-  bytes.resize(static_cast<std::size_t>(size - padding));
-  return bytes;
-}
 
 // Both unpack no more than the layer can hold, whatever the data claims.
 Result<Bytes> from_zstd(const Bytes& packed, std::size_t size) {
@@ -52,7 +41,7 @@ Result<Bytes> from_zlib(Bytes packed, std::size_t size) {
 }
 
 Result<std::vector<std::uint32_t>> from_binary(std::string_view text, std::string_view compression, std::size_t count) {
-  auto bytes = from_base64(text);
+  auto bytes = importers::from_base64(text);
   if (bytes && compression == "zstd") {
     bytes = from_zstd(*bytes, 4 * count);
   } else if (bytes && (compression == "zlib" || compression == "gzip")) {

@@ -129,6 +129,7 @@ Result<TiledMap, Diagnostic> read(const std::filesystem::path& file, const WallN
   auto walls = find_walls(*layers, assets, map.tile, names);
   if (!walls) return fail(walls.error());
   map.obstacles = std::move(walls->obstacles);
+  map.drawn_by = std::move(walls->drawn_by);
   map.wall_sources = std::move(walls->sources);
   return warn_of_lost_walls(map, *layers, assets, names, warnings).map([&] { return std::move(map); });
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/json.h"
 #include "importers/tiled/properties.h"
 #include "worldgraph/graph.h"
 
@@ -40,6 +41,7 @@ struct TiledMap {
   int columns = 0;
   int rows = 0;
   std::vector<Polygon> obstacles;
+  std::vector<Json> drawn_by;             // For each obstacle, its object or layer. Missing for whole cells.
   std::vector<std::string> wall_sources;  // In words.
   std::vector<Mark> marks;
 };

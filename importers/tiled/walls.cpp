@@ -42,7 +42,8 @@ class WallFinder {
         if (const auto added = add_object(layer, object, all_walls); !added) return fail(added.error());
       }
     }
-    return obstacles_.finish({}).map([&](std::vector<Polygon> all) { return Walls{std::move(all), sources_}; });
+    return obstacles_.finish({}).map(
+        [&](std::vector<Polygon> all) { return Walls{std::move(all), obstacles_.sources(), sources_}; });
   }
 
   [[nodiscard]] bool found_layer_or_tile() const { return found_layer_or_tile_; }

@@ -9,6 +9,7 @@ namespace world_npc::tiled {
 
 struct Walls {
   std::vector<Polygon> obstacles;
+  std::vector<Json> drawn_by;
   std::vector<std::string> sources;  // In words.
 };
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/json.h"
+#include "config/world_file.h"
+#include "importers/tiled/check_walls.h"
 #include "service/cli/commands.h"
 #include "service/wire/town.h"
 
@@ -28,10 +30,21 @@ void print_carried(const std::vector<config::NotRun>& carried) {
   }
 }
 
+void check_maps(const std::string& world, const WallOptions& walls, config::Checked& checked) {
+  const config::LoadedWorld loaded = config::load_world(world);
+  checked.problems = loaded.problems;
+  for (const std::string& file : walls.maps) {
+    const auto map = tiled::read_map(file, {walls.layers, walls.property}, checked.problems);
+    if (map && loaded.town) std::ranges::move(tiled::check_walls(*loaded.town, *map), back_inserter(checked.problems));
+  }
+  if (has_errors(checked.problems)) checked.counts = "{}";
+}
+
 }  // namespace
 
-int check(const std::string& path, bool as_json) {
-  const config::Checked checked = config::check_path(path);
+int check(const std::string& path, bool as_json, const WallOptions& walls) {
+  config::Checked checked = config::check_path(path);
+  if (!walls.maps.empty()) check_maps(path, walls, checked);
   const bool ok = !has_errors(checked.problems);
   if (as_json) {
     fmt::print("{}\n", to_json(checked));

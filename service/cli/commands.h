@@ -23,7 +23,12 @@ struct SimulateOptions {
 };
 int simulate(const config::Settings& settings, const SimulateOptions& options);
 
-int check(const std::string& path, bool as_json);
+struct WallOptions {
+  std::vector<std::string> maps;
+  std::vector<std::string> layers;
+  std::string property;
+};
+int check(const std::string& path, bool as_json, const WallOptions& walls);
 
 struct TokenOptions {
   std::string subject;
@@ -43,14 +48,8 @@ int restore(const config::Settings& settings, const std::string& copy);
 
 int init(const std::string& folder);
 
-struct ImportOptions {
-  std::vector<std::string> maps;
-  std::string folder;
-  std::vector<std::string> wall_layers;
-  std::string wall_property;
-  std::optional<double> radius;
-};
-int import_tiled(const ImportOptions& options);
+int import_tiled(const WallOptions& walls, const std::string& folder, std::optional<double> radius);
+int import_card(const std::vector<std::string>& files, const std::string& folder, const std::string& home);
 
 // Prints the world's problems on stderr. Null if any is an error.
 [[nodiscard]] std::shared_ptr<const Town> load_town(const config::Settings& settings);

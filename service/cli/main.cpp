@@ -33,6 +33,7 @@ class CommandLine {
     add_check();
     add_token();
     add_new_town();
+    add_import_card();
     add_copies();
     CLI::App& probe = add("doctor", "Try the configured model server with a plan and a line of dialogue",
                           "world-npc doctor --world harbor", doctor);
@@ -127,9 +128,21 @@ class CommandLine {
 
   void add_check() {
     CLI::App& command = add("check", "Report every problem in a world, Dream or dialog file",
-                            "world-npc check my-town/", [this] { return check(path_, as_json_); });
+                            "world-npc check my-town/", [this] { return check(path_, as_json_, walls_); });
     command.add_option("path", path_, "A file, a world's folder or a bundled town")->required();
     command.add_flag("--json", as_json_, "Print one JSON object");
+    command.add_option("--map", walls_.maps, "A Tiled map whose walls the world must keep clear of; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    add_wall_names(command);
+  }
+
+  void add_wall_names(CLI::App& command) {
+    command.add_option("--walls", walls_.layers, "A tile or object layer that holds walls; may be repeated")
+        ->type_name("LAYER")
+        ->allow_extra_args(false);
+    command.add_option("--wall-property", walls_.property, "The property that is true on wall tiles")
+        ->type_name("NAME");
   }
 
   void add_token() {
@@ -181,20 +194,25 @@ class CommandLine {
     add("init", "Write a small commented town to start from", "world-npc init my-town", [this] { return init(path_); })
         .add_option("folder", path_, "Where to write it")
         ->required();
-    CLI::App& command =
-        add("import-tiled", "Make a town from Tiled maps, or bring one up to date with them",
-            "world-npc import-tiled village.tmx inn.tmx --out my-town", [this] { return import_tiled(import_); });
-    command.add_option("maps", import_.maps, "TMX or JSON maps")->required();
-    command.add_option("--out", import_.folder, "The town's folder")->type_name("DIR")->required();
-    command.add_option("--walls", import_.wall_layers, "A tile or object layer that holds walls; may be repeated")
-        ->type_name("LAYER")
-        ->allow_extra_args(false);
-    command.add_option("--wall-property", import_.wall_property, "The property that is true on wall tiles")
-        ->type_name("NAME");
+    CLI::App& command = add("import-tiled", "Make a town from Tiled maps, or bring one up to date with them",
+                            "world-npc import-tiled village.tmx inn.tmx --out my-town",
+                            [this] { return import_tiled(walls_, path_, radius_); });
+    command.add_option("maps", walls_.maps, "TMX or JSON maps")->required();
+    command.add_option("--out", path_, "The town's folder")->type_name("DIR")->required();
+    add_wall_names(command);
     command
-        .add_option("--radius", import_.radius,
-                    "The footprint to make room for, in pixels (default: the widest NPC's, or 12)")
+        .add_option("--radius", radius_, "The footprint to make room for, in pixels (default: the widest NPC's, or 12)")
         ->check(CLI::Range(0.0, 10'000.0));
+  }
+
+  void add_import_card() {
+    CLI::App& command = add("import-card", "Add Character Cards to a town, as NPCs",
+                            "world-npc import-card mira.png tomas.json --out my-town",
+                            [this] { return import_card(cards_, path_, home_); });
+    command.add_option("cards", cards_, "V1, V2 or V3 cards, as JSON or PNG")->required();
+    command.add_option("--out", path_, "The town's folder")->type_name("DIR")->required();
+    command.add_option("--home", home_, "Where they live: a place's id or name (default: an empty home, or an inn)")
+        ->type_name("PLACE");
   }
 
   CLI::App app_{"Runs a game's townspeople.", "world-npc"};
@@ -202,7 +220,10 @@ class CommandLine {
   config::SettingSources sources_;
   SimulateOptions simulation_;
   TokenOptions token_;
-  ImportOptions import_;
+  WallOptions walls_;
+  std::optional<double> radius_;
+  std::vector<std::string> cards_;
+  std::string home_;
   std::string path_;
   bool as_json_ = false;
   bool prints_token_ = false;
