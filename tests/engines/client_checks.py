@@ -6,7 +6,7 @@ import os
 import signal
 import time
 
-from rig import BACKEND, MINUTE, ROOT, cooperate, eventually, token
+from rig import BACKEND, MINUTE, ROOT, eventually, token
 
 AWKWARD = '[b]x[/b] <i>"Simão"</i> \\ 钓鱼 😀 {0} %s'
 
@@ -111,7 +111,7 @@ class ClientChecks:
             self.assert_same_picture(game, service, "port")
 
     def test_a_message_that_a_crash_cuts_off_is_sent_again(self):
-        model = self.model(lambda call: model.released.wait() and 500 if call.purpose == "dialogue" else cooperate(call))
+        model = self.model(lambda call: model.released.wait() and 500 if call.purpose == "dialogue" else 400)
         service = self.serve(model)
         game = self.join_beside(service, "npc_cy")
         game.do("say", npcId="npc_cy", message="Still there?")

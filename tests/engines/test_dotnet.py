@@ -1,4 +1,4 @@
-"""The C# client. DOTNET names the SDK, with which `scripts/test --dotnet` has built the puppet."""
+"""The C# client. ENGINE names the SDK, with which `scripts/test --dotnet` has built the puppet."""
 
 import os
 
@@ -9,7 +9,7 @@ from rig import ROOT, Case
 
 class CSharp(ClientChecks, Case):
     def start(self):
-        game = Puppet([os.environ["DOTNET"], ROOT / "tests/engines/csharp/bin/Debug/net8.0/Puppet.dll"])
+        game = Puppet([os.environ["ENGINE"], ROOT / "tests/engines/csharp/bin/Debug/net8.0/Puppet.dll"])
         self.addCleanup(lambda: self.assertEqual(game.stop(), ""))
         return game
 
