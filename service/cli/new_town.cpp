@@ -90,7 +90,8 @@ std::string folder_name(const fs::path& folder) {
 int init(const std::string& folder) {
   const fs::path world = fs::path(folder) / "world.json";
   if (is_there(world)) return complain(world.string() + " is already there, and is left as it is");
-  if (const auto written = write_world(world, document("starter-world.json")); !written) return complain(written.error());
+  if (const auto written = write_world(world, document("starter-world.json")); !written)
+    return complain(written.error());
   fmt::print("Wrote {}. Run it with:\n  world-npc serve --world '{}'\n", world.string(), folder);
   return 0;
 }

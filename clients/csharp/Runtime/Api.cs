@@ -58,7 +58,8 @@ namespace WorldNpc
             object[] values = route.GetArguments().Select(Escape).ToArray<object>();
             string path = string.Format(CultureInfo.InvariantCulture, route.Format, values);
             using var request = new HttpRequestMessage(method, root + "/world-npcs" + path);
-            request.Headers.Authorization = new AuthenticationHeaderValue("Bearer", await token().ConfigureAwait(false));
+            string bearer = await token().ConfigureAwait(false);
+            request.Headers.Authorization = new AuthenticationHeaderValue("Bearer", bearer.Trim());
             if (body != null) request.Content = new StringContent(body.ToString(), Encoding.UTF8, "application/json");
             try
             {
@@ -67,7 +68,7 @@ namespace WorldNpc
                 Json reply = text.Length == 0 ? Json.Null : Json.Parse(text);
                 if (response.IsSuccessStatusCode) return reply;
                 Json error = reply["error"];
-                if (error["code"].IsNull) throw new FormatException($"HTTP {response.StatusCode} is not from world-npc");
+                if (error["code"].IsNull) throw new FormatException($"{response.StatusCode} is not from world-npc");
                 throw new WorldNpcException(error["code"].Text, error["message"].Text)
                 {
                     RetryAfter = response.Headers.RetryAfter?.Delta,

@@ -90,8 +90,8 @@ namespace WorldNpc
         }
 
         /// <summary>
-        /// Gives the "npc_spoke", or fails with a <see cref="WorldNpcException"/>. If the link breaks first, the message
-        /// is sent again under its requestId, and counts once.
+        /// Gives the "npc_spoke", or fails with a <see cref="WorldNpcException"/>. If the link breaks first, the
+        /// message is sent again under its requestId, and counts once.
         /// </summary>
         /// <param name="fields">The message's other fields, such as "private".</param>
         public Task<Json> SayAsync(string npcId, string message, Json? fields = null)
@@ -114,7 +114,7 @@ namespace WorldNpc
         public bool Press(string npcId, Json? fields = null) =>
             session.Send(new Json { ["type"] = "npc_interact", ["npcId"] = npcId }.With(fields));
 
-        /// <summary>Answers an "npc_dialog": 1 to 9, 0 past its end, or -1 to quit. False while the link is down.</summary>
+        /// <summary>Answers an "npc_dialog": 1 to 9, 0 past its end, or -1 to quit. False while offline.</summary>
         public bool Choose(Json dialog, int choice) => session.Send(new Json
         {
             ["type"] = "npc_choose",

@@ -32,7 +32,7 @@ namespace WorldNpc
         /// <summary>What it is doing. Its "kind" is "walk", "transition" or "perform".</summary>
         public Json Action { get; private set; } = Json.Null;
 
-        /// <summary>Held at either end of the action. In a transition, it stays at the door that it went in by.</summary>
+        /// <summary>Held at either end of the action. In a transition, it stays at the first door.</summary>
         public NpcPose PoseAt(double time)
         {
             if (ended) return stated;

@@ -29,7 +29,7 @@ namespace WorldNpc
 
         public void Forget(string mapId) => maps.Remove(mapId);
 
-        /// <summary>False, with no change, if the picture already shows the event or has no snapshot of its map.</summary>
+        /// <summary>False if the picture already shows the event, or has no snapshot of its map.</summary>
         public bool Apply(Json townEvent)
         {
             var (type, seq, npcId) = (townEvent["type"].Text, townEvent["seq"].Whole, townEvent["npcId"].Text);

@@ -4,7 +4,7 @@ using System.Globalization;
 
 namespace WorldNpc
 {
-    /// <summary>An estimate of world time, in Unix milliseconds, which runs on between the service's messages.</summary>
+    /// <summary>An estimate of world time in Unix milliseconds, which runs on between messages.</summary>
     public sealed class WorldClock
     {
         private const double MinutesPerDay = 1440;

@@ -5,7 +5,7 @@ using UnityEngine.Events;
 
 namespace WorldNpc.Unity
 {
-    /// <summary>Makes a child from a prefab for each NPC of one map, and moves it. It polls the gateway itself.</summary>
+    /// <summary>Makes a child from a prefab for each NPC of one map, and moves it. It polls the gateway.</summary>
     public sealed class WorldNpcSpawner : MonoBehaviour
     {
         private const float ReportEverySeconds = 0.1f;
@@ -76,13 +76,14 @@ namespace WorldNpc.Unity
 
         private void Move(Npc npc, NpcPose pose)
         {
-            bool isNew = !figures.TryGetValue(npc.Id, out var figure);
+            bool isNew = !figures.ContainsKey(npc.Id);
             if (isNew)
             {
                 if (npcPrefab == null) throw new InvalidOperationException("give the spawner an NPC prefab");
-                figure = figures[npc.Id] = Instantiate(npcPrefab, transform);
-                figure.name = npc.Id;
+                figures[npc.Id] = Instantiate(npcPrefab, transform);
+                figures[npc.Id].name = npc.Id;
             }
+            GameObject figure = figures[npc.Id];
             // The service's y points down.
             float x = (float)pose.X / pixelsPerUnit, y = -(float)pose.Y / pixelsPerUnit;
             figure.transform.localPosition = onGround ? new Vector3(x, 0, y) : new Vector3(x, y, 0);
