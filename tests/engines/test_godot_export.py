@@ -77,7 +77,7 @@ class Export(GodotCase):
         moved = self.edited(DEMO[0], shed, shed + "\nposition = Vector2(49, 0)")
         report = self.command("check", moved, status=1)
         self.assertIn('the edge from "rope_east" to "quay_east" touches the wall "Walls/Timber Shed/Shape"', report)
-        self.assertEqual(report.count("error:"), 1)
+        self.assertEqual(re.findall(r"(.*): error:", report), [str(moved)])
         self.assertEqual(self.world(), before)
 
         self.command("export", moved, *DEMO[1:])
@@ -87,6 +87,11 @@ class Export(GodotCase):
             self.assertEqual(after[key], before[key])
         self.assertEqual([place["id"] for place in after["locations"]], [place["id"] for place in before["locations"]])
         self.assertIn("// What each resident starts with", (self.town / "world.json").read_text())
+
+    def test_the_editor_knows_each_nodes_base_and_so_offers_it(self):
+        classes = (project() / ".godot/global_script_class_cache.cfg").read_text()
+        self.assertIn("WorldNpcPlace", classes)
+        self.assertNotIn('"base": &""', classes)
 
     def test_mistakes_are_named(self):
         self.assertIn("no scene", self.command("export", "nothing.tscn", status=1))

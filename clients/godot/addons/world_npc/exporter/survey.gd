@@ -2,7 +2,6 @@
 extends RefCounted
 ## Finds a scene's map node, walls and markers. The scene need not be in a tree, so none of its scripts start.
 
-const _Marker := preload("../markers/marker.gd")
 const _Shapes := preload("shapes.gd")
 
 var map: WorldNpcMap
@@ -33,7 +32,7 @@ func _visit_children(parent: Node, placed: Transform2D, path: String, scene: Tra
 		_add_tiles(parent, placed, path if path else String(parent.name))
 	elif parent.is_class("TileMap"):
 		errors.append('"%s" is a TileMap: convert it to TileMapLayer nodes' % path)
-	elif parent is _Marker:
+	elif parent is WorldNpcMarker:
 		var mark := {"name": parent.shown_name(), "kind": parent.kind(), "properties": parent.properties()}
 		marks.append(mark.merged({"corners": placed * parent.outline()}))
 	for child: Node in parent.get_children():

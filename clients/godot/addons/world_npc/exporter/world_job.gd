@@ -15,6 +15,9 @@ var program: String = ProjectSettings.get_setting(PROGRAM_SETTING, DEFAULTS[PROG
 ## What to tell the author, once a job has run.
 var report := ""
 
+# The scene that each written map was made from.
+var _scene_of: Dictionary[String, String] = {}
+
 
 ## Every scene in and below a folder that has a WorldNpcMap of its own.
 static func map_scenes(under := "res://") -> PackedStringArray:
@@ -37,26 +40,21 @@ func export_scenes(scenes: PackedStringArray) -> bool:
 	for map_id: String in maps:
 		if not plain_id.search(map_id):
 			report += 'error: the map id "%s" must be lower-case words joined by "_"\n' % map_id
-	var maps_folder := _path(folder).path_join(_MAPS_FOLDER)
-	if report or not _write(maps, maps_folder):
+	if report or not _write(maps, _path(folder).path_join(_MAPS_FOLDER)):
 		return false
 	# Keeps the world, with its secrets, out of the game's own builds.
 	if folder.begins_with("res://") and folder != "res://":
 		FileAccess.open(folder.path_join(".gdignore"), FileAccess.WRITE)
-	var words: PackedStringArray = ["import-tiled", "--out", _path(folder)]
-	for map_id: String in maps:
-		words.append(maps_folder.path_join(map_id + ".tmj"))
-	return _run(words)
+	return _run(["import-tiled", "--out", _path(folder)] + Array(_scene_of.keys()))
 
 
 func check_scenes(scenes: PackedStringArray) -> bool:
 	var maps := _read(scenes)
-	var scratch := _path("user://world-npc")
-	if report or not _write(maps, scratch):
+	if report or not _write(maps, _path("user://world-npc")):
 		return false
 	var words: PackedStringArray = ["check", _path(folder)]
-	for map_id: String in maps:
-		words.append_array(["--map", scratch.path_join(map_id + ".tmj")])
+	for file: String in _scene_of:
+		words.append_array(["--map", file])
 	return _run(words)
 
 
@@ -64,9 +62,9 @@ func _path(path: String) -> String:
 	return ProjectSettings.globalize_path(path)
 
 
-# Each scene's Tiled map, by its id.
-func _read(scenes: PackedStringArray) -> Dictionary[String, String]:
-	var maps: Dictionary[String, String] = {}
+# Each map's {scene, text}, by its id.
+func _read(scenes: PackedStringArray) -> Dictionary[String, Dictionary]:
+	var maps: Dictionary[String, Dictionary] = {}
 	if not scenes:
 		report += "error: no saved scene has a WorldNpcMap node\n"
 	for path: String in scenes:
@@ -86,18 +84,21 @@ func _read(scenes: PackedStringArray) -> Dictionary[String, String]:
 		for error: String in survey.errors:
 			report += "%s: error: %s\n" % [path, error]
 		if not survey.errors:
-			maps[map_id] = _TiledMap.to_text(survey)
+			maps[map_id] = {"scene": path, "text": _TiledMap.to_text(survey)}
 		root.free()
 	return maps
 
 
-func _write(maps: Dictionary[String, String], into: String) -> bool:
+func _write(maps: Dictionary[String, Dictionary], into: String) -> bool:
 	DirAccess.make_dir_recursive_absolute(into)
 	for map_id: String in maps:
-		var file := FileAccess.open(into.path_join(map_id + ".tmj"), FileAccess.WRITE)
-		if not file or not file.store_string(maps[map_id]):
-			report += "error: cannot write %s\n" % into.path_join(map_id + ".tmj")
+		var path := into.path_join(map_id + ".tmj")
+		var file := FileAccess.open(path, FileAccess.WRITE)
+		if not file or not file.store_string(maps[map_id].text):
+			report += "error: cannot write %s\n" % path
 			return false
+		file.close()
+		_scene_of[path] = maps[map_id].scene
 	return true
 
 
@@ -113,6 +114,8 @@ func _run(words: PackedStringArray) -> bool:
 		OS.delay_msec(5)
 	var status := OS.get_process_exit_code(child.pid) if child else -1
 	report += output.get_string_from_utf8()
+	for file: String in _scene_of:
+		report = report.replace(file, _scene_of[file])
 	if status != 0 and "error:" not in report:
 		report += (
 			'error: "%s" could not be run. Give its path as %s, or run this yourself:\n' % [program, PROGRAM_SETTING]

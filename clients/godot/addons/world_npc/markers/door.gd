@@ -1,6 +1,6 @@
 @tool
 class_name WorldNpcDoor
-extends "marker.gd"
+extends WorldNpcMarker
 ## Marks one side of a door. It is joined to the door of the same name on another map.
 
 ## For a door of another name: that name, or map:name.

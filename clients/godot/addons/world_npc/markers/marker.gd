@@ -1,6 +1,7 @@
 @tool
+class_name WorldNpcMarker
 extends Node2D
-## What places, doors and people share. Each is drawn only in the editor.
+## What places, doors and people share: add one of those, and not this. Each is drawn only in the editor.
 
 ## For a name that a node cannot have. By default, the node's.
 @export var display_name := "":

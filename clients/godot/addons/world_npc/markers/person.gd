@@ -1,6 +1,6 @@
 @tool
 class_name WorldNpcPerson
-extends "marker.gd"
+extends WorldNpcMarker
 ## Marks an NPC for the export to add. Once it is in world.json, edit it there.
 
 @export var role := ""

@@ -1,6 +1,6 @@
 @tool
 class_name WorldNpcPlace
-extends "marker.gd"
+extends WorldNpcMarker
 ## Marks a named place, in which the export finds spots to stand.
 
 const _Shapes := preload("../exporter/shapes.gd")
