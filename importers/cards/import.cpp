@@ -27,6 +27,8 @@ constexpr std::size_t kPieceCharacters = 800;
 constexpr int kPieceTokens = 200;
 constexpr std::size_t kMaxIdCharacters = 80;
 constexpr std::size_t kMaxKeyCharacters = 120;
+constexpr std::size_t kReadOfAGreeting = 10'000;
+constexpr std::size_t kMaxLore = 10'000;  // Past this the world is refused, so no more is made.
 
 // Cuts off the beginning of `text`, at a sentence's end unless that would waste half of the room.
 std::string take_piece(std::string_view& text, std::size_t characters, int tokens, const Language& language) {
@@ -83,6 +85,7 @@ class Importer {
     npc += ",\n     \"personality\": " + json_text(add_persona(card, id, names));
     npcs.push_back(npc + greetings_and_meta(card, names) + "}");
     for (const BookEntry& entry : card.book) {
+      if (lore.size() > kMaxLore) break;
       Texts keys;
       for (const std::string& key : entry.keys)
         keys.emplace_back(language::first_words(resolve(key, names), kMaxKeyCharacters));
@@ -127,7 +130,7 @@ class Importer {
   }
 
   void add_lore(const std::string& npc_id, const std::string& heading, std::string_view text, const Texts& keys) {
-    while (!text.empty()) {
+    while (!text.empty() && lore.size() <= kMaxLore) {
       const std::string id = unused_id(fmt::format("{}_{}", npc_id, lore.size() + 1), lore_ids_);
       const std::string piece = heading + take_piece(text, kPieceCharacters, kPieceTokens, town_.language);
       lore.push_back(fmt::format(R"({{"id": {}, "knownBy": [{}],{}{}"text": {}}})", json_text(id), json_text(npc_id),
@@ -139,7 +142,7 @@ class Importer {
   // A stock line's braces are its placeholders, so it may have no others.
   std::string stock_line(std::string_view greeting, const Names& names) {
     constexpr std::string_view kPlayer = "{player}";
-    const std::string whole = resolve(greeting, {names.character, kPlayer});
+    const std::string whole = resolve(first_characters(greeting, kReadOfAGreeting), {names.character, kPlayer});
     std::string speech = speech_in(whole);
     if (speech != whole) left_out_.emplace("the narration in greetings");
     std::string_view rest = speech;
