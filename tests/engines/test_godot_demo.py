@@ -56,3 +56,19 @@ class Demo(GodotCase):
         self.game.do("keys", keys=["F"])
         self.see("on your own")
         self.assertNotIn("errandId", self.service.action("ines"))
+
+    def test_a_rumor_comes_back(self):
+        cursor = self.service.cursor()
+        self.go_to("ines")
+        self.game.do("keys", keys=["J"])
+        self.see(r"\d saw it")
+        for _ in range(16):
+            started = self.service.get("/status")["now"]
+            self.game.do("keys", keys=["T"])
+            eventually(lambda: self.service.get("/status")["now"] == started + 1_800_000)
+            if told := [event for event in self.service.events(cursor, "npc_learned") if event["source"] == "told"]:
+                break
+        hearer, teller = (self.service.get(f"/npcs/{told[0][key]}")["name"] for key in ("npcId", "fromNpcId"))
+        self.see(f"These have heard of you: .*{hearer}")
+        self.go_to(told[0]["npcId"])
+        self.see(f"{teller} tells me that you juggle sardines")

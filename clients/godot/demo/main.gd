@@ -8,6 +8,7 @@ const DOOR_REACH := 22.0
 var _map: WorldNpcMap
 var _is_in_door := false
 var _bag := ""
+var _met := ""
 
 @onready var _connection: WorldNpcConnection = $Connection
 @onready var _backend: Backend = $Backend
@@ -45,6 +46,10 @@ func _process(_delta: float) -> void:
 	_pass_doors()
 	var time := Time.get_time_string_from_unix_time(_connection.town.clock.calendar()).left(5)
 	_status.text = "%s, %s. %s" % [_map.name, time, _bag] if _connection.is_online() else "Not connected"
+	if _spawner.nearest() != _met:
+		_met = _spawner.nearest()
+		if _met:
+			_backend.meet(_met)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
@@ -53,6 +58,10 @@ func _unhandled_key_input(event: InputEvent) -> void:
 	match (event as InputEventKey).keycode:
 		KEY_F:
 			_backend.toggle_follower(_connection.town.find(_spawner.nearest()))
+		KEY_J:
+			_backend.juggle(_spawner.map_id, _player.position)
+		KEY_T:
+			_backend.wait()
 
 
 func _on_connected() -> void:
