@@ -7,7 +7,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # In row order: a folder may use only the rows before its own (docs/architecture.md).
-foreach(folder IN ITEMS base language worldgraph model director town storage planner dialogue dream memory
+foreach(folder IN ITEMS base language worldgraph model director town storage society planner dialogue dream memory
         executor config importers runtime hosting service)
   add_subdirectory(${folder})
 endforeach()

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -75,12 +76,15 @@ void read_locations(WorldReader& reader, const Json& locations) {
   for (const Json& json : locations) {
     JsonFields fields(json, "a location", reader.problems);
     fields.require({"name", "nodes"});
-    Location place{.id = reader.id(fields),
-                   .name = reader.name(fields),
-                   .description = one_line(fields.text("description", kMaxLineCharacters).value_or("")),
-                   .tags = fields.texts("tags", kMaxListItems, kMaxNameCharacters),
-                   .hours = read_hours(reader, fields.get("open")),
-                   .meta = reader.meta(fields)};
+    Location place{
+        .id = reader.id(fields),
+        .name = reader.name(fields),
+        .description = one_line(fields.text("description", kMaxLineCharacters).value_or("")),
+        .tags = fields.texts("tags", kMaxListItems, kMaxNameCharacters),
+        .hours = read_hours(reader, fields.get("open")),
+        .wander_ms = std::llround(fields.number("wanderMinutes", 1, kMinutesPerDay).value_or(0) * kMsPerMinute),
+        .meta = reader.meta(fields)};
+    town.has_wandering |= place.wander_ms > 0;
     for (std::string& tag : place.tags) tag = ascii_lower(tag);
     place.is_private = std::ranges::find(place.tags, "private") != place.tags.end();
     read_spots(reader, fields.array("nodes", kMaxSpots), place);

@@ -13,6 +13,7 @@ namespace world_npc::config {
 namespace {
 
 constexpr std::size_t kMaxLore = 10'000;
+constexpr std::size_t kMaxSmallTalk = 1024;
 constexpr std::size_t kMaxEmotions = 32;
 constexpr std::size_t kMaxEmotionCharacters = 32;
 
@@ -103,19 +104,23 @@ void read_world(WorldReader& reader, const Json& root) {
   town.private_speech = fields.word<bool>("speech", kSpeech).value_or(false);
   town.setting = fields.text("setting", kMaxProseCharacters).value_or("");
   town.tone = fields.text("tone", kMaxLineCharacters).value_or("");
-  town.lines = reader.stock_lines(fields.get("lines"));
-  town.small_talk = language::read_exchanges(fields.array("smallTalk", kMaxListItems), reader.problems);
   read_emotions(reader, fields);
 
   const Json maps = fields.array("maps", kMaxMaps);
   read_maps(reader, maps, fields.array("portals", kMaxPortals));
   read_locations(reader, fields.array("locations", kMaxLocations));
   read_topics(reader, fields.array("topics", kMaxLocations));
+  JsonFields calendar(fields.get("calendar"), "the calendar", reader.problems);
+  read_seasons(reader, calendar);
   read_acts_and_flags(reader, fields);
   read_npcs(reader, fields.array("npcs", kMaxNpcs));
   check_clearance(reader, maps);
   read_placements(reader, maps);
   read_relations_and_lore(reader, fields.array("lore", kMaxLore));
+  town.lines = read_stock_lines(reader, fields.get("lines"));
+  read_small_talk(reader, fields.array("smallTalk", kMaxSmallTalk));
+  read_events_and_happenings(reader, calendar, fields);
+  calendar.check_keys();
   read_opening_account(reader, fields.get("account"));
   fields.check_keys();
 }

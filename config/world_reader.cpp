@@ -68,25 +68,12 @@ std::string WorldReader::meta(JsonFields& fields) {
   return json;
 }
 
-std::vector<StockLine> WorldReader::stock_lines(const Json& object) {
-  if (!object.exists()) return {};
-  JsonFields fields(object, "\"lines\"", problems);
-  std::vector<StockLine> lines;
-  for (std::size_t situation = 0; situation < kSituationNames.size(); ++situation) {
-    for (const Json& text : fields.array(kSituationNames[situation], kMaxListItems)) {
-      lines.push_back({id_at<Situation>(situation), language::read_line(text, language::kStockLineValues, problems)});
-    }
-  }
-  fields.check_keys();
-  return lines;
-}
-
 std::optional<NpcId> WorldReader::npc(const Json& id) { return resolve(id, town.npc_ids, "NPC"); }
 
 void WorldReader::read_character(JsonFields& fields, Npc& npc) {
   npc.role = one_line(fields.text("role", kMaxLineCharacters).value_or(""));
   npc.personality = fields.text("personality", kMaxProseCharacters).value_or("");
-  npc.lines = stock_lines(fields.get("lines"));
+  npc.lines = read_stock_lines(*this, fields.get("lines"));
   npc.meta = meta(fields);
   read_mind(*this, fields, npc);
 }

@@ -44,7 +44,6 @@ class WorldReader {
   std::string name(JsonFields& fields);
   std::optional<int> minute(const Json& value, std::string_view key);
   std::string meta(JsonFields& fields);
-  std::vector<StockLine> stock_lines(const Json& object);
   // Its role, personality, lines, meta and mind.
   void read_character(JsonFields& fields, Npc& npc);
   // Equal titles share their storage, which keeps a large town's plans in the processor's cache.
@@ -74,12 +73,18 @@ class WorldReader {
 void read_maps(WorldReader& reader, const Json& maps, const Json& portals);
 void read_locations(WorldReader& reader, const Json& locations);
 void read_topics(WorldReader& reader, const Json& topics);
+void read_seasons(WorldReader& reader, JsonFields& calendar);
 void read_acts_and_flags(WorldReader& reader, JsonFields& world);
 void read_npcs(WorldReader& reader, const Json& npcs);
 void check_clearance(WorldReader& reader, const Json& maps);
 void read_placements(WorldReader& reader, const Json& maps);
 void read_relations_and_lore(WorldReader& reader, const Json& lore);
+void read_small_talk(WorldReader& reader, const Json& array);
+void read_events_and_happenings(WorldReader& reader, JsonFields& calendar, JsonFields& world);
 void read_opening_account(WorldReader& reader, const Json& json);
+
+// The world's "lines", or an NPC's.
+std::vector<StockLine> read_stock_lines(WorldReader& reader, const Json& object);
 
 // Its short name, secrets and acts. The NPC's `stationary` and `home` have been read.
 void read_mind(WorldReader& reader, JsonFields& fields, Npc& npc);

@@ -219,7 +219,8 @@ std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_t
 
   TokenAllowance allowance(prompt_token_limit - estimate_tokens(message));
   std::string system = allowance.require(identity(brief) + rules(prompt));
-  const std::string moment = allowance.require(situation(brief) + company(brief));
+  const std::string moment =
+      allowance.require(season_line(town, brief.outlook.day) + situation(brief) + company(brief));
   const std::string met = allowance.require(prompt.has_listener ? acquaintance(prompt) : "");
   const std::string heading = allowance.require(std::string(memory_heading(town)));
   const std::string last_words = allowance.require(reminder(brief) + correction(prompt));
@@ -233,7 +234,9 @@ std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_t
                                                    prompt.knowledge.touched, allowance.left() / 3);
   const std::string regard = regard_lines(prompt, allowance);
   system += setting_and_tone(town, allowance);
-  const std::string notices = news(town, brief.notices, allowance);
+  std::string notices = news(town, brief.notices, allowance);
+  notices +=
+      allowance.offer_list(say("The talk of the town:", "镇上的传闻："), prompt.knowledge.news, allowance.left() / 5);
   system += town_lines(prompt, allowance);
   system += allowance.offer_line(say("Your goal today: ", "你今天的目标："), one_line(brief.speaker.goal.view()),
                                  allowance.left() / 4);

@@ -56,6 +56,20 @@ std::string_view rules(const Town& town) {
       "不要旁白。只回复一个 JSON 对象，不要别的内容：");
 }
 
+std::string telling(const EncounterBrief& brief) {
+  if (!brief.told) return {};
+  const Town& town = *brief.town;
+  const Wording say{town.language};
+  const Both names = names_of(brief);
+  std::string text = fmt::format(
+      fmt::runtime(say("\n{} tells {} this news, and adds nothing to it: {}", "\n{}把这个消息告诉{}，不添油加醋：{}")),
+      names[0], names[1], as_quotation(news_text(brief.told->text.view(), town.strings)));
+  if (brief.told->teller != kNo<NpcId>)
+    text += fmt::format(fmt::runtime(say(" {} heard it from {}.", "{}是听{}说的。")), names[0],
+                        town.npc(brief.told->teller).name);
+  return text;
+}
+
 }  // namespace
 
 std::vector<model::Message> encounter_messages(const EncounterBrief& brief, int prompt_token_limit) {
@@ -77,14 +91,19 @@ std::vector<model::Message> encounter_messages(const EncounterBrief& brief, int 
   const std::array both{brief.speakers[0].npc, brief.speakers[1].npc};
   for (std::size_t i = 0; i < both.size(); ++i) {
     const Npc& npc = town.npc(both[i]);
-    const auto relation = std::ranges::find(npc.mind().relations, both[1 - i], &Relation::to);
-    if (relation != npc.mind().relations.end()) scene += allowance.offer(describe(town, *relation, &npc) + "\n");
+    const auto authored = std::ranges::find(npc.mind().relations, both[1 - i], &Relation::to);
+    Relation relation = authored != npc.mind().relations.end() ? *authored : Relation{both[1 - i]};
+    relation.liking = brief.likings[i];
+    if (authored != npc.mind().relations.end() || !feeling(town.language, relation.liking).empty())
+      scene += allowance.offer(describe(town, relation, &npc) + "\n");
   }
+  scene += allowance.offer(season_line(town, brief.day));
   const std::string request = allowance.require(
       fmt::format(fmt::runtime(say(R"(It is {}, {}. They meet at {}. The speakers are "{}", who begins, and "{}".)",
                                    "现在是{} {}，两人在{}遇见。说话人是“{}”和“{}”，前者先开口。")),
                   weekday_name(town.language, brief.time.date()), format_minute(brief.time.minute()),
-                  town.location(brief.location).name, names[0], names[1]));
+                  town.location(brief.location).name, names[0], names[1]) +
+      telling(brief));
 
   system += setting_and_tone(town, allowance);
   scene += news(town, brief.notices, allowance);

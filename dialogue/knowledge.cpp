@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "dialogue/rumors.h"
 #include "language/sentences.h"
 #include "town/directory.h"
 #include "town/wording.h"
@@ -19,7 +20,7 @@ using Texts = std::vector<std::string>;
 constexpr std::size_t kSmallTownPeople = 40;
 constexpr std::size_t kSmallTownPlaces = 40;
 
-constexpr std::size_t kMostNeighbours = 8;  // Of a household, or of a workplace.
+constexpr std::size_t kMostNeighbours = 8;  // Each of a household, a workplace and those that it has met.
 constexpr std::size_t kMostRelationsShown = 6;
 constexpr std::size_t kMostTouched = 3;  // Each of people, places and lore.
 constexpr std::size_t kMostDestinations = 32;
@@ -64,6 +65,10 @@ class Chooser {
     for (const LocationId place : known_.places) chosen.places.names.push_back(town_.location(place).name);
     for (const Relation& relation : self_.mind().relations | std::views::take(kMostRelationsShown))
       chosen.relations.push_back(describe(town_, relation));
+    for (const Relation& grown : brief_.outlook.acquaintances) {
+      if (grown.liking >= kFriendLiking && chosen.relations.size() < kMostRelationsShown)
+        chosen.relations.push_back(describe(town_, grown));
+    }
 
     for (const NpcId npc : brief_.beside) add_new(known_.people, npc);
     std::string earlier;
@@ -112,7 +117,8 @@ class Chooser {
     };
     if (!self_.is_placed()) add_some(directory_.living_at(self_.home));
     if (self_.work) add_some(directory_.working_at(*self_.work));
-    for (const Meeting& meeting : brief_.meetings) add_new(people, meeting.with);
+    for (const Relation& met : brief_.outlook.acquaintances | std::views::take(kMostNeighbours))
+      add_new(people, met.to);
     std::erase(people, brief_.speaker.npc);
   }
 
@@ -230,7 +236,9 @@ class Chooser {
 }  // namespace
 
 Knowledge choose_knowledge(const ChatBrief& brief, const Session& session, std::string_view message) {
-  return Chooser(brief).choose(session, message);
+  Knowledge knowledge = Chooser(brief).choose(session, message);
+  choose_rumors(brief, message, knowledge);
+  return knowledge;
 }
 
 }  // namespace world_npc::dialogue

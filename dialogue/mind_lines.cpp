@@ -91,14 +91,13 @@ std::string town_lines(const ChatPrompt& prompt, TokenAllowance& allowance) {
 std::string day_lines(const ChatBrief& brief, TokenAllowance& allowance) {
   const Town& town = *brief.town;
   const Wording say{town.language};
-  const LocationId home = town.npc(brief.speaker.npc).home;
   Texts earlier;
   Texts later;
-  for (const auto& [time, place, kind, title] : brief.day) {
-    const bool is_a_gap =
-        place == home && kind == ActivityKind::rest && title == town.strings[language::Text::title_at_home];
+  for (const Activity& activity : brief.day) {
+    const auto& [time, place, kind, title] = activity;
     const bool is_over = time.end <= brief.time.minute();
-    if (is_a_gap || (!is_over && time.start <= brief.time.minute())) continue;
+    if (is_a_gap(town, town.npc(brief.speaker.npc), activity) || (!is_over && time.start <= brief.time.minute()))
+      continue;
     const std::string when = kind == ActivityKind::sleep && is_over ? format_stretch(time) : format_minute(time.start);
     (is_over ? earlier : later).push_back(fmt::format("{} {}: {}", when, town.location(place).name, title.view()));
   }
@@ -124,6 +123,10 @@ std::string regard_lines(const ChatPrompt& prompt, TokenAllowance& allowance) {
                         promise.place, weekday_name(language, promise.at.date()), format_minute(promise.at.minute()));
   }
   text = allowance.offer(std::move(text));
+  text += allowance.offer_list(
+      say("What this person has done. It shows in how you treat them, and you say why and who told you:",
+          "这个人做过的事。它影响你的态度，你会说出原因和是谁告诉你的："),
+      prompt.knowledge.deeds, allowance.left() / 4);
   text += allowance.offer_list(say("Your secrets, which you trust this person with if the talk comes to it:",
                                    "你的秘密，谈到时可以告诉这个人："),
                                regard.secrets, allowance.left() / 4);

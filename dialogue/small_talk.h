@@ -5,14 +5,15 @@
 
 #include "town/briefs.h"
 
+// What two NPCs say when no model writes for them.
 namespace world_npc::dialogue {
 
-// What two NPCs say when no model writes for them: the author's exchanges, or else built-in ones that suit what both
-// are doing. Never empty. The lines still hold {other} and {place}.
-[[nodiscard]] std::vector<std::vector<Line>> small_talk(const Town& town, ActivityKind shared_kind);
+// The two take turns.
+[[nodiscard]] std::vector<Line> lines_of(const std::vector<std::string>& exchange);
 
-// Fills in a line that is said to `other`.
-[[nodiscard]] std::string fill_small_talk(std::string_view line, const Npc& other, const Location& place);
+// `told` is what the first passes on, or null.
+[[nodiscard]] std::string fill_small_talk(const Line& line, const Town& town, const std::array<NpcId, 2>& npcs,
+                                          LocationId place, const Mentions& mentions, const Rumor* told = nullptr);
 
 // How long a bubble with this text should stay before the next.
 [[nodiscard]] int reading_time_ms(std::string_view text);

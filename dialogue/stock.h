@@ -7,8 +7,9 @@
 
 namespace world_npc::dialogue {
 
-// What an NPC says when no model answers: one of its own lines that fits, or else one of the world's, or else a
-// built-in one. Never empty, and never holds the resident's words. Seeds that follow each other give different lines.
-[[nodiscard]] std::string stock_reply(const ChatBrief& brief, bool have_met, std::uint64_t seed);
+// What an NPC says when no model answers (docs/talk.md). Never empty, and never holds the resident's words.
+// `said_before` counts those that it has said to this resident, so that the lines take turns.
+[[nodiscard]] std::string stock_reply(const ChatBrief& brief, bool have_met, std::uint64_t seed,
+                                      std::uint32_t said_before = 0);
 
 }  // namespace world_npc::dialogue

@@ -1,1 +1,1 @@
-world_npc_library(executor PUBLIC world_npc_town world_npc_planner world_npc_dream PRIVATE world_npc_dialogue)
+world_npc_library(executor PUBLIC world_npc_town world_npc_society world_npc_planner world_npc_dream PRIVATE world_npc_dialogue)

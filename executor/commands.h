@@ -37,7 +37,7 @@ struct Options {
 struct Start {
   std::shared_ptr<const Town> town;
   Options options;
-  std::vector<Record> stored;  // The world's own, and at least those of each owner of kKindsThatKeepLoaded.
+  std::vector<Record> stored;  // The world's own, kKindsAlwaysLoaded, and those of each owner of kKindsThatKeepLoaded.
   WorldTime now = 0;
   std::optional<CalendarTime> game_reading;  // For a game clock, this beats the stored one and the world's own.
   bool is_correction = false;                // As for a Jump.
@@ -54,7 +54,7 @@ struct Start {
 struct Jump {
   Moment to;
   bool is_correction = false;   // The clock was wrong, so what was ordered "later" has been ordered all the same.
-  std::vector<Record> revived;  // Notices and errands that ran out only because it was wrong.
+  std::vector<Record> revived;  // Notices, errands and happenings that ran out only because it was wrong.
   static constexpr std::array kRecorded{"jump", "to", "isCorrection", "revived"};
   void run(WorldState& world) const;
 };
@@ -75,7 +75,8 @@ struct SetTimeScale {
 };
 // Asks for the clock, and Dream's state, to be written now. Otherwise the clock goes with other writes.
 struct SaveClock {
-  static constexpr std::array kRecorded{"save_clock"};
+  bool is_last = false;  // The world is stopping, so the ties and beliefs that wait their turn are written too.
+  static constexpr std::array kRecorded{"save_clock", "isLast"};
   void run(WorldState& world) const;
 };
 
@@ -224,6 +225,22 @@ struct ForgetNotes {
   bool run(WorldState& world) const;  // Whether there were any.
 };
 
+// Society.
+
+struct StartHappening {
+  Happening happening;  // Without an id, it is given one.
+  std::string map_id;   // With these three, its witnesses are those who can see that point.
+  Point at;
+  std::optional<double> radius;
+  static constexpr std::array kRecorded{"start_happening", "happening", "mapId", "at", "radius"};
+  Answer<std::shared_ptr<const Happening>> run(WorldState& world) const;
+};
+struct ForgetHappening {
+  std::string id;
+  static constexpr std::array kRecorded{"forget_happening", "id"};
+  Answer<> run(WorldState& world) const;
+};
+
 // Authored behavior and the ledger.
 
 // Goes to the NPC's dialog tree or Dream behavior.
@@ -262,7 +279,8 @@ struct AdjustAccount {
   static constexpr std::array kRecorded{"adjust_account", "userId", "credits", "goods"};
   Answer<Account> run(WorldState& world) const;
 };
-// Forgets the resident's account, flags, standing and record. Their task is refunded, and promises to them are dropped.
+// Forgets the resident's account, flags, standing, record and happenings. Their task is refunded, and promises to them
+// are dropped.
 struct EraseResident {
   std::string user_id;
   static constexpr std::array kRecorded{"erase_belongings", "userId"};
@@ -346,10 +364,11 @@ struct EncounterWritten {
 };
 
 // One that is missing here does not compile where it is applied.
-using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
-                             CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
-                             EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseResident, TakePlanJob,
-                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten, Drive, Trade, Respawn, StartOver,
-                             LoadResident, UnloadResidents, HoldNpc, SetLiking, SetFlags, ForgetNotes, RaiseTopics>;
+using Command =
+    std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand, CancelErrand,
+                 SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat, EndChat, Speak, Press, Choose,
+                 EndDialog, AdjustAccount, EraseResident, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
+                 EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents, HoldNpc, SetLiking,
+                 SetFlags, ForgetNotes, RaiseTopics, StartHappening, ForgetHappening>;
 
 }  // namespace world_npc::executor

@@ -180,7 +180,8 @@ struct PromiseEnded {
 };
 
 struct TimedLines {
-  Source source = Source::fallback;  // A fallback's lines still hold {other} and {place}.
+  Source source = Source::fallback;
+  bool is_filled_in = true;  // Small talk is filled in only if someone reads it.
   std::vector<Line> lines;
   std::vector<int> delays_ms;  // From the start to each line.
   int duration_ms = 0;
@@ -189,7 +190,17 @@ struct TimedLines {
 struct Conversation {
   std::array<NpcId, 2> npcs{};
   LocationId location{};
+  Mentions mentions;
   std::shared_ptr<const TimedLines> spoken;
+  std::shared_ptr<const Happening> told;  // Null unless the first passes one on.
+};
+
+// How one NPC came to know of a happening.
+struct Learned {
+  NpcId npc{};
+  NpcId teller = kNo<NpcId>;  // None if it was seen, or the teller has left the world file.
+  bool was_seen = false;
+  std::shared_ptr<const Happening> happening;
 };
 
 enum class Closing : std::uint8_t { end, quit, left, interrupted, reload, idle };
@@ -250,7 +261,7 @@ struct Event {
   const Town* town = nullptr;  // What its ids refer to.
   MapId map{};
   std::variant<ActionStarted, ActionCompleted, PlanChanged, Left, Entered, Spoke, Conversation, Snapshot, DialogShown,
-               Raised, SceneChanged, TaskEnded, Acted, PromiseEnded>
+               Raised, SceneChanged, TaskEnded, Acted, PromiseEnded, Learned>
       what;
 };
 

@@ -19,6 +19,8 @@ inline constexpr std::string_view kDamage = "damage", kBall = "ball", kEconomy =
 inline constexpr std::string_view kAccount = "account", kFlags = "flags", kFamiliar = "familiar", kDeeds = "deeds";
 inline constexpr std::string_view kWorldFlags = "world_flags", kLiking = "liking", kNotes = "notes";
 inline constexpr std::string_view kPromise = "promise", kLaterErrand = "later_errand";
+inline constexpr std::string_view kHappening = "happening", kBegun = "happenings_begun", kBeliefs = "beliefs";
+inline constexpr std::string_view kTies = "ties", kFirstDay = "first_day", kPastPlans = "past_plans";
 }  // namespace kind
 
 // The key of a record that a world has one of.
@@ -30,6 +32,9 @@ inline constexpr std::string_view kWorldKey = "world";
 
 // The world may change the records of these records' owners at any moment, so they must stay loaded.
 inline constexpr std::array kKindsThatKeepLoaded{kind::kTask, kind::kPromise, kind::kErrand};
+
+// The world needs every record of these kinds, but not the rest of their owners'.
+inline constexpr std::array kKindsAlwaysLoaded{kind::kHappening};
 
 // StartOver changes residents' records of these kinds. Its caller must do so for those that are not loaded.
 inline constexpr std::array kKindsThatStartOver{kind::kDeeds, kind::kFamiliar};

@@ -80,6 +80,37 @@ struct PastEncounter {
   Source source = Source::fallback;
 };
 
+struct Knowing {
+  Learned how;
+  WorldTime at = 0;
+};
+
+// Whether one NPC goes to a gathering, as things stand.
+struct Guest {
+  NpcId npc{};
+  std::string gathering_id;
+  Absence absence = Absence::none;
+};
+
+struct HappeningView {
+  std::shared_ptr<const Happening> happening;
+  std::vector<Knowing> knowers;  // In the order of learning.
+  std::vector<Guest> guests;     // Of the first knowers, if it invites.
+};
+
+struct TieView {
+  NpcId to{};
+  int liking = 0;
+  int meetings = 0;
+};
+
+// One NPC's place in the society.
+struct MindView {
+  std::vector<TieView> ties;  // The author's relations first, in their order.
+  std::vector<Knowing> knows;
+  std::vector<Guest> gatherings;
+};
+
 struct Census {
   std::size_t residents = 0;
   std::size_t model_plans = 0;
@@ -91,6 +122,7 @@ struct Census {
   bool sweeping = false;  // Midnight or a notice is still being worked off, and no plan job is handed out.
   std::size_t placements = 0;
   std::size_t first_plans_wanted = 0;  // Of those queued, asked or put by, the ones that are no revisions.
+  std::size_t reused_plans = 0;        // Of the model's.
 };
 
 }  // namespace world_npc::executor

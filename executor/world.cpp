@@ -29,6 +29,14 @@ void World::fire() {
     case Alarm::promises:
       if (const auto npc = systems.promises.wake()) systems.dialogs.close_unheld(*npc);
       return;
+    case Alarm::happenings: return systems.happenings.expire();
+    case Alarm::invitations:
+      if (const NpcId npc = systems.happenings.take_invited();
+          systems.motion.body(npc).present && !systems.controller.keep_up_to_date(npc))
+        systems.controller.apply_news(npc);
+      return;
+    case Alarm::beliefs:
+    case Alarm::ties: return systems.society_store.write_due(timer.alarm);
     case Alarm::errand: systems.steering.wake(timer.npc); return systems.dialogs.close_unheld(timer.npc);
     case Alarm::action: return systems.controller.action_ended(timer.npc);
     case Alarm::revision: return systems.requests.want_revision(timer.npc);
@@ -109,10 +117,16 @@ Regard World::regard(std::string_view npc_id, const std::string& user_id) const 
 }
 int World::liking(NpcId npc, const std::string& user_id) const { return systems().standings.liking(npc, user_id); }
 std::vector<Standing> World::standings(const std::string& user_id) const { return systems().standings.all(user_id); }
-std::vector<Meeting> World::meetings(NpcId npc) const { return systems().recollections.meetings(npc); }
+MindView World::mind(NpcId npc) const { return systems().outlooks.mind(npc); }
+std::vector<std::shared_ptr<const Happening>> World::happenings() const { return systems().happenings.all(); }
+Answer<HappeningView> World::happening(std::string_view id) const {
+  return systems().happenings.find(id).map(
+      [&](const society::Story* story) { return systems().outlooks.view(*story); });
+}
+const Year& World::year() const { return systems().gatherings.year(); }
 std::vector<Promise> World::promises_by(NpcId npc) const { return systems().promises.by(npc); }
 std::vector<Promise> World::promises_to(const std::string& user_id) const { return systems().promises.to(user_id); }
-conditions::Flags World::world_flags() const { return systems().facts.world_flags(); }
+conditions::Flags World::world_flags() const { return systems().outlooks.world_flags(); }
 
 SceneView World::scene(MapId map) const { return systems().scenes.view(map); }
 EconomyView World::economy(MapId map) const { return systems().scenes.economy(map); }
@@ -134,7 +148,8 @@ Census World::census() const {
           systems.encounters.pending(),
           systems.sweep.under_way(),
           systems.schedules.count(Source::program),
-          systems.requests.first_plans_wanted()};
+          systems.requests.first_plans_wanted(),
+          systems.schedules.reused_count()};
 }
 
 }  // namespace world_npc::executor

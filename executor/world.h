@@ -70,7 +70,10 @@ class World {
   [[nodiscard]] Regard regard(std::string_view npc_id, const std::string& user_id) const;
   [[nodiscard]] int liking(NpcId npc, const std::string& user_id) const;
   [[nodiscard]] std::vector<Standing> standings(const std::string& user_id) const;
-  [[nodiscard]] std::vector<Meeting> meetings(NpcId npc) const;
+  [[nodiscard]] MindView mind(NpcId npc) const;
+  [[nodiscard]] std::vector<std::shared_ptr<const Happening>> happenings() const;  // Oldest first.
+  [[nodiscard]] Answer<HappeningView> happening(std::string_view id) const;
+  [[nodiscard]] const Year& year() const;
   [[nodiscard]] std::vector<Promise> promises_by(NpcId npc) const;
   [[nodiscard]] std::vector<Promise> promises_to(const std::string& user_id) const;
   [[nodiscard]] conditions::Flags world_flags() const;

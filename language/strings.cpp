@@ -18,7 +18,12 @@ namespace {
 
 constexpr std::size_t kMaxTitleCharacters = 120;
 constexpr std::size_t kMaxExchangeLines = 8;
-constexpr std::array<std::string_view, 2> kSmallTalkValues{"other", "place"};
+constexpr std::array<std::string_view, 6> kGoalValues{"work", "task", "place", "activity", "time", "other"};
+constexpr std::array<std::string_view, 2> kGatheringValues{"place", "time"};
+constexpr std::array<std::string_view, 2> kSeenValues{"player", "news"};
+constexpr std::array<std::string_view, 3> kHeardValues{"player", "news", "teller"};
+constexpr std::array<std::string_view, 3> kTellingValues{"other", "place", "news"};
+constexpr std::array<std::string_view, 4> kRetellingValues{"other", "place", "news", "teller"};
 constexpr std::array<std::string_view, 2> kJoinedValues{"greeting", "remark"};
 
 struct Key {
@@ -27,8 +32,10 @@ struct Key {
   std::span<const std::string_view> values;
 };
 
-constexpr Key several(std::string_view name) { return {name, Strings::kMaxChoices}; }
-constexpr Key lines(std::string_view name) { return {name, Strings::kMaxChoices, kStockLineValues}; }
+constexpr Key several(std::string_view name, std::span<const std::string_view> values = {}) {
+  return {name, Strings::kMaxChoices, values};
+}
+constexpr Key lines(std::string_view name) { return several(name, kStockLineValues); }
 
 // In the order of Text.
 constexpr Key kKeys[] = {{"title.work"},
@@ -48,14 +55,16 @@ constexpr Key kKeys[] = {{"title.work"},
                          {"title.follow"},
                          {"title.lead"},
                          {"title.meet"},
+                         {"title.gathering"},
                          several("title.morningWork"),
                          several("title.afternoonWork"),
                          several("title.company"),
                          several("title.pastime"),
                          several("title.evening"),
-                         several("goal.workday"),
-                         several("goal.freeDay"),
-                         several("goal.routine"),
+                         several("goal.workday", kGoalValues),
+                         several("goal.freeDay", kGoalValues),
+                         several("goal.routine", kGoalValues),
+                         several("goal.gathering", kGatheringValues),
                          lines("line.work"),
                          lines("line.eat"),
                          lines("line.social"),
@@ -65,12 +74,23 @@ constexpr Key kKeys[] = {{"title.work"},
                          lines("line.walking"),
                          lines("line.stranger"),
                          lines("line.known"),
+                         several("line.sawBad", kSeenValues),
+                         several("line.heardBad", kHeardValues),
+                         several("line.sawGood", kSeenValues),
+                         several("line.heardGood", kHeardValues),
+                         several("line.news", kSeenValues),
                          {"line.joined", 1, kJoinedValues},
                          {"player.inLine"},
-                         {"player.inDialog"}};
+                         {"player.inDialog"},
+                         {"player.inNews"}};
 static_assert(std::size(kKeys) == kTextCount);
 
-constexpr std::array<std::string_view, 3> kSmallTalkKeys{"smallTalk.work", "smallTalk.eat", "smallTalk.other"};
+// In the order of Subject.
+constexpr std::array<Key, kSubjectCount> kSmallTalkKeys{
+    several("smallTalk.work", kSmallTalkValues),    several("smallTalk.eat", kSmallTalkValues),
+    several("smallTalk.other", kSmallTalkValues),   several("smallTalk.curt", kSmallTalkValues),
+    several("smallTalk.saw", kTellingValues),       several("smallTalk.heard", kRetellingValues),
+    several("smallTalk.invitation", kTellingValues)};
 
 std::vector<Label> read_choices(const Json& value, const Key& key, JsonProblems& problems) {
   const auto read = [&](const Json& line) {
@@ -80,6 +100,25 @@ std::vector<Label> read_choices(const Json& value, const Key& key, JsonProblems&
   std::vector<Label> choices;
   for (const Json& line : problems.array(value, key.name, key.max_choices)) choices.push_back(read(line));
   return choices;
+}
+
+std::vector<Exchange> read_exchanges(const Json& value, const Key& key, JsonProblems& problems) {
+  std::vector<Exchange> exchanges;
+  for (const Json& json : problems.array(value, key.name, key.max_choices)) {
+    const Exchange& lines = exchanges.emplace_back(read_exchange(json, key.values, problems));
+    const auto has_news = [](const std::string& line) { return mentions(line, "{news}"); };
+    if (std::ranges::count(key.values, "news") > 0 && std::ranges::none_of(lines, has_news))
+      problems.error(json, "missing", "this small talk passes news on, and never says it", "put {news} in a line");
+  }
+  const auto always_fits = [](const Exchange& lines) {
+    return std::ranges::none_of(lines, [](const std::string& line) {
+      return mentions(line, "{earlier}") || mentions(line, "{next}") || mentions(line, "{friend}");
+    });
+  };
+  if (!exchanges.empty() && std::ranges::none_of(exchanges, always_fits))
+    problems.error(value, "missing", "none of this small talk fits every meeting",
+                   "add some without {earlier}, {next} or {friend}");
+  return exchanges;
 }
 
 // A file is named for its language, with the script where there are two.
@@ -120,25 +159,19 @@ void Strings::read(const Json& object, JsonProblems& problems) {
     replace(kKeys[i].name, texts_[i], [&](const Json& value) { return read_choices(value, kKeys[i], problems); });
   }
   for (std::size_t i = 0; i < small_talk_.size(); ++i) {
-    replace(kSmallTalkKeys[i], small_talk_[i], [&](const Json& value) {
-      return read_exchanges(problems.array(value, kSmallTalkKeys[i], kMaxChoices), problems);
-    });
+    replace(kSmallTalkKeys[i].name, small_talk_[i],
+            [&](const Json& value) { return read_exchanges(value, kSmallTalkKeys[i], problems); });
   }
   fields.check_keys();
 }
 
-std::vector<Exchange> read_exchanges(const Json& array, JsonProblems& problems) {
-  std::vector<Exchange> exchanges;
-  for (const Json& json : array) {
-    Exchange& exchange = exchanges.emplace_back();
-    for (const Json& line : problems.array(json, "smallTalk", kMaxExchangeLines)) {
-      exchange.push_back(read_line(line, kSmallTalkValues, problems));
-    }
-    if (json.is_array() && json.size() < 2) {
-      problems.error(json, "missing", "small talk needs two lines or more", "add the other NPC's answer");
-    }
-  }
-  return exchanges;
+Exchange read_exchange(const Json& array, std::span<const std::string_view> values, JsonProblems& problems) {
+  Exchange exchange;
+  for (const Json& line : problems.array(array, "smallTalk", kMaxExchangeLines))
+    exchange.push_back(read_line(line, values, problems));
+  if (array.is_array() && array.size() < 2)
+    problems.error(array, "missing", "small talk needs two lines or more", "add the other NPC's answer");
+  return exchange;
 }
 
 }  // namespace language

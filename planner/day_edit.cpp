@@ -22,6 +22,20 @@ void paint_from(Day& day, const Day& source, Stretch time) {
   for (const Activity& activity : source) paint(day, during(activity, overlap(activity.time, time)));
 }
 
+void stay_out(Day& day, const Town& town, const Npc& npc) {
+  constexpr int kLongestGap = 20;
+  for (std::size_t i = 1; i + 1 < day.size(); ++i) {
+    Activity& gap = day[i];
+    const std::array beside{day[i - 1].location, day[i + 1].location};
+    if (gap.time.end - gap.time.start > kLongestGap || std::ranges::count(beside, npc.home) > 0 ||
+        !is_a_gap(town, npc, gap))
+      continue;
+    const auto* open =
+        std::ranges::find_if(beside, [&](LocationId place) { return town.location(place).hours.covers(gap.time); });
+    if (open != beside.end()) gap = {gap.time, *open, ActivityKind::leisure, town.plain_title(ActivityKind::leisure)};
+  }
+}
+
 void join_repeats(Day& day) {
   std::size_t last = 0;
   for (std::size_t i = 1; i < day.size(); ++i) {

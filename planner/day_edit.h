@@ -1,6 +1,6 @@
 #pragma once
 
-#include "town/plan.h"
+#include "town/town.h"
 
 // Edits that keep a day whole.
 namespace world_npc::planner {
@@ -13,6 +13,14 @@ void paint_from(Day& day, const Day& source, Stretch time);
 
 // Joins neighbours that differ only in their times.
 void join_repeats(Day& day);
+
+// Time that nothing was planned for.
+[[nodiscard]] inline Activity gap_at_home(const Town& town, const Npc& npc, Stretch time) {
+  return {time, npc.home, ActivityKind::rest, town.strings[language::Text::title_at_home]};
+}
+
+// Spends a short gap between two outings at one of them, and not on a walk home.
+void stay_out(Day& day, const Town& town, const Npc& npc);
 
 [[nodiscard]] inline Stretch overlap(Stretch a, Stretch b) {
   return {std::max(a.start, b.start), std::min(a.end, b.end)};

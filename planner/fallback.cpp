@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "planner/day_edit.h"
+#include "planner/goals.h"
 
 namespace world_npc::planner {
 namespace {
@@ -45,7 +46,7 @@ class DayMaker {
   DayMaker(const Town& town, const Npc& npc, Random& habits, Random& whims)
       : town_(town), npc_(npc), strings_(town.strings), habits_(habits), whims_(whims) {}
 
-  Plan make(Date date) {
+  Day make(Date date) {
     const int early_or_late = 10 * habits_.between(-6, 6);
     const bool day_off = weekday(date) == habits_.between(5, 6);
     const std::optional<LocationId> work = npc_.work ? npc_.work : usual_workplace();
@@ -70,7 +71,7 @@ class DayMaker {
     if (work && works) cover_night_hours(*work);
     if (!npc_.stationary) get_out_once();
     join_repeats(day_);
-    return {date, Source::fallback, pick(works ? Text::goal_workday : Text::goal_free_day), std::move(day_)};
+    return std::move(day_);
   }
 
  private:
@@ -178,6 +179,13 @@ class DayMaker {
   int now_ = 0;
 };
 
+Day day_alone(const Town& town, const Npc& npc, Date date, std::uint64_t seed) {
+  if (npc.is_placed()) return {};
+  Random habits{mix(seed, npc.id_hash)};
+  Random whims{mix(habits.next(), static_cast<std::uint64_t>(date))};
+  return npc.has_routine() ? day_from_routine(town, npc, date, habits) : DayMaker(town, npc, habits, whims).make(date);
+}
+
 }  // namespace
 
 Day day_at_home(const Town& town, const Npc& npc, int wakes, int sleeps) {
@@ -197,12 +205,14 @@ void paint_entry(Day& day, const RoutineEntry& entry, Date date, Stretch time) {
   }
 }
 
-Plan fallback_plan(const Town& town, const Npc& npc, Date date, std::uint64_t seed) {
-  Random habits{mix(seed, npc.id_hash)};
-  Random whims{mix(habits.next(), static_cast<std::uint64_t>(date))};
-  if (!npc.has_routine()) return DayMaker(town, npc, habits, whims).make(date);
-  return {date, Source::fallback, whims.pick(town.strings.choices(Text::goal_routine)),
-          day_from_routine(town, npc, date, habits)};
+Plan fallback_plan(const Town& town, const Npc& npc, Date date, std::uint64_t seed, const Company& company) {
+  const auto day_of = [&](const Npc& whose) { return day_alone(town, whose, date, seed); };
+  Day day = day_of(npc);
+  Random whims{mix(seed ^ npc.id_hash, static_cast<std::uint64_t>(date))};
+  const std::optional<Visit> visit = seek_company(day, town, npc, date, company, std::cref(day_of), whims);
+  stay_out(day, town, npc);
+  Label goal = goal_of(day, town, npc, visit, whims);
+  return {date, Source::fallback, std::move(goal), std::move(day)};
 }
 
 }  // namespace world_npc::planner

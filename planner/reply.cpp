@@ -9,6 +9,7 @@
 #include "language/sentences.h"
 #include "language/words.h"
 #include "planner/day_edit.h"
+#include "planner/habits.h"
 #include "planner/shortlist.h"
 
 namespace world_npc::planner {
@@ -184,6 +185,17 @@ std::vector<PlanDraft::Entry> read_entries(const PlanBrief& brief, const std::ve
   return entries;
 }
 
+Habits read_habits(const PlanBrief& brief, const Json& json) {
+  Habits habits{read_minute(json["wakesAt"]), read_minute(json["goesToBedAt"])};
+  const Npc& npc = brief.town->npc(brief.npc);
+  const auto place = find_place(*brief.town, npc, shortlist(brief), json["workplace"].text());
+  if (place != npc.home) habits.workplace = place;
+  const auto start = read_minute(json["workStart"]);
+  const auto end = read_minute(json["workEnd"]);
+  if (start && end) habits.work = {*start, *end};
+  return habits;
+}
+
 }  // namespace
 
 Result<PlanDraft> read_plan(const PlanBrief& brief, const Json& reply) {
@@ -205,6 +217,8 @@ Result<PlanDraft> read_plan(const PlanBrief& brief, const Json& reply) {
   }
   faults.resize(std::min(faults.size(), kMaxFaultsNamed));
   if (!faults.empty()) return fail(fmt::to_string(fmt::join(faults, " ")));
+  if (const Json habits = plan["habits"]; habits.is_object() && asks_for_habits(brief))
+    hold_to(read_habits(brief, habits), brief, draft);
   if (name_key(draft.goal).empty()) draft.goal = brief.today.goal.view();
   return draft;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner/attendance.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
 
@@ -27,10 +28,7 @@ std::vector<Stretch> times_allowed(const Town& town, const Npc& npc, Date date, 
 }
 
 bool is_open(const Town& town, LocationId place, Stretch time, const Disruptions& disruptions) {
-  const auto shuts_it = [&](const auto& closure) {
-    return closure.place == place && !overlap(closure.time, time).empty();
-  };
-  return town.location(place).hours.covers(time) && std::ranges::none_of(disruptions.closures, shuts_it);
+  return town.location(place).hours.covers(time) && !disruptions.closes(place, time);
 }
 
 std::optional<LocationId> find_refuge(const Town& town, const Npc& npc, Stretch time, const Disruptions& disruptions) {
@@ -92,7 +90,30 @@ Day lawful_day(const Town& town, const Npc& npc, Date date, const PlanDraft& dra
     if (entry.fixed && entry.when.empty()) paint_entry(day, entry, date);
   }
   join_repeats(day);
+  stay_out(day, town, npc);
   return day;
+}
+
+PlanDraft adapt_to_today(const Town& town, const Npc& npc, PlanDraft draft, Date written_for, const Plan& fallback) {
+  for (const RoutineEntry& entry : npc.routine) {
+    const auto then = entry.stretches_on(weekday(written_for));
+    const auto today = entry.stretches_on(weekday(fallback.date));
+    for (std::size_t part = 0; entry.when.empty() && part < then.size(); ++part) {
+      if (then[part].empty() == today[part].empty()) continue;
+      for (const Activity& usual : fallback.activities) {
+        const Stretch time = overlap(usual.time, then[part].empty() ? today[part] : then[part]);
+        if (!time.empty())
+          draft.entries.push_back(
+              {time, town.location(usual.location).id, usual.kind, std::string(usual.title.view())});
+      }
+    }
+  }
+  return draft;
+}
+
+bool Disruptions::closes(LocationId place, Stretch time) const {
+  return std::ranges::any_of(
+      closures, [&](const Closure& each) { return each.place == place && !overlap(each.time, time).empty(); });
 }
 
 PlanDraft to_draft(const Town& town, const Plan& plan) {
@@ -103,13 +124,15 @@ PlanDraft to_draft(const Town& town, const Plan& plan) {
   return draft;
 }
 
-void disrupt(Day& day, const Town& town, const Npc& npc, Date date, const Disruptions& disruptions) {
+void disrupt(Day& day, const Town& town, const Npc& npc, Date date, const Disruptions& disruptions,
+             std::span<Attendance> gatherings) {
   const Day before = day;
   for (const auto& [tag, time] : disruptions.tags) {
     for (const RoutineEntry& entry : npc.routine) {
       if (entry.when.view() == tag) paint_entry(day, entry, date, time);
     }
   }
+  if (!gatherings.empty()) attend(day, town, npc, date, disruptions, gatherings);
   if (!disruptions.closures.empty()) leave_closed_places(day, town, npc, disruptions);
   if (day != before) join_repeats(day);
 }

@@ -124,7 +124,7 @@ void Runtime::close() {
     const Lock locked(*this);
     // Or the last answers would keep making more to store.
     locked->time.stop();
-    locked->world.apply(executor::SaveClock{});
+    locked->world.apply(executor::SaveClock{.is_last = true});
   }
   wait_until_idle();
   lock()->outbox.probe();

@@ -56,6 +56,10 @@ std::vector<Record> records_to_start_with(storage::Tables& tables) {
     for (const Record& record : tables.records_of_kind(kind)) needed.insert(record.owner);
   }
   needed.erase("");
+  for (const std::string_view kind : executor::kKindsAlwaysLoaded) {
+    std::ranges::copy_if(tables.records_of_kind(kind), std::back_inserter(records),
+                         [&](const Record& record) { return !record.owner.empty() && !needed.contains(record.owner); });
+  }
   for (const std::string& user_id : needed) std::ranges::move(tables.records_of(user_id), std::back_inserter(records));
   return records;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 # For the project and for each folder with inner ones: its parts, from the lowest row up. A file's own name stands for
 # it if it is listed, and "." for the folder's other files.
 ROWS = {
-    "": ["base", "language worldgraph model director", "town", "storage dream", "planner dialogue memory",
+    "": ["base", "language worldgraph model director", "town", "storage society dream", "planner dialogue memory",
          "executor config importers", "runtime", "hosting", "service"],
     "dream": [".", "compiler impacts", "commerce compile.cpp"],
     "storage": [".", "sqlite"],

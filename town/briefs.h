@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "town/conditions/reading.h"
 #include "town/plan.h"
 #include "town/town.h"
 
@@ -21,6 +22,36 @@ struct Meeting {
   LocationId at{};
 };
 
+// A happening, as one NPC knows it.
+struct Rumor {
+  enum class About : std::uint8_t { no_resident, them, another };
+
+  Label text;  // It may hold {player}.
+  About about = About::no_resident;
+  bool was_seen = false;
+  NpcId teller = kNo<NpcId>;  // None if it was seen, or the teller has left the world file.
+  bool spreads = true;
+  int liking = 0;  // What it has done to the liking for them.
+  CalendarTime since;
+};
+
+// A gathering that an NPC knows of.
+struct Occasion {
+  std::string text;
+  LocationId location{};
+  CalendarTime start;
+  CalendarTime end;
+  bool attends = false;
+};
+
+// What an NPC has of the town's society.
+struct Outlook {
+  Year::Day day;
+  std::vector<Relation> acquaintances;  // Those that have grown from meetings, the best liked first.
+  std::vector<Rumor> rumors;            // The most pressing first.
+  std::vector<Occasion> occasions;
+};
+
 struct PlanBrief {
   std::shared_ptr<const Town> town;
   NpcId npc{};
@@ -32,6 +63,7 @@ struct PlanBrief {
   std::vector<LocationId> closed;  // By a notice, for the rest of the day.
   std::vector<Meeting> meetings;   // The latest last.
   std::vector<TopicCount> asked;   // What residents have lately asked this NPC about, most first.
+  Outlook outlook;                 // With nothing that is about a resident.
 };
 
 // An NPC as it is found when talk begins.
@@ -55,6 +87,9 @@ struct EncounterBrief {
   std::array<Speaker, 2> speakers;
   std::vector<std::string> notices;
   std::vector<TopicCount> asked;
+  Year::Day day;
+  std::array<int, 2> likings{};  // Each speaker's, for the other.
+  std::optional<Rumor> told;     // By the first speaker.
 };
 
 // Something other than a message that has passed between an NPC and a resident.
@@ -98,8 +133,16 @@ struct ChatBrief {
   Language language;          // The one to answer in.
   bool is_familiar = false;   // The resident has met the NPC's dialog tree or behavior.
   std::vector<NpcId> beside;
-  std::vector<Meeting> meetings;
+  Outlook outlook;
+  std::shared_ptr<const conditions::Facts> facts;  // Null unless a stock line could need them.
   Regard regard;
+};
+
+// What small talk may mention besides the two speakers and their place. Each is none unless a line uses it.
+struct Mentions {
+  std::array<LocationId, 2> earlier{kNo<LocationId>, kNo<LocationId>};
+  std::array<LocationId, 2> next{kNo<LocationId>, kNo<LocationId>};
+  std::array<NpcId, 2> friends{kNo<NpcId>, kNo<NpcId>};
 };
 
 // One line of talk between two NPCs.

@@ -12,6 +12,9 @@
 // What an author gives NPCs to know and to do (docs/minds.md).
 namespace world_npc {
 
+// Likings between NPCs, from which on one seeks the other out, is curt with them, or keeps away.
+inline constexpr int kFriendLiking = 30, kCurtLiking = -10, kEnemyLiking = -30;
+
 struct Relation {
   NpcId to{};
   std::string kind;  // What the other is to this NPC. Whoever knows this NPC knows that too.

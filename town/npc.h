@@ -9,6 +9,7 @@
 #include "base/ids.h"
 #include "base/label.h"
 #include "town/authored.h"
+#include "town/lines.h"
 #include "town/mind.h"
 #include "town/plan.h"
 
@@ -34,19 +35,6 @@ struct RoutineEntry {
   }
 };
 
-// When a stock line fits. The first six are the activity kinds.
-enum class Situation : std::uint8_t { work, eat, social, leisure, rest, sleep, walking, stranger, known };
-inline constexpr std::array<std::string_view, 9> kSituationNames{"work",  "eat",     "social",   "leisure", "rest",
-                                                                 "sleep", "walking", "stranger", "known"};
-
-// What an author has an NPC say when no model answers. It may hold {npc}, {player}, {place} and {activity}.
-struct StockLine {
-  Situation situation = Situation::stranger;
-  std::string text;
-
-  friend bool operator==(const StockLine&, const StockLine&) = default;
-};
-
 enum class Planning : std::uint8_t { model, routine };
 
 struct Npc {
@@ -69,6 +57,7 @@ struct Npc {
   std::string role;
   std::string personality;
   double radius = 12;
+  std::uint32_t caller_rank = 0;  // Its turn among its range's callers.
   std::vector<StockLine> lines;
   std::string meta;                        // The game's own JSON, or empty. Never shown to a model.
   std::shared_ptr<const Mind> given_mind;  // Null for most.
@@ -81,6 +70,8 @@ struct Npc {
   [[nodiscard]] bool has_routine() const {
     return std::ranges::any_of(routine, [](const RoutineEntry& entry) { return entry.when.empty(); });
   }
+  // Whether its made-up days take it to see those who cannot leave their place.
+  [[nodiscard]] bool pays_calls() const { return !stationary && present && !has_routine(); }
   // Whether a Dream scene drives it, in place of a plan.
   [[nodiscard]] bool is_placed() const { return home == kNo<LocationId>; }
 };

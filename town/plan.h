@@ -64,6 +64,7 @@ struct Plan {
   Source source = Source::fallback;
   Label goal;
   Day activities;
+  bool is_reused = false;  // A model wrote it for an earlier day.
 
   friend bool operator==(const Plan&, const Plan&) = default;
 };

@@ -1,4 +1,5 @@
 #include "town/town.h"
+#include "language/names.h"
 #include "town/directory.h"
 
 #include <algorithm>
@@ -15,6 +16,20 @@ bool within(const Town& town, const Range& range, const Location& place) {
 }
 
 using PlacesByIsland = std::map<std::uint32_t, std::vector<LocationId>>;
+
+void assign_callers(Town& town) {
+  std::map<LocationId, NpcId> keepers;
+  for (std::size_t i = 0; i < town.npcs.size(); ++i) {
+    Npc& npc = town.npcs[i];
+    if (npc.stationary && npc.present) keepers.emplace(npc.home, id_at<NpcId>(i));
+    if (npc.pays_calls()) npc.caller_rank = town.ranges[npc.range].callers++;
+  }
+  for (Range& range : town.ranges) {
+    for (const LocationId place : range.places) {
+      if (const auto keeper = keepers.find(place); keeper != keepers.end()) range.keepers.push_back(keeper->second);
+    }
+  }
+}
 
 Range make_range(const Town& town, NodeId home, const MapSet& maps, const PlacesByIsland& public_places) {
   Range range{maps, town.graph.reachable_islands(home, maps)};
@@ -55,6 +70,11 @@ void assign_ranges(Town& town, std::span<const MapSet> maps) {
     town.ranges.push_back(make_range(town, home, maps[i], public_places));
     for (const std::uint32_t island : town.ranges.back().islands) by_island.emplace(island, npc.range);
   }
+  assign_callers(town);
+}
+
+std::string_view short_name(const Town& town, const Npc& npc) {
+  return npc.mind().short_name.empty() ? language::given_name(npc.name, town.language) : npc.mind().short_name;
 }
 
 bool can_reach(const Town& town, const Npc& npc, LocationId place) {

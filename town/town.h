@@ -11,8 +11,10 @@
 #include "base/id_index.h"
 #include "base/time_zone.h"
 #include "language/strings.h"
+#include "town/happening.h"
 #include "town/ledger.h"
 #include "town/npc.h"
+#include "town/seasons.h"
 #include "town/topics.h"
 #include "worldgraph/graph.h"
 #include "worldgraph/location.h"
@@ -29,6 +31,8 @@ struct Range {
   std::vector<std::uint32_t> islands;  // Sorted.
   std::vector<LocationId> places;      // Those not private, sorted.
   std::array<std::vector<LocationId>, kUseTags.size()> places_for;
+  std::vector<NpcId> keepers;  // Stationary NPCs at those places.
+  std::uint32_t callers = 0;   // How many of its NPCs take turns to call on them.
 };
 
 struct ClockSetup {
@@ -58,17 +62,22 @@ struct Town : std::enable_shared_from_this<Town> {
   std::string tone;     // and how its people speak.
   std::vector<std::string> emotions{"neutral", "happy", "sad", "angry", "afraid", "surprised"};
   std::vector<StockLine> lines;
-  std::vector<language::Exchange> small_talk;  // A line may hold {other} and {place}.
+  std::vector<SmallTalk> small_talk;
+  bool has_line_conditions = false;  // Whether any stock line has a `when`.
 
   Graph graph;
   std::vector<Location> locations;
   IdIndex<LocationId> location_ids;
+  bool has_wandering = false;  // It spares each action a look at its location.
   Topics topics;
   std::vector<Npc> npcs;
   IdIndex<NpcId> npc_ids;
   std::vector<Range> ranges;
   std::vector<Lore> lore;
   language::Phrases lore_keywords;
+  std::vector<Season> seasons;
+  std::vector<CalendarEvent> events;
+  std::vector<Happening> happenings;
   std::vector<Act> acts;            // The built-in ones first, in their order.
   conditions::DeclaredFlags flags;  // Each resident's: the world file's and its dialogs'.
   conditions::DeclaredFlags world_flags;
@@ -92,6 +101,9 @@ struct Town : std::enable_shared_from_this<Town> {
   mutable std::shared_ptr<const Directory> directory_;
 };
 
+// What others call it: its `shortName`, or else the given name of a "Given Family".
+[[nodiscard]] std::string_view short_name(const Town& town, const Npc& npc);
+
 // Gives each NPC its range. `maps` has an entry for each NPC.
 void assign_ranges(Town& town, std::span<const MapSet> maps);
 
@@ -100,6 +112,12 @@ void assign_ranges(Town& town, std::span<const MapSet> maps);
 
 // What every one of `knowers` knows, among the lore whose keywords are in the text.
 [[nodiscard]] std::vector<const Lore*> lore_in(const Town& town, std::string_view text, std::span<const NpcId> knowers);
+
+// Whether it is at home only because nothing was planned.
+[[nodiscard]] inline bool is_a_gap(const Town& town, const Npc& npc, const Activity& activity) {
+  return activity.location == npc.home && activity.kind == ActivityKind::rest &&
+         activity.title == town.strings[language::Text::title_at_home];
+}
 
 // Its home, its work and what its routine names, without repeats.
 [[nodiscard]] std::vector<LocationId> own_places(const Npc& npc);

@@ -1,4 +1,6 @@
 #include "town/wording.h"
+#include "language/placeholders.h"
+#include "language/words.h"
 
 #include <fmt/format.h>
 
@@ -65,6 +67,25 @@ std::string known_lore(const Town& town, const std::vector<const Lore*>& lore, T
   std::vector<std::string_view> texts;
   for (const Lore* each : lore | std::views::take(kMostShown)) texts.emplace_back(each->text);
   return allowance.offer_list(Wording{town.language}("Known to be true:", "已知的事实："), texts, allowance.left() / 4);
+}
+
+std::string news_text(std::string_view text, const language::Strings& strings, std::string_view player) {
+  if (!player.empty()) return language::fill(text, {{"player", player}});
+  const std::string_view someone = strings[language::Text::player_in_news].view();
+  const std::string filled = language::fill(text, {{"player", someone}});
+  return text.starts_with("{player}") ? language::capitalized(filled) : filled;
+}
+
+std::string season_line(const Town& town, Year::Day day) {
+  if (day.season == nullptr) return {};
+  return fmt::format(fmt::runtime(Wording{town.language}("It is day {1} of {0}.\n", "今天是{0}的第 {1} 天。\n")),
+                     day.season->name, day.number);
+}
+
+std::string describe(const Town& town, const Occasion& occasion) {
+  return fmt::format("{} {}, {}: {}", weekday_name(town.language, occasion.start.date()),
+                     format_stretch({occasion.start.minute(), occasion.end.minute()}),
+                     town.location(occasion.location).name, news_text(occasion.text, town.strings));
 }
 
 std::string setting_and_tone(const Town& town, TokenAllowance& allowance) {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/token_allowance.h"
-#include "town/town.h"
+#include "town/briefs.h"
 
 // The words that every kind of prompt shares.
 namespace world_npc {
@@ -36,6 +36,14 @@ class Wording {
 [[nodiscard]] std::string_view feeling(const Language& language, int liking, bool of_another = false);
 // A list of the lore, which takes at most a quarter of what is left.
 [[nodiscard]] std::string known_lore(const Town& town, const std::vector<const Lore*>& lore, TokenAllowance& allowance);
+
+// A happening's sentence, with `player` for the resident that it is about. By default, that names no one.
+[[nodiscard]] std::string news_text(std::string_view text, const language::Strings& strings,
+                                    std::string_view player = {});
+// "It is day 3 of Spring." on a line, or nothing in a town with no seasons.
+[[nodiscard]] std::string season_line(const Town& town, Year::Day day);
+// "Friday 17:00-19:00, Hobbs Cafe: ..."
+[[nodiscard]] std::string describe(const Town& town, const Occasion& occasion);
 
 // Lines for the author's setting and tone, which take at most half of what is left.
 [[nodiscard]] std::string setting_and_tone(const Town& town, TokenAllowance& allowance);

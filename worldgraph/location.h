@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +19,14 @@ struct Stretch {
   [[nodiscard]] bool empty() const { return start >= end; }
   friend bool operator==(Stretch, Stretch) = default;
 };
+
+// Each minute of that date which the time from `start` to `end` touches.
+[[nodiscard]] inline Stretch part_of_day(CalendarTime start, CalendarTime end, Date date) {
+  const auto minute = [&](std::int64_t ms) {
+    return static_cast<int>(std::clamp(ms - CalendarTime::at(date, 0).ms, std::int64_t{0}, kMsPerDay) / kMsPerMinute);
+  };
+  return {minute(start.ms), minute(end.ms + kMsPerMinute - 1)};
+}
 
 [[nodiscard]] inline std::string format_stretch(Stretch time) {
   return format_minute(time.start) + "-" + format_minute(time.end);
@@ -46,7 +55,8 @@ struct Location {
   MapId map{};
   std::vector<NodeId> spots;  // Where NPCs stand. Never empty.
   OpeningHours hours;
-  std::string meta;  // The game's own JSON, or empty.
+  std::int64_t wander_ms = 0;  // About how often people here change spots, on the calendar. With 0, never.
+  std::string meta;            // The game's own JSON, or empty.
 };
 
 }  // namespace world_npc

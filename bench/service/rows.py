@@ -15,6 +15,8 @@ from statistics import median
 
 from matches import begin_matches, check_work
 from rush import SECONDS, slow_model, talk
+from society import party as hold_party
+from society import rumors, run_script
 from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
 
 ROUNDS = 5
@@ -26,6 +28,7 @@ class Towns:
     one_map: Path
     small: Path
     large: Path
+    smallville: Path | None
 
 
 @dataclass
@@ -85,6 +88,42 @@ def day(towns: Towns) -> Iterator[Figure]:
     yield Figure("An action, large town to small", large_ns / small_ns, f"{small_ns:,.0f} ns in the small", at_most=1.5)
     yield Figure("Encounters on, to off", social_ns / large_ns, f"{social_ns:,.0f} ns", at_most=2)
     yield Figure("Loading, to a bare parse", load_ms / parse_ms, f"{load_ms:,.0f} ms, {parse_ms:,.0f} ms", at_most=2)
+
+
+def happenings(towns: Towns) -> Iterator[Figure]:
+    steps, npcs = rumors(towns.large), len(json.loads(towns.large.read_bytes())["npcs"])
+    rounds = []
+    for _ in range(ROUNDS):
+        quiet, busy = (run_script(towns.large, "2026-03-05T00:00", 1, each, "--quiet") for each in ([], steps))
+        rounds.append((quiet.run_ms, busy.run_ms))
+    quiet_ms, busy_ms = medians(rounds)
+    yield Figure("100 happenings, to none", busy_ms / quiet_ms, f"{busy_ms:,.0f} ms, {quiet_ms:,.0f} ms", at_most=2)
+    resident, knowers = [], 0
+    for each in ([], steps):
+        with serving(towns.large, "2026-03-05T00:00", TIME_SCALE=0) as service:
+            ids = [json.loads(service.text("POST", step["path"], step["body"]))["happeningId"] for step in each]
+            service.time(advanceMs=DAY_MS)
+            resident.append(service.process.memory_bytes("VmRSS"))
+            knowers = sum(len(service.get(f"/happenings/{id}")["knowers"]) for id in ids)
+    yield Figure("  KB more an NPC", (resident[1] - resident[0]) / npcs / 1000, f"{knowers:,} beliefs", at_most=1)
+
+
+def party(towns: Towns) -> Iterator[Figure]:
+    if not towns.smallville:
+        print("The party needs --smallville")
+        return
+    seeds = range(1, 22)
+    runs = [hold_party(towns.smallville, seed, 8, True) for seed in seeds]
+    heard, came, tied = medians(runs)
+    idle = median(hold_party(towns.smallville, seed, 1, False)[0] for seed in seeds)
+
+    def spread(column: int) -> str:
+        return f"from {min(run[column] for run in runs)} to {max(run[column] for run in runs)}"
+
+    yield Figure("Heard of the party", heard, f"{spread(0)}; {tied:.0%} of pairs have met or are tied", at_least=16)
+    yield Figure("Came to it", came, spread(1), at_least=8)
+    yield Figure("  Of those who heard", came / heard, "", at_most=0.99)
+    yield Figure("Heard at importance 1, to 8", idle / heard, f"{idle} people", at_most=1 / 3)
 
 
 def messages_to(service: Service) -> Path:
@@ -296,7 +335,21 @@ def dream(_: Towns) -> Iterator[Figure]:
 
 ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
     row.__name__: row
-    for row in (day, memory, reads, chat, followers, overload, gateway, latency, recall, directors, dream)
+    for row in (
+        day,
+        happenings,
+        party,
+        memory,
+        reads,
+        chat,
+        followers,
+        overload,
+        gateway,
+        latency,
+        recall,
+        directors,
+        dream,
+    )
 }
 
 
@@ -311,12 +364,18 @@ def main() -> int:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)} (default: all)")
     parser.add_argument("--small", type=Path, help="a world file in place of the town of 10,000")
     parser.add_argument("--large", type=Path, help="a world file in place of the town of 100,000")
+    parser.add_argument("--smallville", type=Path, help="the town of Generative Agents with its ties, for the party")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - ROWS.keys():
         parser.error(f"there is no row {unknown.pop()}")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    towns = Towns(made_town(250), arguments.small or made_town(10_000), arguments.large or made_town(100_000))
+    towns = Towns(
+        made_town(250),
+        arguments.small or made_town(10_000),
+        arguments.large or made_town(100_000),
+        arguments.smallville,
+    )
     all_met = True
     for name in arguments.rows or ROWS:
         for figure in ROWS[name](towns):

@@ -11,6 +11,7 @@ auto no_game_clock() {
 
 void SaveClock::run(WorldState& world) const {
   world->programs.save();
+  if (is_last) world->society_store.write_all();
   world.save_clock();
 }
 
@@ -38,6 +39,7 @@ Answer<> SetPaused::run(WorldState& world) const {
   world.save_clock(true);
   world->context.set_calendar(calendar_of(*world.town(), world.now(), world->context.time(), paused));
   world->notices.expire();
+  world->happenings.expire();
   world->sweep.set_timer();
   world->scenes.review();
   world->errands.wake_all();

@@ -11,7 +11,7 @@ void PlanAnswered::run(WorldState& world) const {
 }
 
 void PlanFailed::run(WorldState& world) const {
-  if (const auto npc = world.find_npc(npc_id)) world->requests.failed(*npc, *this);
+  if (const auto npc = world.find_npc(npc_id)) world->controller.plan_failed(*npc, *this);
 }
 
 void RetryPlans::run(WorldState& world) const { world->requests.retry(count); }

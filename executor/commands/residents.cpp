@@ -33,8 +33,7 @@ Answer<Event> Speak::run(WorldState& world) const {
     }
     const Motion::Body& body = world->motion.body(npc);
     const Resident* asker = world->residents.find(speech.user_id);
-    const MapId npc_map = body.present ? body.map : world.town()->location(world.town()->npc(npc).home).map;
-    const MapId map = asker != nullptr ? asker->map : npc_map;
+    const MapId map = asker != nullptr ? asker->map : world->motion.map_of(npc);
     // If the two parted while the model thought, the reply follows the resident, and no stranger overhears it.
     Speech said = speech;
     if (asker != nullptr) said.public_id = asker->public_id;
@@ -80,6 +79,9 @@ void EraseResident::run(WorldState& world) const {
   world->scenes.forget_resident(user_id);
   world->promises.drop(user_id);
   for (const NpcId npc : world->errands.for_resident(user_id)) world->controller.end_errand(npc);
+  for (const auto& happening : world->happenings.all()) {
+    if (happening->about == user_id) (void)ForgetHappening{happening->id}.run(world);
+  }
   world->resident_records.erase(user_id);
 }
 

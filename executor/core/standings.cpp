@@ -15,8 +15,20 @@ std::string npc_id_in(const Record& record) { return record.key.substr(record.ow
 
 Standings::Liking Standings::read(NpcId npc, const std::string& user_id) const {
   const Json json = context_.records.read(kind::kLiking, key_of(context_.town.npc(npc).id, user_id));
-  return {static_cast<int>(json["liking"].integer()), static_cast<Date>(json["day"].integer()),
-          static_cast<int>(json["warmth"].integer()), read_counts(json["acts"])};
+  Liking liking{static_cast<int>(json["liking"].integer()), static_cast<Date>(json["day"].integer()),
+                static_cast<int>(json["warmth"].integer()), read_counts(json["acts"])};
+  for (const Json& story : json["counted"]) liking.counted.push_back(static_cast<std::uint64_t>(story.integer()));
+  return liking;
+}
+
+int Standings::liking(NpcId npc, const std::string& user_id) const {
+  const Liking stored = read(npc, user_id);
+  std::int64_t total = stored.liking;
+  society_.for_each_known(npc, context_.time(), [&](const society::Belief& belief, const society::Story& story) {
+    if (story.happening->about == user_id && std::ranges::count(stored.counted, story.number) == 0)
+      total += belief.liking(story);
+  });
+  return static_cast<int>(std::clamp(total, -conditions::kMaxLiking, conditions::kMaxLiking));
 }
 
 void Standings::save(NpcId npc, const std::string& user_id, const Liking& liking) {
@@ -25,13 +37,18 @@ void Standings::save(NpcId npc, const std::string& user_id, const Liking& liking
       .field("liking", liking.liking)
       .field("day", static_cast<int>(liking.day))
       .field("warmth", liking.warmth);
+  if (!liking.counted.empty()) out.array_field("counted", liking.counted);
   context_.records.save({std::string(kind::kLiking), key_of(context_.town.npc(npc).id, user_id),
                          write_counts(out.key("acts"), liking.acts).end_object().take(), user_id});
 }
 
 void Standings::set_liking(NpcId npc, const std::string& user_id, int liking) {
   Liking changed = read(npc, user_id);
-  if (std::exchange(changed.liking, liking) != liking) save(npc, user_id, changed);
+  changed.counted.clear();
+  society_.for_each_known(npc, context_.time(), [&](const society::Belief&, const society::Story& story) {
+    if (story.happening->about == user_id) changed.counted.push_back(story.number);
+  });
+  if (std::exchange(changed.liking, liking) != liking || !changed.counted.empty()) save(npc, user_id, changed);
 }
 
 void Standings::warm(NpcId npc, const std::string& user_id, int warmth) {
@@ -110,7 +127,10 @@ std::vector<Standing> Standings::all(const std::string& user_id) const {
   }
   std::vector<Standing> found;
   found.reserve(likings.size());
-  for (const auto& [npc_id, liking] : likings) found.push_back({npc_id, liking, notes(npc_id, user_id)});
+  for (const auto& [npc_id, stored] : likings) {
+    const auto npc = context_.town.npc_ids.find(npc_id);
+    found.push_back({npc_id, npc ? liking(*npc, user_id) : stored, notes(npc_id, user_id)});
+  }
   return found;
 }
 

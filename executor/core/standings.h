@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "executor/core/context.h"
+#include "society/society.h"
 
 namespace world_npc::executor {
 
@@ -14,9 +15,11 @@ class Standings {
   static constexpr int kMostWarmthInADay = 5;  // Either way.
   static constexpr std::size_t kMaxNotes = 8;
 
-  explicit Standings(WorldContext& context) : context_(context) {}
+  Standings(WorldContext& context, const society::Society& society) : context_(context), society_(society) {}
 
-  [[nodiscard]] int liking(NpcId npc, const std::string& user_id) const { return read(npc, user_id).liking; }
+  // With what the NPC has seen or heard of them, for as long as it remembers that.
+  [[nodiscard]] int liking(NpcId npc, const std::string& user_id) const;
+  // What it knows of them by now counts no further.
   void set_liking(NpcId npc, const std::string& user_id, int liking);
   void warm(NpcId npc, const std::string& user_id, int warmth);
 
@@ -35,8 +38,9 @@ class Standings {
   struct Liking {
     int liking = 0;
     Date day{};
-    int warmth = 0;  // On that day.
-    Goods acts;      // When each was last done, on the calendar.
+    int warmth = 0;                      // On that day.
+    Goods acts;                          // When each was last done, on the calendar.
+    std::vector<std::uint64_t> counted;  // The stories that are part of `liking`.
   };
 
   [[nodiscard]] Liking read(NpcId npc, const std::string& user_id) const;
@@ -44,6 +48,7 @@ class Standings {
   void save(std::string_view npc_id, const std::string& user_id, const std::vector<Note>& notes);
 
   WorldContext& context_;
+  const society::Society& society_;
 };
 
 }  // namespace world_npc::executor

@@ -9,7 +9,7 @@
 
 namespace world_npc::executor {
 
-// Timers due at the same moment fire in this order. The first six belong to the town; the rest to an NPC.
+// Timers due at the same moment fire in this order. Those before `action` belong to the town; the rest to an NPC.
 enum class Alarm : std::uint8_t {
   notices,
   sweep,
@@ -17,6 +17,10 @@ enum class Alarm : std::uint8_t {
   dialogs,
   holds,
   promises,
+  happenings,
+  invitations,
+  beliefs,
+  ties,
   action,
   revision,
   encounter,

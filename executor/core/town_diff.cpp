@@ -42,7 +42,10 @@ std::optional<Plan> TownDiff::plan(const Plan& was, const Npc& owner) const {
   Plan kept = was;
   for (Activity& activity : kept.activities) {
     const auto place = location(activity.location);
-    if (!place || !may_visit(after_, owner, *place)) return std::nullopt;
+    if (!place || !can_reach(after_, owner, *place)) return std::nullopt;
+    // A gathering may be at another's home.
+    const bool was_a_guest = !may_visit(before_, before_.npc(*before_.npc_ids.find(owner.id)), activity.location);
+    if (!was_a_guest && !may_visit(after_, owner, *place)) return std::nullopt;
     if (after_.location(*place).hours != before_.location(activity.location).hours) return std::nullopt;
     activity.location = *place;
   }

@@ -14,6 +14,18 @@ bool is_talking(const Action& action) {
   return perform != nullptr && perform->kind == ActivityKind::talk;
 }
 
+// One moment in each period, at a drawn point of its first half. Each NPC's periods begin at times of its own.
+CalendarTime next_wander(std::uint64_t seed, std::int64_t period, CalendarTime now) {
+  const auto part = [&](std::uint64_t draw, std::int64_t of) {
+    return static_cast<std::int64_t>(draw % static_cast<std::uint64_t>(of));
+  };
+  for (std::int64_t turn = now.ms / period - 2;; ++turn) {
+    const CalendarTime at{turn * period + part(seed, period) +
+                          part(mix(seed, static_cast<std::uint64_t>(turn)), period / 2)};
+    if (at > now) return at;
+  }
+}
+
 }  // namespace
 
 NpcController::NpcController(WorldContext& context, Schedules& schedules, Motion& motion, Errands& errands,
@@ -37,7 +49,16 @@ NpcController::Aim NpcController::aim_of(NpcId npc) const {
   // Under a minute's delay, so that a whole town does not set out in step.
   const std::uint64_t seed = mix(context_.options.seed, context_.town.npc(npc).id_hash);
   leaves.ms += static_cast<std::int64_t>(mix(seed, static_cast<std::uint64_t>(leaves.ms)) % kMsPerMinute);
-  return {{{}, activity.location, activity.kind, activity.title}, context_.when(leaves)};
+  Perform what{{}, activity.location, activity.kind, activity.title};
+  if (const std::int64_t period = wander_ms(npc, what); period > 0)
+    leaves = std::min(leaves, next_wander(seed, period, context_.time()));
+  return {std::move(what), context_.when(leaves)};
+}
+
+// 0 if it keeps its spot.
+std::int64_t NpcController::wander_ms(NpcId npc, const Perform& what) const {
+  if (!context_.town.has_wandering || what.kind == ActivityKind::sleep || context_.town.npc(npc).stationary) return 0;
+  return context_.town.location(what.location).wander_ms;
 }
 
 void NpcController::head_for_aim(NpcId npc, const Aim& aim) {
@@ -86,7 +107,10 @@ void NpcController::follow_plan(NpcId npc) {
   if (!is_there) {
     head_for_aim(npc, aim);
   } else if (!held && errand == nullptr) {
-    motion_.spread_out(npc);
+    const auto* stood = body.action.as<Perform>();
+    const bool has_stood_it_out =
+        stood != nullptr && stood->location == aim.what.location && body.action.ends_at <= context_.now();
+    has_stood_it_out&& wander_ms(npc, aim.what) > 0 ? motion_.wander(npc) : motion_.spread_out(npc);
   }
   if (!motion_.travel(npc, aim.errand)) settle(npc, std::move(aim));
 }
@@ -146,8 +170,8 @@ bool NpcController::keep_up_to_date(NpcId npc) {
   return true;
 }
 
-void NpcController::apply_notices(NpcId npc) {
-  if (!schedules_.apply_notices(npc)) return;
+void NpcController::apply_news(NpcId npc) {
+  if (!schedules_.apply_news(npc)) return;
   announce_plan(npc);
   review(npc);
 }
@@ -156,10 +180,19 @@ void NpcController::plan_answered(NpcId npc, const PlanAnswered& answer) {
   const auto takeover = requests_.answered(npc, answer.ticket);
   if (!takeover) return;
   schedules_.take_over(npc, answer.draft, takeover->minute, takeover->revision);
+  announce_takeover(npc, *takeover);
+}
+
+void NpcController::plan_failed(NpcId npc, const PlanFailed& failure) {
+  const auto takeover = requests_.failed(npc, failure);
+  if (takeover && schedules_.reuse(npc, takeover->minute)) announce_takeover(npc, *takeover);
+}
+
+void NpcController::announce_takeover(NpcId npc, PlanRequests::Takeover takeover) {
   announce_plan(npc);
   // An action that ends by the takeover anyway is left alone.
-  const WorldTime takes_over = context_.when(CalendarTime::at(context_.today(), takeover->minute));
-  if (!takeover->revision && motion_.body(npc).action.ends_at > takes_over) review(npc);
+  const WorldTime takes_over = context_.when(CalendarTime::at(context_.today(), takeover.minute));
+  if (!takeover.revision && motion_.body(npc).action.ends_at > takes_over) review(npc);
 }
 
 void NpcController::review(NpcId npc) {

@@ -25,8 +25,10 @@ class NpcController {
   void action_ended(NpcId npc);
   // Starts the NPC's new day if it has not yet. True if it did.
   bool keep_up_to_date(NpcId npc);
-  void apply_notices(NpcId npc);
+  void apply_news(NpcId npc);
   void plan_answered(NpcId npc, const PlanAnswered& answer);
+  // If only the budget denies it a day, it walks one of its past ones.
+  void plan_failed(NpcId npc, const PlanFailed& failure);
   // Ends a perform that is no longer what the NPC should be doing, or no longer ends when it should.
   void review(NpcId npc);
 
@@ -62,6 +64,8 @@ class NpcController {
   };
 
   [[nodiscard]] Aim aim_of(NpcId npc) const;
+  [[nodiscard]] std::int64_t wander_ms(NpcId npc, const Perform& what) const;
+  void announce_takeover(NpcId npc, PlanRequests::Takeover takeover);
   void head_for_aim(NpcId npc, const Aim& aim);
   [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town.npc(npc).is_placed(); }
   bool carry_over(const NpcController& before, NpcId was, const TownDiff& diff);

@@ -1,49 +1,42 @@
 #include "executor/npcs/encounters.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
-#include "base/random.h"
-#include "dialogue/small_talk.h"
+#include "society/gossip.h"
 
 namespace world_npc::executor {
 namespace {
 
 // Past this many, further encounters take stock lines: by their turn, the speakers would have gone.
 constexpr std::size_t kMaxPending = 64;
-
-// Leaves out the lines that would begin after `limit_ms`.
-std::shared_ptr<const TimedLines> timed(Source source, const std::vector<Line>& lines, WorldTime limit_ms = kNever) {
-  TimedLines spoken{source};
-  for (const Line& line : lines) {
-    if (spoken.duration_ms > limit_ms) break;
-    spoken.lines.push_back(line);
-    spoken.delays_ms.push_back(spoken.duration_ms);
-    spoken.duration_ms += dialogue::reading_time_ms(line.text);
-  }
-  return std::make_shared<const TimedLines>(std::move(spoken));
-}
+// On the calendar: how long after a talk one will greet a newcomer, and how long before one tells or hears news.
+constexpr std::int64_t kRestMs = 90 * kMsPerMinute, kRestBeforeNewsMs = 10 * kMsPerMinute;
+// One who has been silent for this long does not wait for the other to have rested.
+constexpr std::int64_t kLonelyMs = 16 * 60 * kMsPerMinute;
 
 }  // namespace
 
-Encounters::Encounters(WorldContext& context, const Schedules& schedules, const Motion& motion,
-                       const Residents& residents, const Holds& holds, const Notices& notices,
-                       Recollections& recollections)
+Encounters::Encounters(WorldContext& context, society::Society& society, SocietyStore& store,
+                       const Schedules& schedules, const Motion& motion, const Residents& residents, const Holds& holds,
+                       const Notices& notices, const Gatherings& gatherings, Happenings& happenings,
+                       Recollections& recollections, SmallTalks& small_talks)
     : context_(context),
+      society_(society),
+      store_(store),
       schedules_(schedules),
       motion_(motion),
       residents_(residents),
       holds_(holds),
       notices_(notices),
+      gatherings_(gatherings),
+      happenings_(happenings),
       recollections_(recollections),
-      guests_(context.town.npcs.size()),
-      waiting_(context.town.locations.size(), kNo<NpcId>) {
-  for (std::size_t kind = 0; kind < stock_.size(); ++kind) {
-    for (const auto& lines : dialogue::small_talk(context.town, id_at<ActivityKind>(kind))) {
-      stock_[kind].push_back(timed(Source::fallback, lines));
-      longest_stock_ms_ = std::max<WorldTime>(longest_stock_ms_, stock_[kind].back()->delays_ms.back());
-    }
-  }
+      small_talks_(small_talks),
+      talkers_(context.town.npcs.size()),
+      circles_(context.town.locations.size()) {
+  for (Circle& circle : circles_) circle.fill(kNo<NpcId>);
 }
 
 const Perform* Encounters::sociable(NpcId npc, WorldTime for_ms) const {
@@ -55,69 +48,130 @@ const Perform* Encounters::sociable(NpcId npc, WorldTime for_ms) const {
   return is_free && is_awake && perform->location != kNo<LocationId> && !holds_.is_held(npc) ? perform : nullptr;
 }
 
-bool Encounters::is_ready(NpcId npc, LocationId place) const {
-  const Guest& guest = guests_[index(npc)];
-  if (guest.free_at > context_.now() || guest.last_spoke == guest.activity) return false;
-  const Perform* perform = sociable(npc, longest_stock_ms_);
+bool Encounters::is_at(NpcId npc, LocationId place, WorldTime for_ms) const {
+  const Perform* perform = sociable(npc, for_ms);
   return perform != nullptr && perform->location == place;
 }
 
 void Encounters::settled(NpcId npc, bool is_shown) {
   if (!context_.options.social_enabled) return;
-  guests_[index(npc)].activity = CalendarTime::at(context_.today(), schedules_.activity(npc).time.start);
+  talkers_[index(npc)].activity = CalendarTime::at(context_.today(), schedules_.activity(npc).time.start);
   is_shown ? offer(npc) : context_.timers.set(Alarm::encounter, npc, context_.now());
 }
 
+void Encounters::join_circle(NpcId npc, LocationId place) {
+  Circle& circle = circles_[index(place)];
+  auto* gone = std::ranges::find(circle, npc);
+  if (gone == circle.end()) {
+    gone = std::find_if(circle.begin(), circle.end() - 1,
+                        [&](NpcId other) { return other == kNo<NpcId> || talkers_[index(other)].place != place; });
+  }
+  std::rotate(circle.begin(), gone, gone + 1);
+  circle.front() = npc;
+}
+
+std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationId place) const {
+  const Talker& own = talkers_[index(npc)];
+  const bool may_have_news = !society_.stories().empty() && (own.is_due() || silent_ms(npc) >= kRestBeforeNewsMs);
+  if (!own.is_due() && !may_have_news) return std::nullopt;
+  Random whim{mix(context_.options.seed, context_.town.npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
+  std::optional<Pairing> best;
+  std::tuple<bool, bool, int> best_rank;
+  for (const NpcId other : circles_[index(place)]) {
+    if (other == kNo<NpcId> || other == npc) continue;
+    const Talker& theirs = talkers_[index(other)];
+    if (theirs.place != place || theirs.free_at > context_.now()) continue;
+    const bool has_rested = theirs.is_due() || silent_ms(other) >= kRestBeforeNewsMs;
+    const bool greets =
+        own.is_due() && (theirs.is_due() || silent_ms(other) >= kRestMs || (has_rested && silent_ms(npc) >= kLonelyMs));
+    const auto telling = may_have_news && has_rested
+                             ? society::choose_telling(society_, npc, other, context_.time(), whim)
+                             : std::nullopt;
+    if ((!greets && !telling) || !is_at(other, place, small_talks_.longest_ms())) continue;
+    const int liking = std::min(society_.liking(npc, other), society_.liking(other, npc));
+    if (liking <= kEnemyLiking && !small_talks_.has_lines_between(npc, other)) continue;
+    const std::tuple rank(telling.has_value(), theirs.is_due(), liking);
+    if (best && rank <= best_rank) continue;
+    best_rank = rank;
+    best = {telling && telling->teller == other ? std::array{other, npc} : std::array{npc, other}, place,
+            telling ? telling->story : 0};
+  }
+  return best;
+}
+
 void Encounters::offer(NpcId npc) {
-  const Perform* perform = context_.options.social_enabled ? sociable(npc, longest_stock_ms_) : nullptr;
-  const Guest& guest = guests_[index(npc)];
-  if (perform == nullptr || guest.last_spoke == guest.activity) return;
-  if (guest.free_at > context_.now()) return context_.timers.set(Alarm::encounter, npc, guest.free_at);
-  const NpcId other = std::exchange(waiting_[index(perform->location)], npc);
-  if (other != kNo<NpcId> && other != npc && is_ready(other, perform->location))
-    begin({{npc, other}, perform->location});
+  if (!context_.options.social_enabled) return;
+  const Perform* perform = sociable(npc, small_talks_.longest_ms());
+  Talker& talker = talkers_[index(npc)];
+  talker.place = perform != nullptr ? perform->location : kNo<LocationId>;
+  if (perform == nullptr) return;
+  join_circle(npc, talker.place);
+  if (talker.free_at > context_.now()) {
+    if (talker.is_due()) context_.timers.set(Alarm::encounter, npc, talker.free_at);
+  } else if (const auto pair = best_pairing(npc, talker.place)) {
+    begin(*pair);
+  }
 }
 
 void Encounters::begin(const Pairing& pair) {
-  waiting_[index(pair.location)] = kNo<NpcId>;
-  for (const NpcId npc : pair.npcs) {
-    Guest& guest = guests_[index(npc)];
-    guest.last_spoke = guest.activity;
-    guest.free_at = kNever;
-  }
   const bool is_heard = residents_.count_on(motion_.body(pair.npcs[0]).map) > 0;
-  if (!is_heard || !context_.options.has_model || pending_.size() >= kMaxPending) return play(pair, stock_lines(pair));
+  if (!is_heard || !context_.options.has_model || pending_.size() >= kMaxPending) return play_stock(pair);
+  for (const NpcId npc : pair.npcs) {
+    talkers_[index(npc)].spoke_at = context_.time();
+    talkers_[index(npc)].free_at = kNever;
+  }
   const std::uint64_t ticket = context_.next_seq();
   pending_[ticket] = pair;
   context_.output.encounter_jobs.push_back({ticket, brief(pair)});
 }
 
+const society::Story* Encounters::story_of(const Pairing& pair) const {
+  const society::Story* story = pair.story != 0 ? society_.story(pair.story) : nullptr;
+  const auto knows = [&](NpcId npc) { return society_.belief(npc, *story, context_.time()) != nullptr; };
+  return story != nullptr && knows(pair.npcs[0]) && !knows(pair.npcs[1]) ? story : nullptr;
+}
+
 EncounterBrief Encounters::brief(const Pairing& pair) const {
-  EncounterBrief brief{.town = context_.shared_town,
-                       .time = context_.time(),
-                       .location = pair.location,
-                       .notices = notices_.texts(context_.town.npc(pair.npcs[0])),
-                       .asked = recollections_.topics(pair.npcs[0])};
+  EncounterBrief brief{
+      .town = context_.shared_town,
+      .time = context_.time(),
+      .location = pair.location,
+      .notices = notices_.texts(context_.town.npc(pair.npcs[0])),
+      .asked = recollections_.topics(pair.npcs[0]),
+      .day = gatherings_.year().at(context_.today()),
+      .likings = {society_.liking(pair.npcs[0], pair.npcs[1]), society_.liking(pair.npcs[1], pair.npcs[0])}};
   std::ranges::transform(pair.npcs, brief.speakers.begin(), [&](NpcId npc) { return speaker_of(motion_.view(npc)); });
+  if (const society::Story* story = story_of(pair))
+    brief.told = Outlooks::rumor(*society_.belief(pair.npcs[0], *story, context_.time()), *story, "");
   return brief;
 }
 
-std::shared_ptr<const TimedLines> Encounters::stock_lines(const Pairing& pair) const {
-  const auto kind_of = [&](NpcId npc) { return motion_.body(npc).action.as<Perform>()->kind; };
-  const ActivityKind first = kind_of(pair.npcs[0]);
-  const Exchanges& exchanges = stock_[index(first == kind_of(pair.npcs[1]) ? first : ActivityKind::social)];
-  return Random{mix(context_.options.seed, static_cast<std::uint64_t>(context_.now())), index(pair.npcs[0])}.pick(
-      exchanges);
+void Encounters::play_stock(const Pairing& pair) {
+  const society::Story* story = story_of(pair);
+  play(story != nullptr ? small_talks_.tell(pair.npcs, pair.location, *story)
+                        : small_talks_.choose(pair.npcs, pair.location),
+       story);
 }
 
-void Encounters::play(const Pairing& pair, std::shared_ptr<const TimedLines> spoken) {
-  for (std::size_t i = 0; i < 2; ++i) {
-    guests_[index(pair.npcs[i])].free_at = context_.now() + spoken->duration_ms + context_.options.social_cooldown_ms;
-    recollections_.note_meeting(pair.npcs[i], {pair.npcs[1 - i], pair.location});
+void Encounters::play(Conversation talk, const society::Story* story) {
+  const std::array<NpcId, 2> npcs = talk.npcs;
+  const WorldTime free_at = context_.now() + talk.spoken->duration_ms + context_.options.social_cooldown_ms;
+  society_.meet(npcs[0], npcs[1], context_.today());
+  for (std::size_t i = 0; i < npcs.size(); ++i) {
+    talkers_[index(npcs[i])].spoke_at = context_.time();
+    talkers_[index(npcs[i])].free_at = free_at;
+    store_.note_change(Alarm::ties, npcs[i]);
+    recollections_.note_meeting(npcs[i], {npcs[1 - i], talk.location});
   }
   if (latest_.size() == kRemembered) latest_.pop_front();
-  latest_.push_back({pair.npcs, pair.location, context_.now(), spoken->source});
-  context_.emit(motion_.body(pair.npcs[0]).map, Conversation{pair.npcs, pair.location, std::move(spoken)});
+  latest_.push_back({npcs, talk.location, context_.now(), talk.spoken->source});
+  if (story != nullptr) talk.told = story->happening;
+  context_.emit(motion_.body(npcs[0]).map, std::move(talk));
+  if (story == nullptr) return;
+  happenings_.learn(npcs[1], *story, npcs[0]);
+  // Both may now tell it to another.
+  const WorldTime rested_at = std::max(free_at, context_.when({context_.time().ms + kRestBeforeNewsMs}));
+  for (const NpcId npc : npcs) context_.timers.set(Alarm::encounter, npc, rested_at);
 }
 
 void Encounters::written(const EncounterWritten& answer) {
@@ -126,26 +180,32 @@ void Encounters::written(const EncounterWritten& answer) {
   const Pairing& pair = entry.mapped();
   WorldTime together_ms = kNever;
   for (const NpcId npc : pair.npcs) {
-    guests_[index(npc)].free_at = context_.now();
-    const Perform* perform = sociable(npc, 0);
-    const bool stayed = perform != nullptr && perform->location == pair.location;
-    together_ms = std::min(together_ms, stayed ? motion_.body(npc).action.ends_at - context_.now() : 0);
+    talkers_[index(npc)].free_at = context_.now();
+    together_ms =
+        std::min(together_ms, is_at(npc, pair.location, 0) ? motion_.body(npc).action.ends_at - context_.now() : 0);
   }
-  if (together_ms > 0) {
-    // The talk may have come so late that it falls in their next activities.
-    for (const NpcId npc : pair.npcs) guests_[index(npc)].last_spoke = guests_[index(npc)].activity;
-    return play(pair, answer.lines.empty() ? stock_lines(pair) : timed(Source::model, answer.lines, together_ms));
+  if (together_ms <= 0) {
+    for (const NpcId npc : pair.npcs) offer(npc);
+    return;
   }
-  for (const NpcId npc : pair.npcs) offer(npc);
+  const society::Story* story = story_of(pair);
+  // The model's lines must not tell what has since been deleted or erased.
+  if (answer.lines.empty() || (pair.story != 0 && story == nullptr)) return play_stock(pair);
+  play({pair.npcs,
+        pair.location,
+        {},
+        std::make_shared<const TimedLines>(timed(Source::model, answer.lines, together_ms))},
+       story);
 }
 
 void Encounters::carry_over(const Encounters& before, const TownDiff& diff) {
   if (context_.now() < before.context_.now()) return;
-  for (std::size_t was = 0; was < before.guests_.size(); ++was) {
+  for (std::size_t was = 0; was < before.talkers_.size(); ++was) {
     const auto npc = diff.npc(id_at<NpcId>(was));
     if (!npc) continue;
-    Guest& guest = guests_[index(*npc)] = before.guests_[was];
-    if (guest.free_at == kNever) guest.free_at = 0;  // What the model is writing will be dropped.
+    Talker& talker = talkers_[index(*npc)] = before.talkers_[was];
+    if (talker.free_at == kNever) talker.free_at = 0;  // What the model is writing will be dropped.
+    talker.place = kNo<LocationId>;
   }
   for (const PastEncounter& past : before.latest_) {
     const auto first = diff.npc(past.npcs[0]);

@@ -3,26 +3,31 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "executor/core/holds.h"
 #include "executor/core/residents.h"
-#include "executor/npcs/motion.h"
+#include "executor/npcs/happenings.h"
 #include "executor/npcs/recollections.h"
+#include "executor/npcs/small_talks.h"
 
 namespace world_npc::executor {
 
-// Short conversations between NPCs who are awake at one place. They never change an action.
+// Short conversations between NPCs who are awake at one place, in which ties grow and news is passed on. They never
+// change an action.
 class Encounters {
  public:
   static constexpr std::size_t kRemembered = 20;
 
-  Encounters(WorldContext& context, const Schedules& schedules, const Motion& motion, const Residents& residents,
-             const Holds& holds, const Notices& notices, Recollections& recollections);
+  Encounters(WorldContext& context, society::Society& society, SocietyStore& store, const Schedules& schedules,
+             const Motion& motion, const Residents& residents, const Holds& holds, const Notices& notices,
+             const Gatherings& gatherings, Happenings& happenings, Recollections& recollections,
+             SmallTalks& small_talks);
 
   // The NPC has settled at its plan's current activity. One that no snapshot has shown yet is offered after that.
   void settled(NpcId npc, bool is_shown);
-  // Pairs it with someone who is waiting there, or lets it wait.
+  // Pairs it with someone there, if it has not talked in this activity or one of them has news.
   void offer(NpcId npc);
   void written(const EncounterWritten& answer);
 
@@ -33,39 +38,53 @@ class Encounters {
   void carry_over(const Encounters& before, const TownDiff& diff);
 
  private:
-  using Exchanges = std::vector<std::shared_ptr<const TimedLines>>;
+  struct Talker {
+    WorldTime free_at = 0;  // kNever while the model is writing for it.
+    CalendarTime activity;  // The start of the one that it is at.
+    CalendarTime spoke_at{INT64_MIN / 2};
+    LocationId place = kNo<LocationId>;  // Where it last settled awake.
 
-  struct Guest {
-    WorldTime free_at = 0;               // kNever while the model is writing for it.
-    CalendarTime activity;               // The start of the one that it is at.
-    CalendarTime last_spoke{INT64_MIN};  // The start of the one in which it last had an encounter.
+    [[nodiscard]] bool is_due() const { return spoke_at < activity; }
   };
+
+  // The latest to settle at a place, some of whom may have left.
+  using Circle = std::array<NpcId, 8>;
 
   struct Pairing {
     std::array<NpcId, 2> npcs{};
     LocationId location{};
+    std::uint64_t story = 0;  // What the first passes on, if not 0.
   };
 
   // Null unless it is awake and at leisure to talk for a while.
   [[nodiscard]] const Perform* sociable(NpcId npc, WorldTime for_ms) const;
-  [[nodiscard]] bool is_ready(NpcId npc, LocationId place) const;
-  [[nodiscard]] std::shared_ptr<const TimedLines> stock_lines(const Pairing& pair) const;
+  [[nodiscard]] bool is_at(NpcId npc, LocationId place, WorldTime for_ms) const;
+  [[nodiscard]] std::int64_t silent_ms(NpcId npc) const {
+    return context_.time().ms - talkers_[index(npc)].spoke_at.ms;
+  }
+  [[nodiscard]] std::optional<Pairing> best_pairing(NpcId npc, LocationId place) const;
+  // Null unless the first still knows it and the second does not.
+  [[nodiscard]] const society::Story* story_of(const Pairing& pair) const;
   [[nodiscard]] EncounterBrief brief(const Pairing& pair) const;
+  void join_circle(NpcId npc, LocationId place);
   void begin(const Pairing& pair);
-  void play(const Pairing& pair, std::shared_ptr<const TimedLines> spoken);
+  void play_stock(const Pairing& pair);
+  void play(Conversation talk, const society::Story* story);
 
   WorldContext& context_;
+  society::Society& society_;
+  SocietyStore& store_;
   const Schedules& schedules_;
   const Motion& motion_;
   const Residents& residents_;
   const Holds& holds_;
   const Notices& notices_;
+  const Gatherings& gatherings_;
+  Happenings& happenings_;
   Recollections& recollections_;
-  std::array<Exchanges, kActivityKindNames.size()> stock_;
-  WorldTime longest_stock_ms_ = 0;
-  std::vector<Guest> guests_;
-  // Two who were both ready would have been paired, so one at each place is all that can be waiting.
-  std::vector<NpcId> waiting_;
+  SmallTalks& small_talks_;
+  std::vector<Talker> talkers_;
+  std::vector<Circle> circles_;
   std::map<std::uint64_t, Pairing> pending_;
   std::deque<PastEncounter> latest_;
 };

@@ -1,4 +1,5 @@
 #include "executor/npcs/motion.h"
+#include "base/random.h"
 
 #include <algorithm>
 #include <cassert>
@@ -181,6 +182,16 @@ void Motion::spread_out(NpcId npc) {
   if (spots_.could_spread_out(context_.town.npc(npc), b.destination, b.spot)) {
     head_for(npc, std::exchange(b.destination, kNo<LocationId>));
   }
+}
+
+void Motion::wander(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  const std::uint64_t draw = mix(context_.town.npc(npc).id_hash, static_cast<std::uint64_t>(context_.now()));
+  const auto free = spots_.any_free(b.destination, draw);
+  if (!free) return;
+  spots_.release(std::exchange(b.spot, *free));
+  spots_.take(b.spot, npc);
+  head_for(npc, b.destination);
 }
 
 WorldTime Motion::travel_ms(NpcId npc) const {

@@ -46,6 +46,12 @@ class Motion {
 
   [[nodiscard]] const Body& body(NpcId npc) const { return bodies_[index(npc)]; }
   [[nodiscard]] View view(NpcId npc) const;
+  // Where it is, or else where it lives.
+  [[nodiscard]] MapId map_of(NpcId npc) const {
+    const Npc& who = context_.town.npc(npc);
+    return body(npc).present ? body(npc).map
+                             : (who.is_placed() ? who.authored->map : context_.town.location(who.home).map);
+  }
   // In no particular order.
   [[nodiscard]] std::span<const NpcId> on_map(MapId map) const { return rosters_[index(map)]; }
 
@@ -81,6 +87,8 @@ class Motion {
   [[nodiscard]] WorldTime could_arrive_at(NpcId npc, const Footing& goal);
   // Heads for a free spot if its own has become crowded.
   void spread_out(NpcId npc);
+  // Heads for another of its place's spots, if one is free.
+  void wander(NpcId npc);
   // From the end of its present action, or of the one just finished.
   [[nodiscard]] WorldTime travel_ms(NpcId npc) const;
 

@@ -28,14 +28,6 @@ Notice decode(std::string id, const Json& json) {
   return notice;
 }
 
-// Plans go by whole minutes, so a notice covers each minute that it touches.
-Stretch minutes_in_force(const Notice& notice, Date date) {
-  const auto minute = [&](std::int64_t ms) {
-    return static_cast<int>(std::clamp(ms - CalendarTime::at(date, 0).ms, std::int64_t{0}, kMsPerDay) / kMsPerMinute);
-  };
-  return {minute(notice.since.ms), notice.until ? minute(notice.until->ms + kMsPerMinute - 1) : kMinutesPerDay};
-}
-
 }  // namespace
 
 Notices::Notices(WorldContext& context) : context_(context) {
@@ -130,7 +122,7 @@ bool Notices::reaches(std::string_view map_id, const Npc& npc) const {
 planner::Disruptions Notices::disruptions(const Npc& npc, Date date) const {
   planner::Disruptions found;
   for (const auto& [notice, order, closes] : in_force_) {
-    const Stretch time = minutes_in_force(notice, date);
+    const Stretch time = part_of_day(notice.since, notice.until.value_or(CalendarTime{kNever}), date);
     for (const LocationId place : closes) found.closures.push_back({place, time});
     if (!reaches(notice.map_id, npc)) continue;
     for (const std::string& tag : notice.tags) found.tags.push_back({tag, time});

@@ -13,19 +13,32 @@ constexpr int kMaxFailures = 5;
 }  // namespace
 
 PlanRequests::PlanRequests(WorldContext& context, const Schedules& schedules, const Motion& motion,
-                           const Residents& residents, const Notices& notices, const Recollections& recollections)
+                           const Residents& residents, const Notices& notices, const Recollections& recollections,
+                           const StoredPlans& stored, const Outlooks& outlooks)
     : context_(context),
       schedules_(schedules),
       motion_(motion),
       residents_(residents),
       notices_(notices),
       recollections_(recollections),
+      stored_(stored),
+      outlooks_(outlooks),
       requests_(context.options.has_model ? context.town.npcs.size() : 0),
       counts_{requests_.size()},
       order_{mix(context.options.seed, static_cast<std::uint64_t>(context.today()))} {}
 
 bool PlanRequests::uses_model(NpcId npc) const {
   return context_.options.has_model && context_.town.npc(npc).planning == Planning::model;
+}
+
+PlanRequests::Lane PlanRequests::lane_for(NpcId npc) const {
+  const bool near = residents_.count_on(motion_.body(npc).map) > 0;
+  if (requests_[index(npc)].revision) return near ? Lane::near_changed : Lane::revisions;
+  const auto planned_at = stored_.last_kept_at(context_.town.npc(npc));
+  if (!planned_at) return near ? Lane::near_without : Lane::without;
+  if (outlooks_.has_news(npc, *planned_at) || !recollections_.topics(npc).empty())
+    return near ? Lane::near_changed : Lane::changed;
+  return near ? Lane::near : Lane::unchanged;
 }
 
 void PlanRequests::move(NpcId npc, Step step) {
@@ -36,10 +49,7 @@ void PlanRequests::move(NpcId npc, Step step) {
   ++counts_[index(request.step = step)];
   first_plans_wanted_ += request.wants_first_plan() ? 1 : 0;
   if (step == Step::deferred) deferred_.push_back(npc);
-  if (step == Step::queued) {
-    const bool near = residents_.count_on(motion_.body(npc).map) > 0;
-    lanes_[index(near ? Lane::near_residents : request.revision ? Lane::revisions : Lane::first_plans)].push_back(npc);
-  }
+  if (step == Step::queued) lanes_[index(lane_for(npc))].push_back(npc);
   // A queue that is never drained would otherwise gain a day's stale entries each day.
   if (deferred() == 0) deferred_.clear();
   if (queued() == 0) lanes_ = {};
@@ -55,7 +65,7 @@ void PlanRequests::cancel(NpcId npc) {
 void PlanRequests::start_day(NpcId npc) {
   if (!uses_model(npc)) return;
   Request& request = requests_[index(npc)];
-  const bool needs_plan = schedules_.plan(npc)->source != Source::model;
+  const bool needs_plan = schedules_.plan(npc)->source != Source::model || schedules_.plan(npc)->is_reused;
   const bool keeps_its_place = needs_plan && request.step == Step::queued;
   if (!keeps_its_place) cancel(npc);
   if (keeps_its_place && request.revision) ++first_plans_wanted_;
@@ -74,10 +84,12 @@ void PlanRequests::want_revision(NpcId npc) {
 }
 
 void PlanRequests::hurry(MapId map) {
-  auto& lane = lanes_[index(Lane::near_residents)];
-  if (queued() == 0 || lane.size() > requests_.size()) return;
-  std::ranges::copy_if(motion_.on_map(map), std::back_inserter(lane),
-                       [&](NpcId npc) { return requests_[index(npc)].step == Step::queued; });
+  std::size_t entries = 0;
+  for (const auto& lane : lanes_) entries += lane.size();
+  if (queued() == 0 || entries > 2 * requests_.size()) return;
+  for (const NpcId npc : motion_.on_map(map)) {
+    if (requests_[index(npc)].step == Step::queued) lanes_[index(lane_for(npc))].push_back(npc);
+  }
 }
 
 // Within a lane the order is random, so that a budget too small for all does not always go to the same few.
@@ -132,7 +144,8 @@ PlanBrief PlanRequests::brief(NpcId npc, const Request& request) const {
                   .yesterday = schedules_.planned(npc, context_.today() - 1),
                   .notices = notices_.texts(who),
                   .meetings = recollections_.meetings(npc),
-                  .asked = recollections_.topics(npc)};
+                  .asked = recollections_.topics(npc),
+                  .outlook = outlooks_.for_everyone(npc)};
   for (const auto& closure : notices_.disruptions(who, context_.today()).closures) {
     if (closure.time.end == kMinutesPerDay) brief.closed.push_back(closure.place);
   }
@@ -156,13 +169,16 @@ std::optional<PlanRequests::Takeover> PlanRequests::answered(NpcId npc, std::uin
   return in_time ? std::optional(takeover) : std::nullopt;
 }
 
-void PlanRequests::failed(NpcId npc, const PlanFailed& failure) {
-  if (!uses_model(npc)) return;
+std::optional<PlanRequests::Takeover> PlanRequests::failed(NpcId npc, const PlanFailed& failure) {
+  if (!uses_model(npc)) return std::nullopt;
   Request& request = requests_[index(npc)];
-  if (request.step != Step::asked || request.ticket != failure.ticket) return;
+  if (request.step != Step::asked || request.ticket != failure.ticket) return std::nullopt;
+  const Takeover takeover{first_open_minute(npc, false)};
+  const bool may_reuse = failure.reason == "budget" && !request.revision && request.date == context_.today() &&
+                         takeover.minute < kMinutesPerDay && schedules_.plan(npc)->source == Source::fallback;
   request.failure = Label(failure.reason);
-  if (failure.may_retry && request.failures < kMaxFailures) return move(npc, Step::deferred);
-  settle(npc);
+  failure.may_retry&& request.failures < kMaxFailures ? move(npc, Step::deferred) : settle(npc);
+  return may_reuse ? std::optional(takeover) : std::nullopt;
 }
 
 void PlanRequests::retry(std::size_t count) {

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "executor/core/residents.h"
 #include "executor/npcs/motion.h"
+#include "executor/npcs/outlooks.h"
 #include "executor/npcs/recollections.h"
 
 namespace world_npc::executor {
@@ -23,9 +24,10 @@ class PlanRequests {
   };
 
   PlanRequests(WorldContext& context, const Schedules& schedules, const Motion& motion, const Residents& residents,
-               const Notices& notices, const Recollections& recollections);
+               const Notices& notices, const Recollections& recollections, const StoredPlans& stored,
+               const Outlooks& outlooks);
 
-  // Forgets what was asked for an earlier day, and asks for this one's plan if the NPC has none from the model.
+  // Forgets what was asked for an earlier day, and asks for this one's plan if the NPC has no new one from the model.
   void start_day(NpcId npc);
   void cancel(NpcId npc);
   // Waits out the cooldown if need be.
@@ -36,7 +38,8 @@ class PlanRequests {
   std::optional<PlanJob> take();
   // Nullopt for an answer that is out of date, or that comes when nothing is left to change.
   std::optional<Takeover> answered(NpcId npc, std::uint64_t ticket);
-  void failed(NpcId npc, const PlanFailed& failure);
+  // Gives where a past day could take over, if it was the budget that denied the NPC its first plan.
+  std::optional<Takeover> failed(NpcId npc, const PlanFailed& failure);
   void retry(std::size_t count);
 
   [[nodiscard]] std::size_t queued() const { return counts_[index(Step::queued)]; }
@@ -52,7 +55,9 @@ class PlanRequests {
 
  private:
   enum class Step : std::uint8_t { idle, queued, asked, deferred };
-  enum class Lane : std::uint8_t { near_residents, first_plans, revisions };
+  // New plans go first to those with no day to reuse and those for whom something has changed, near residents.
+  enum class Lane : std::uint8_t { near_without, near_changed, without, near, changed, unchanged, revisions };
+  static constexpr std::size_t kLanes = index(Lane::revisions) + 1;
 
   struct Request {
     Date date{INT32_MIN};
@@ -71,6 +76,7 @@ class PlanRequests {
   [[nodiscard]] int first_open_minute(NpcId npc, bool revision) const;
   [[nodiscard]] bool is_worth_asking(NpcId npc, const Request& request) const;
   [[nodiscard]] PlanBrief brief(NpcId npc, const Request& request) const;
+  [[nodiscard]] Lane lane_for(NpcId npc) const;
   void move(NpcId npc, Step step);
   void settle(NpcId npc);
   void carry_over(NpcId npc, const PlanRequests& before, NpcId was);
@@ -82,11 +88,13 @@ class PlanRequests {
   const Residents& residents_;
   const Notices& notices_;
   const Recollections& recollections_;
+  const StoredPlans& stored_;
+  const Outlooks& outlooks_;
   std::vector<Request> requests_;  // Empty without a model.
   std::array<std::size_t, 4> counts_{};
   std::size_t first_plans_wanted_ = 0;
   // An NPC whose step has moved on is skipped when its entry comes up.
-  std::array<std::vector<NpcId>, 3> lanes_;
+  std::array<std::vector<NpcId>, kLanes> lanes_;
   std::deque<NpcId> deferred_;
   Random order_;
 };

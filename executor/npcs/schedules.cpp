@@ -3,39 +3,13 @@
 #include <algorithm>
 #include <cassert>
 
-#include "base/json_writer.h"
 #include "dream/scene.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
+#include "planner/goals.h"
 
 namespace world_npc::executor {
 namespace {
-
-std::string key_of(Date date, std::string_view npc_id) { return format_date(date) + "/" + std::string(npc_id); }
-
-std::string encode(const PlanDraft& draft) {
-  JsonWriter out;
-  out.begin_object().field("goal", draft.goal).key("activities").begin_array();
-  for (const PlanDraft::Entry& entry : draft.entries) {
-    out.begin_object().field("start", entry.time.start).field("end", entry.time.end);
-    out.field("locationId", entry.location_id)
-        .field("kind", name_of(entry.kind))
-        .field("title", entry.title)
-        .end_object();
-  }
-  return out.end_array().end_object().take();
-}
-
-PlanDraft decode(const Json& json) {
-  PlanDraft draft{json["goal"].string()};
-  for (const Json& entry : json["activities"]) {
-    draft.entries.push_back({{static_cast<int>(entry["start"].integer()), static_cast<int>(entry["end"].integer())},
-                             entry["locationId"].string(),
-                             activity_kind_named(entry["kind"].text()).value_or(ActivityKind::rest),
-                             entry["title"].string()});
-  }
-  return draft;
-}
 
 // `past` up to `minute`, and `future` from there.
 Day splice(Day past, const Day& future, int minute) {
@@ -60,14 +34,14 @@ Plan placement_plan(const Town& town, const Npc& npc, Date date) {
 
 }  // namespace
 
-Schedules::Schedules(WorldContext& context, const Notices& notices)
-    : context_(context), notices_(notices), schedules_(context.town.npcs.size()) {
-  const std::string today = key_of(context.today(), "");
-  const std::string yesterday = key_of(context.today() - 1, "");
-  for (const std::string& key : context.records.keys(kind::kPlan)) {
-    if (!key.starts_with(today) && !key.starts_with(yesterday)) context.records.erase(kind::kPlan, key);
-  }
-}
+Schedules::Schedules(WorldContext& context, const society::Society& society, const Notices& notices,
+                     const Gatherings& gatherings, StoredPlans& stored)
+    : context_(context),
+      society_(society),
+      notices_(notices),
+      gatherings_(gatherings),
+      stored_(stored),
+      schedules_(context.town.npcs.size()) {}
 
 const Activity& Schedules::activity(NpcId npc) const {
   const Schedule& schedule = schedules_[index(npc)];
@@ -78,28 +52,61 @@ const Activity& Schedules::activity(NpcId npc) const {
   return *schedule.last_read;
 }
 
+Plan Schedules::fallback(NpcId npc, Date date) const {
+  planner::Company company;
+  for (const society::Tie& tie : society_.person(npc).ties) {
+    if (tie.liking_at_dawn(date) >= kFriendLiking) company.friends.push_back(tie.to);
+    if (tie.liking_at_dawn(date) <= kEnemyLiking) company.enemies.push_back(tie.to);
+  }
+  return planner::fallback_plan(context_.town, context_.town.npc(npc), date, context_.options.seed, company);
+}
+
 Plan Schedules::planned(NpcId npc, Date date) const {
   const Npc& who = context_.town.npc(npc);
   if (who.is_placed()) return placement_plan(context_.town, who, date);
-  if (who.planning == Planning::model && !context_.records.all(kind::kPlan).empty()) {
-    if (const Json stored = context_.records.read(kind::kPlan, key_of(date, who.id)); stored.exists()) {
-      const PlanDraft draft = decode(stored);
-      return {date, Source::model, Label(draft.goal), planner::lawful_day(context_.town, who, date, draft)};
-    }
-  }
-  return planner::fallback_plan(context_.town, who, date, context_.options.seed);
+  const auto stored = stored_.find(who, date);
+  if (!stored) return fallback(npc, date);
+  return {date, Source::model, Label(stored->draft.goal), planner::lawful_day(context_.town, who, date, stored->draft),
+          stored->is_reused};
+}
+
+planner::Disruptions Schedules::disruptions(const Npc& npc, Date date) const {
+  planner::Disruptions found = notices_.disruptions(npc, date);
+  // First, so that a notice's entries win.
+  if (const Season* season = gatherings_.year().at(date).season)
+    found.tags.insert(found.tags.begin(), {season->id, {}});
+  return found;
 }
 
 Plan Schedules::disrupted(NpcId npc, Plan plan) const {
   const Npc& who = context_.town.npc(npc);
   if (who.is_placed()) return plan;
-  planner::disrupt(plan.activities, context_.town, who, plan.date, notices_.disruptions(who, plan.date));
+  std::vector<planner::Attendance> gatherings = gatherings_.known_to(npc, plan.date);
+  planner::disrupt(plan.activities, context_.town, who, plan.date, disruptions(who, plan.date), gatherings);
+  const auto attended = std::ranges::find(gatherings, Absence::none, &planner::Attendance::absence);
+  // What began last night heads no day.
+  if (attended != gatherings.end() && attended->activity.time.start > 0 && plan.source == Source::fallback)
+    plan.goal = planner::goal_to_attend(context_.town, who, attended->activity);
   return plan;
+}
+
+std::vector<planner::Attendance> Schedules::attendance(NpcId npc, Date date) const {
+  const Npc& who = context_.town.npc(npc);
+  std::vector<planner::Attendance> gatherings = gatherings_.known_to(npc, date);
+  if (who.is_placed()) {
+    for (planner::Attendance& gathering : gatherings) gathering.absence = Absence::cannot_reach;
+  } else if (!gatherings.empty()) {
+    Day day = planned(npc, date).activities;
+    planner::disrupt(day, context_.town, who, date, disruptions(who, date), gatherings);
+  }
+  return gatherings;
 }
 
 void Schedules::install(NpcId npc, Schedule schedule) {
   if (plan(npc)) --counts_[index(plan(npc)->source)];
+  if (plan(npc) && plan(npc)->is_reused) --reused_;
   if (schedule.in_force) ++counts_[index(schedule.in_force->source)];
+  if (schedule.in_force && schedule.in_force->is_reused) ++reused_;
   schedule.last_read = schedule.in_force ? schedule.in_force->activities.data() : nullptr;
   schedules_[index(npc)] = std::move(schedule);
 }
@@ -108,14 +115,13 @@ void Schedules::clear(NpcId npc) { install(npc, {}); }
 
 void Schedules::start_day(NpcId npc) {
   const Date today = context_.today();
-  if (!context_.records.all(kind::kPlan).empty())
-    context_.records.erase(kind::kPlan, key_of(today - 2, context_.town.npc(npc).id));
+  stored_.drop_the_day_before_yesterday(context_.town.npc(npc));
   auto base = std::make_shared<const Plan>(planned(npc, today));
-  if (notices_.empty()) return install(npc, {today, std::move(base)});
+  if (notices_.empty() && !gatherings_.concerns(npc)) return install(npc, {today, std::move(base)});
   install(npc, {today, std::make_shared<const Plan>(disrupted(npc, *base)), base});
 }
 
-bool Schedules::apply_notices(NpcId npc) {
+bool Schedules::apply_news(NpcId npc) {
   const Schedule schedule = schedules_[index(npc)];
   const auto& base = schedule.planned ? schedule.planned : schedule.in_force;
   Plan wanted = disrupted(npc, *base);
@@ -127,17 +133,35 @@ bool Schedules::apply_notices(NpcId npc) {
 }
 
 void Schedules::take_over(NpcId npc, const PlanDraft& draft, int minute, bool revision) {
+  if (!revision) {
+    const bool is_ordinary =
+        notices_.texts(context_.town.npc(npc)).empty() && gatherings_.known_to(npc, context_.today()).empty();
+    stored_.keep_for_later(context_.town.npc(npc), draft, is_ordinary);
+  }
+  put_in(npc, draft, minute, revision, revision && plan(npc)->is_reused);
+}
+
+bool Schedules::reuse(NpcId npc, int minute) {
+  const Npc& who = context_.town.npc(npc);
+  const auto past = stored_.past_for_today(who);
+  if (!past) return false;
+  put_in(npc, planner::adapt_to_today(context_.town, who, past->draft, past->date, fallback(npc, context_.today())),
+         minute, false, true);
+  return true;
+}
+
+void Schedules::put_in(NpcId npc, const PlanDraft& draft, int minute, bool revision, bool is_reused) {
   const Npc& who = context_.town.npc(npc);
   const Schedule schedule = schedules_[index(npc)];
   const Plan& old_base = schedule.planned ? *schedule.planned : *schedule.in_force;
   Plan base{schedule.date, Source::model, draft.goal.empty() ? old_base.goal : Label(draft.goal),
-            splice(old_base.activities, planner::lawful_day(context_.town, who, schedule.date, draft), minute)};
+            splice(old_base.activities, planner::lawful_day(context_.town, who, schedule.date, draft), minute),
+            is_reused};
   Plan in_force = disrupted(npc, base);
   in_force.activities = splice(schedule.in_force->activities, in_force.activities, minute);
   // Joining could lengthen the current activity, which a revision must leave as it is.
   if (!revision) planner::join_repeats(in_force.activities);
-  context_.records.save(
-      {std::string(kind::kPlan), key_of(schedule.date, who.id), encode(planner::to_draft(context_.town, base))});
+  stored_.save(who, base);
   auto kept_base = base == in_force ? nullptr : std::make_shared<const Plan>(std::move(base));
   install(npc, {schedule.date, std::make_shared<const Plan>(std::move(in_force)), std::move(kept_base)});
 }

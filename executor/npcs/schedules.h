@@ -6,15 +6,17 @@
 #include "base/prefetch.h"
 #include "executor/core/context.h"
 #include "executor/core/town_diff.h"
+#include "executor/npcs/gatherings.h"
 #include "executor/npcs/notices.h"
+#include "executor/npcs/stored_plans.h"
 
 namespace world_npc::executor {
 
 // Each NPC's plan for today. It announces nothing and moves no one: its callers do.
 class Schedules {
  public:
-  // Drops stored plans other than today's and yesterday's.
-  Schedules(WorldContext& context, const Notices& notices);
+  Schedules(WorldContext& context, const society::Society& society, const Notices& notices,
+            const Gatherings& gatherings, StoredPlans& stored);
 
   // Null until the NPC's first day starts.
   [[nodiscard]] const std::shared_ptr<const Plan>& plan(NpcId npc) const { return schedules_[index(npc)].in_force; }
@@ -23,34 +25,47 @@ class Schedules {
   void prefetch_schedule(NpcId npc) const { prefetch(&schedules_[index(npc)], sizeof(Schedule)); }
   void prefetch_activity(NpcId npc) const { prefetch(schedules_[index(npc)].last_read, 2 * sizeof(Activity)); }
   [[nodiscard]] bool is_current(NpcId npc) const { return schedules_[index(npc)].date == context_.today(); }
-  // The model's stored plan for that date, or else the fallback. Notices are left out.
+  // The model's stored plan for that date, or else the fallback. Notices, the season and gatherings are left out.
   [[nodiscard]] Plan planned(NpcId npc, Date date) const;
+  // The season's tag, and the notices.
+  [[nodiscard]] planner::Disruptions disruptions(const Npc& npc, Date date) const;
+  // Each gathering of that date that the NPC knows of, and whether its day has room for it.
+  [[nodiscard]] std::vector<planner::Attendance> attendance(NpcId npc, Date date) const;
+  [[nodiscard]] std::size_t reused_count() const { return reused_; }
   [[nodiscard]] std::size_t count(Source source) const { return counts_[index(source)]; }
 
   void start_day(NpcId npc);
   void clear(NpcId npc);
-  // Lays the notices now in force over the rest of the day. False if that changes nothing.
-  bool apply_notices(NpcId npc);
+  // Lays the notices and gatherings, as they are now, over the rest of the day. False if that changes nothing.
+  bool apply_news(NpcId npc);
   // Puts a model's plan in from `minute` on, and stores it.
   void take_over(NpcId npc, const PlanDraft& draft, int minute, bool revision);
+  // The same with one of its past days. False if it has none.
+  bool reuse(NpcId npc, int minute);
 
   // The part of an NPC's schedule that can be carried into an edited town.
   struct Schedule {
     Date date{INT32_MIN};
     std::shared_ptr<const Plan> in_force;
-    std::shared_ptr<const Plan> planned;          // Without notices. Null if they have changed nothing.
+    std::shared_ptr<const Plan> planned;          // Without notices or gatherings. Null if they have changed nothing.
     mutable const Activity* last_read = nullptr;  // Of those in force. It spares each action a search of the day.
   };
   [[nodiscard]] std::optional<Schedule> translate(NpcId npc, const TownDiff& diff, const Npc& becomes) const;
   void install(NpcId npc, Schedule schedule);
 
  private:
+  [[nodiscard]] Plan fallback(NpcId npc, Date date) const;
   [[nodiscard]] Plan disrupted(NpcId npc, Plan plan) const;
+  void put_in(NpcId npc, const PlanDraft& draft, int minute, bool revision, bool is_reused);
 
   WorldContext& context_;
+  const society::Society& society_;
   const Notices& notices_;
+  const Gatherings& gatherings_;
+  StoredPlans& stored_;
   std::vector<Schedule> schedules_;
   std::array<std::size_t, 3> counts_{};
+  std::size_t reused_ = 0;
 };
 
 }  // namespace world_npc::executor

@@ -25,6 +25,15 @@ NodeId Spots::choose(const Npc& npc, LocationId place) const {
   return best;
 }
 
+std::optional<NodeId> Spots::any_free(LocationId place, std::uint64_t draw) const {
+  const std::span<const NodeId> spots = of(place);
+  for (std::size_t tried = 0; tried < spots.size(); ++tried) {
+    if (const NodeId spot = spots[(draw % spots.size() + tried) % spots.size()]; crowds_[index(spot)].count == 0)
+      return spot;
+  }
+  return std::nullopt;
+}
+
 bool Spots::could_spread_out(const Npc& npc, LocationId place, NodeId spot) const {
   return crowds_[index(spot)].count > 1 && !npc.stationary && crowds_[index(choose(npc, place))].count == 0;
 }

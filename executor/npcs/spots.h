@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,7 @@ class Spots {
   [[nodiscard]] NodeId choose(const Npc& npc, LocationId place) const;
   // Whether the NPC, which has taken `spot`, shares it while the place has a free one.
   [[nodiscard]] bool could_spread_out(const Npc& npc, LocationId place, NodeId spot) const;
+  [[nodiscard]] std::optional<NodeId> any_free(LocationId place, std::uint64_t draw) const;
   [[nodiscard]] bool is_kept(NodeId spot) const { return crowds_[index(spot)].count >= kKept; }
   // The last NPC to have taken it, who may since have left. None if no one has.
   [[nodiscard]] NpcId last_at(NodeId spot) const { return crowds_[index(spot)].last; }

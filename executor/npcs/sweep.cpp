@@ -40,7 +40,7 @@ void Sweep::visit(NpcId npc) {
     if (could_revise(npc, round.map_id))
       is_concerned |= !round.news || round.news->concerns(npc, *schedules_.plan(npc), context_.minute());
   }
-  if (!is_new_day) controller_.apply_notices(npc);
+  if (!is_new_day) controller_.apply_news(npc);
   if (is_concerned) requests_.want_revision(npc);
 }
 

@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "planner/day_edit.h"
-
 namespace world_npc::executor {
 namespace {
 
@@ -30,11 +28,12 @@ std::int64_t ActRules::calendar_ms(WorldTime ms) const {
 
 std::vector<ActRules::Span> ActRules::fixed_entries(NpcId npc) const {
   std::vector<Span> spans;
-  const std::vector<std::string> tags = notices_.tags(context_.town.npc(npc));
-  for (const RoutineEntry& entry : context_.town.npc(npc).routine) {
-    const bool applies = entry.fixed && (entry.when.empty() || std::ranges::count(tags, entry.when.view()) > 0);
-    for (int days = 0; applies && days <= 2; ++days) {
-      const Date date = context_.today() + days;
+  const Npc& who = context_.town.npc(npc);
+  for (Date date = context_.today(); date <= context_.today() + 2; date = date + 1) {
+    const auto tags = schedules_.disruptions(who, date).tags;
+    for (const RoutineEntry& entry : who.routine) {
+      const auto is_switched_on = [&](const auto& tag) { return tag.tag == entry.when.view() && !tag.time.empty(); };
+      if (!entry.fixed || (!entry.when.empty() && std::ranges::none_of(tags, is_switched_on))) continue;
       for (const Stretch time : entry.stretches_on(weekday(date))) {
         if (!time.empty())
           spans.push_back(
@@ -78,9 +77,7 @@ bool ActRules::is_open(NpcId npc, const Span& visit) const {
     const Stretch time{date == visit.start.date() ? visit.start.minute() : 0,
                        date == visit.end.date() ? visit.end.minute() : kMinutesPerDay};
     if (visit.place != who.home && !context_.town.location(visit.place).hours.covers(time)) return false;
-    for (const auto& closure : notices_.disruptions(who, date).closures) {
-      if (closure.place == visit.place && !planner::overlap(closure.time, time).empty()) return false;
-    }
+    if (schedules_.disruptions(who, date).closes(visit.place, time)) return false;
   }
   return true;
 }

@@ -12,11 +12,11 @@ class ActRules {
   static constexpr std::size_t kMaxPromisesOfAnNpc = 16;
   static constexpr std::size_t kMaxPromisesToAResident = 2;  // By one NPC.
 
-  ActRules(const WorldContext& context, const Notices& notices, const Errands& errands, Motion& motion,
+  ActRules(const WorldContext& context, const Schedules& schedules, const Errands& errands, Motion& motion,
            const Promises& promises, const GameHolds& game_holds)
       : context_(context),
 
-        notices_(notices),
+        schedules_(schedules),
         errands_(errands),
         motion_(motion),
         promises_(promises),
@@ -46,7 +46,7 @@ class ActRules {
   [[nodiscard]] Answer<> can_visit(NpcId npc, const Span& visit) const;
 
   const WorldContext& context_;
-  const Notices& notices_;
+  const Schedules& schedules_;
   const Errands& errands_;
   Motion& motion_;  // Only to find routes.
   const Promises& promises_;

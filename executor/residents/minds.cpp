@@ -42,11 +42,16 @@ ChatBrief Minds::brief(NpcId npc, const std::string& user_id) const {
                   .notices = notices_.texts(who),
                   .resident_name = resident != nullptr ? resident->name : "",
                   .language = context_.town.language_for(resident != nullptr ? resident->language : ""),
-                  .is_familiar = resident_records_.is_familiar(user_id, npc)};
+                  .is_familiar = resident_records_.is_familiar(user_id, npc),
+                  .outlook = outlooks_.for_resident(npc, user_id)};
+  if (resident != nullptr) brief.regard.liking = standings_.liking(npc, user_id);
+  if (context_.town.has_line_conditions) {
+    brief.facts = std::make_shared<const conditions::Facts>(
+        resident != nullptr ? facts_.read(npc, user_id) : outlooks_.facts(npc, brief.speaker.activity.kind));
+  }
   if (!context_.options.has_model) return brief;
   if (!who.is_placed()) brief.day = motion_.view(npc).plan->activities;
   brief.beside = beside(npc);
-  brief.meetings = recollections_.meetings(npc);
   return brief;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "executor/npcs/recollections.h"
 #include "executor/residents/acts.h"
 
 namespace world_npc::executor {
@@ -9,7 +8,7 @@ namespace world_npc::executor {
 class Minds {
  public:
   Minds(const WorldContext& context, const Residents& residents, const Motion& motion, const Notices& notices,
-        const ResidentRecords& resident_records, const Standings& standings, const Recollections& recollections,
+        const ResidentRecords& resident_records, const Standings& standings, const Outlooks& outlooks,
         const NpcController& controller, const Promises& promises, const SharedFacts& facts, const Acts& acts)
       : context_(context),
         residents_(residents),
@@ -17,13 +16,13 @@ class Minds {
         notices_(notices),
         resident_records_(resident_records),
         standings_(standings),
-        recollections_(recollections),
+        outlooks_(outlooks),
         controller_(controller),
         promises_(promises),
         facts_(facts),
         acts_(acts) {}
 
-  // As in World. The brief's regard is left empty: it is asked for when the reply's turn comes.
+  // As in World. The brief's regard has only the liking: the rest is asked for when the reply's turn comes.
   [[nodiscard]] ChatBrief brief(NpcId npc, const std::string& user_id) const;
   [[nodiscard]] Regard regard(NpcId npc, const std::string& user_id) const;
 
@@ -36,7 +35,7 @@ class Minds {
   const Notices& notices_;
   const ResidentRecords& resident_records_;
   const Standings& standings_;
-  const Recollections& recollections_;
+  const Outlooks& outlooks_;
   const NpcController& controller_;
   const Promises& promises_;
   const SharedFacts& facts_;

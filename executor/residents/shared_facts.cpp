@@ -8,17 +8,13 @@ conditions::Facts SharedFacts::read(NpcId npc, const std::string& user_id) const
   const Npc& who = context_.town.npc(npc);
   const std::string& name = residents_.find(user_id)->name;
   Holdings held = resident_records_.all(user_id);
-  return {
-      .account = std::move(held.account),
-      .flags = std::move(held.flags),
-      .npc_name = who.name,
-      .player_name = name.empty() ? std::string(context_.town.strings[language::Text::player_in_dialog].view()) : name,
-      .time = context_.calendar().reading(context_.now()),
-      .activity = controller_.speaker(npc).activity.kind,
-      .notice_tags = notices_.tags(who),
-      .familiar = std::ranges::count(held.familiar_npc_ids, who.id) > 0,
-      .liking = standings_.liking(npc, user_id),
-      .world_flags = world_flags()};
+  conditions::Facts facts = outlooks_.facts(npc, controller_.speaker(npc).activity.kind);
+  facts.account = std::move(held.account);
+  facts.flags = std::move(held.flags);
+  facts.player_name = name.empty() ? std::string(context_.town.strings[language::Text::player_in_dialog].view()) : name;
+  facts.familiar = std::ranges::count(held.familiar_npc_ids, who.id) > 0;
+  facts.liking = standings_.liking(npc, user_id);
+  return facts;
 }
 
 void SharedFacts::store(NpcId npc, const std::string& user_id, const conditions::Facts& before,
@@ -31,10 +27,6 @@ void SharedFacts::store(NpcId npc, const std::string& user_id, const conditions:
     context_.emit(motion_.body(npc).map, Raised{npc, std::make_shared<const Signal>(Signal{user_id, name, source})});
 }
 
-conditions::Flags SharedFacts::world_flags() const {
-  return read_counts(context_.records.read(kind::kWorldFlags, kWorldKey));
-}
-
 void SharedFacts::set_world_flags(const conditions::Flags& flags) {
   JsonWriter out;
   context_.records.save({std::string(kind::kWorldFlags), std::string(kWorldKey), write_counts(out, flags).take()});
@@ -42,7 +34,7 @@ void SharedFacts::set_world_flags(const conditions::Flags& flags) {
 
 void SharedFacts::set(const SetFlags& command) {
   conditions::Flags flags = command.flags;
-  flags.merge(command.user_id.empty() ? world_flags() : resident_records_.all(command.user_id).flags);
+  flags.merge(command.user_id.empty() ? outlooks_.world_flags() : resident_records_.all(command.user_id).flags);
   command.user_id.empty() ? set_world_flags(flags) : resident_records_.set_flags(command.user_id, flags);
 }
 

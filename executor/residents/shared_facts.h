@@ -11,12 +11,12 @@ namespace world_npc::executor {
 // What dialogs, acts and secrets all read, and what a `do` changes.
 class SharedFacts {
  public:
-  SharedFacts(WorldContext& context, const Residents& residents, const Motion& motion, const Notices& notices,
+  SharedFacts(WorldContext& context, const Residents& residents, const Motion& motion, const Outlooks& outlooks,
               ResidentRecords& resident_records, Standings& standings, const NpcController& controller)
       : context_(context),
         residents_(residents),
         motion_(motion),
-        notices_(notices),
+        outlooks_(outlooks),
         resident_records_(resident_records),
         standings_(standings),
         controller_(controller) {}
@@ -27,7 +27,6 @@ class SharedFacts {
   void store(NpcId npc, const std::string& user_id, const conditions::Facts& before, const conditions::Facts& after,
              const conditions::Signals& signals, const std::string& source);
 
-  [[nodiscard]] conditions::Flags world_flags() const;
   void set(const SetFlags& command);
 
  private:
@@ -36,7 +35,7 @@ class SharedFacts {
   WorldContext& context_;
   const Residents& residents_;
   const Motion& motion_;
-  const Notices& notices_;
+  const Outlooks& outlooks_;
   ResidentRecords& resident_records_;
   Standings& standings_;
   const NpcController& controller_;

@@ -24,12 +24,22 @@ void Systems::announce_maps(double time_scale) {
   }
 }
 
+// Before anyone's day is planned.
+void Systems::carry_over_society(Systems& before, const TownDiff& diff) {
+  society.carry_over(before.society, [&](NpcId was) { return diff.npc(was); });
+  society_store.carry_over(before.society_store);
+  small_talks.carry_over(before.small_talks);
+}
+
 void Systems::populate(Systems* before, double time_scale) {
   if (before == nullptr) {
+    society_store.load();
+    happenings.remind_witnesses();
     controller.enter_the_rest(Motion::Entrance::silent);
   } else {
     const TownDiff diff(before->context.town, context.town);
     before->dialogs.announce_jump();
+    carry_over_society(*before, diff);
     before->motion.for_each_present([&](NpcId npc) { before->motion.remove(npc, std::nullopt); });
     interactions.carry_over(before->interactions, diff);
     encounters.carry_over(before->encounters, diff);
@@ -38,10 +48,12 @@ void Systems::populate(Systems* before, double time_scale) {
   }
   announce_maps(time_scale);
   motion.for_each_present([&](NpcId npc) { controller.announce_plan(npc); });
+  happenings.start_the_authors();
 }
 
 void Systems::carry_over(Systems& before) {
   const TownDiff diff(before.context.town, context.town);
+  carry_over_society(before, diff);
   interactions.carry_over(before.interactions, diff);
   encounters.carry_over(before.encounters, diff);
   errands.carry_over(before.errands, diff);
@@ -51,6 +63,7 @@ void Systems::carry_over(Systems& before) {
   dialogs.carry_over(before.dialogs, diff);
   controller.enter_the_rest(Motion::Entrance::reload);
   requests.carry_over(before.requests, diff);
+  happenings.start_the_authors();
   sweep.notices_changed();
 }
 

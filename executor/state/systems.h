@@ -2,6 +2,7 @@
 
 #include "executor/npcs/sweep.h"
 #include "executor/residents/interactions.h"
+#include "executor/scenes/witnesses.h"
 
 namespace world_npc::executor {
 
@@ -20,6 +21,7 @@ struct Systems {
   [[nodiscard]] Snapshot snapshot(MapId map, double time_scale) const;
   [[nodiscard]] Pace pace(double time_scale) const;
   void announce_maps(double time_scale);
+  void carry_over_society(Systems& before, const TownDiff& diff);
 
   WorldContext context;
   Residents residents{context};
@@ -27,29 +29,38 @@ struct Systems {
   Holds holds{context.town.npcs.size()};
   DreamClock clock{context};
   ResidentRecords resident_records{context, clock};
-  Standings standings{context};
+  society::Society society{context.town, context.options.seed};
+  SocietyStore society_store{context, society};
+  Standings standings{context, society};
 
   Notices notices{context};
   Errands errands{context};
-  Schedules schedules{context, notices};
+  Gatherings gatherings{context, society};
+  StoredPlans stored_plans{context};
+  Schedules schedules{context, society, notices, gatherings, stored_plans};
   Motion motion{context, schedules};
   Recollections recollections{context};
-  PlanRequests requests{context, schedules, motion, residents, notices, recollections};
-  Encounters encounters{context, schedules, motion, residents, holds, notices, recollections};
+  Happenings happenings{context, society, society_store, motion};
+  Outlooks outlooks{context, society, notices, gatherings, errands, schedules, motion};
+  SmallTalks small_talks{context, society, schedules, motion, outlooks};
+  PlanRequests requests{context, schedules, motion, residents, notices, recollections, stored_plans, outlooks};
+  Encounters encounters{context, society, society_store, schedules,  motion,        residents,
+                        holds,   notices, gatherings,    happenings, recollections, small_talks};
   Programs programs{context, clock, motion, residents, grid, resident_records};
   NpcController controller{context, schedules, motion, errands, holds, requests, encounters, programs};
   ErrandSteering steering{context, residents, holds, motion, errands, controller};
   Sweep sweep{context, schedules, motion, notices, requests, controller};
 
   Scenes scenes{MapScene::Shared{context, clock, motion, residents, grid, resident_records, programs}};
+  Witnesses witnesses{context, motion, scenes};
 
   TalkHolds talk_holds{context, motion, holds, controller, programs, scenes};
   GameHolds game_holds{context, motion, residents, holds, talk_holds};
   Promises promises{context, residents, motion, errands, standings, controller, steering, game_holds};
-  SharedFacts facts{context, residents, motion, notices, resident_records, standings, controller};
-  ActRules act_rules{context, notices, errands, motion, promises, game_holds};
+  SharedFacts facts{context, residents, motion, outlooks, resident_records, standings, controller};
+  ActRules act_rules{context, schedules, errands, motion, promises, game_holds};
   Acts acts{context, residents, motion, standings, controller, promises, facts, act_rules};
-  Minds minds{context,    residents, motion, notices, resident_records, standings, recollections,
+  Minds minds{context,    residents, motion, notices, resident_records, standings, outlooks,
               controller, promises,  facts,  acts};
   Dialogs dialogs{context, motion, residents, holds, resident_records, standings, controller, talk_holds, facts, acts};
   Interactions interactions{context,    motion,   residents, grid,    holds,    recollections, requests, controller,

@@ -50,7 +50,8 @@ void Timekeeper::follow_wall_clock() {
   const Moment to{pacer_.target(steady) + leap, world_->calendar().reading(world_->now())};
   if (leap < 0) return jump({to, true, std::exchange(ended_by_leap_, {})});
   ended_by_leap_.clear();
-  for (const std::string_view kind : {executor::kind::kNotice, executor::kind::kErrand, executor::kind::kLaterErrand})
+  for (const std::string_view kind :
+       {executor::kind::kNotice, executor::kind::kErrand, executor::kind::kLaterErrand, executor::kind::kHappening})
     std::ranges::move(world_->records(kind), std::back_inserter(ended_by_leap_));
   // A resident's may be erased before the clock comes back.
   std::erase_if(ended_by_leap_, [](const Record& record) { return !record.owner.empty(); });

@@ -91,7 +91,7 @@ class ChatJobs {
   StringMap<std::vector<Shared>> open_;
   std::size_t open_count_ = 0;
   std::uint64_t unnamed_ = 0;
-  std::uint64_t stock_lines_ = 0;
+  std::map<std::uint64_t, std::uint32_t> stock_lines_said_;  // By a hash of the pair.
   StringMap<std::shared_ptr<const std::vector<model::Message>>> last_prompts_;
 };
 

@@ -12,6 +12,8 @@ using Kind = ChatMessage::Kind;
 
 constexpr std::string_view kModerated = "moderated";
 
+constexpr std::size_t kMostPairsCounted = 100'000;
+
 // Leaves out what a reply of this kind may not be made from.
 Regard fit_for(Regard regard, const ChatMessage& message, bool is_private) {
   if (message.kind != Kind::message) regard.offers.clear();
@@ -131,8 +133,10 @@ void ChatJobs::refuse_act(const Shared& chat, std::string why) {
 
 void ChatJobs::say_stock_line(const Shared& chat, std::string_view reason) {
   core_.model.count_fallback(model::Purpose::dialogue, reason);
-  const std::uint64_t seed = stable_hash(key_of(chat->message.pair)) % 1024 + stock_lines_++;
-  say(chat, {.speech = {.text = dialogue::stock_reply(chat->prompt.brief, chat->prompt.session.have_met, seed),
+  const std::uint64_t pair = stable_hash(key_of(chat->message.pair));
+  if (stock_lines_said_.size() >= kMostPairsCounted) stock_lines_said_.clear();
+  say(chat, {.speech = {.text = dialogue::stock_reply(chat->prompt.brief, chat->prompt.session.have_met, pair % 1024,
+                                                      stock_lines_said_[pair]++),
                         .fallback_reason = std::string(reason)}});
 }
 

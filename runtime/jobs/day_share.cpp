@@ -68,7 +68,7 @@ std::int64_t DayShare::unneeded_by_later_days() const {
   const auto end = spent_.lower_bound({now_->first + 1, Date{}});
   for (auto entry = spent_.lower_bound({now_->first, Date{}}); entry != end; ++entry) left -= entry->second;
   const executor::Census census = core_.world->census();
-  const auto planners = static_cast<std::int64_t>(census.model_plans + census.first_plans_wanted);
+  const auto planners = static_cast<std::int64_t>(census.model_plans - census.reused_plans + census.first_plans_wanted);
   const WorldTime utc_day_ends_at = (core_.world->now() / kMsPerDay + 1) * kMsPerDay;
   const double later_days = std::ceil(static_cast<double>(utc_day_ends_at - day_ends_at()) / day_ms());
   return left - std::max<std::int64_t>(std::llround(later_days), 0) * std::min(share(), planners * plan_tokens_);

@@ -38,6 +38,11 @@ inline constexpr std::array kShape<ActCall>{"", "name", "locationId", "minute", 
 template <>
 inline constexpr std::array kShape<Notice>{"", "id", "text", "tags", "until", "mapId", "closes", "since"};
 template <>
+inline constexpr std::array kShape<Invitation>{"", "locationId", "start", "end", "hostId"};
+template <>
+inline constexpr std::array kShape<Happening>{"",      "id",     "text",    "importance", "spreads",
+                                              "about", "liking", "invites", "witnesses"};
+template <>
 inline constexpr std::array kShape<executor::Speech>{"",          "userId",  "text",       "source",  "fallbackReason",
                                                      "requestId", "private", "incomplete", "emotion", "gesture",
                                                      "publicId"};

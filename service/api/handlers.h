@@ -20,6 +20,7 @@ Routes memory_routes();
 Routes mind_routes();
 Routes presence_routes();
 Routes scene_routes();
+Routes society_routes();
 Routes status_routes();
 Routes steering_routes();
 Routes talk_routes();

@@ -9,20 +9,6 @@
 namespace world_npc::api {
 namespace {
 
-using Show = std::function<Answer<std::string>(const executor::World&)>;
-
-// Answers with what is stored. An empty `user_id` needs no resident's records.
-Answer<> show_stored(Runtime& runtime, const Call& call, const std::string& user_id, const Show& show) {
-  const auto work = [show, respond = call.respond](LockedWorld& locked) -> Answer<> {
-    respond_once_stored(locked, respond, [&locked, show] {
-      const auto json = show(*locked.world);
-      return json ? Reply::json(*json) : Reply::refused(json.error());
-    });
-    return {};
-  };
-  return user_id.empty() ? work(*runtime.lock()) : with_resident(runtime, call, user_id, work);
-}
-
 Show mind_of(const std::string& npc_id, const std::string& user_id) {
   return [=](const executor::World& world) {
     return world.find_npc(npc_id).map([&](NpcId npc) { return wire::mind_json(world, npc, user_id); });

@@ -56,7 +56,7 @@ std::span<const Route> routes() {
     Routes joined;
     for (const auto some :
          {match_routes, presence_routes, status_routes, talk_routes, account_routes, clock_routes, document_routes,
-          event_routes, memory_routes, mind_routes, scene_routes, steering_routes, view_routes})
+          event_routes, memory_routes, mind_routes, scene_routes, society_routes, steering_routes, view_routes})
       std::ranges::copy(some(), std::back_inserter(joined));
     return joined;
   }();

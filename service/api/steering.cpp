@@ -13,17 +13,6 @@ constexpr std::size_t kMaxNoticeTags = 16;
 constexpr std::size_t kMaxClosedPlaces = 256;
 constexpr double kMaxErrandMinutes = 366.0 * kMinutesPerDay;
 
-// `to_json` turns what the command gives into the answer's body.
-template <class Command, class ToJson>
-Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, const ToJson& to_json) {
-  const auto apply = [command = std::move(command), to_json](LockedWorld& locked) {
-    return locked.world.apply(command).map(to_json);
-  };
-  return write_once(runtime, call, "", std::move(scope), {apply});
-}
-
-std::string no_body() { return {}; }
-
 Answer<> post_notice(Runtime& runtime, Call& call) {
   Input in(call.body);
   in.require({"text"});

@@ -84,8 +84,7 @@ Answer<> get_notices(Runtime& runtime, Call& call) {
   out.begin_object().key("notices").begin_array();
   for (const Notice& notice : notices) {
     out.begin_object().field("noticeId", notice.id).field("text", notice.text).array_field("tags", notice.tags);
-    out.field_or_null(
-        "until", notice.until ? format_date(notice.until->date()) + "T" + format_minute(notice.until->minute()) : "");
+    out.field_or_null("until", notice.until ? wire::format_reading(*notice.until) : "");
     out.field_or_null("mapId", notice.map_id).array_field("closes", notice.closes).end_object();
   }
   call.respond(Reply::json(out.end_array().end_object().take()));

@@ -79,6 +79,17 @@ void respond_once_stored(LockedWorld& locked, const wire::Respond& respond, cons
       [&locked, respond, read, reply = read()] { respond(locked.outbox.failing() ? read() : reply); });
 }
 
+Answer<> show_stored(Runtime& runtime, const Call& call, const std::string& user_id, const Show& show) {
+  const auto work = [show, respond = call.respond](LockedWorld& locked) -> Answer<> {
+    respond_once_stored(locked, respond, [&locked, show] {
+      const auto json = show(*locked.world);
+      return json ? Reply::json(*json) : Reply::refused(json.error());
+    });
+    return {};
+  };
+  return user_id.empty() ? work(*runtime.lock()) : with_resident(runtime, call, user_id, work);
+}
+
 Answer<> write_once(Runtime& runtime, const Call& call, std::string owner, std::string scope,
                     LockedWorld::Write write) {
   return receipt_key(call, std::move(owner), std::move(scope)).map([&](const Receipts::Key& key) {

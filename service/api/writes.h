@@ -25,7 +25,22 @@ Answer<> with_resident(Runtime& runtime, const Call& call, const std::string& us
 // What `read` shows may still be on its way to the store. So this waits for that, and reads again if it failed.
 void respond_once_stored(LockedWorld& locked, const wire::Respond& respond, const std::function<Reply()>& read);
 
+using Show = std::function<Answer<std::string>(const executor::World&)>;
+// Answers with what is stored. An empty `user_id` needs no resident's records.
+Answer<> show_stored(Runtime& runtime, const Call& call, const std::string& user_id, const Show& show);
+
 // Makes the change once for each `requestId`, and answers when it is stored.
 Answer<> write_once(Runtime& runtime, const Call& call, std::string owner, std::string scope, LockedWorld::Write write);
+
+// The same for one command. `to_json` turns what the command gives into the answer's body.
+template <class Command, class ToJson>
+Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, const ToJson& to_json) {
+  const auto apply = [command = std::move(command), to_json](LockedWorld& locked) {
+    return locked.world.apply(command).map(to_json);
+  };
+  return write_once(runtime, call, "", std::move(scope), {apply});
+}
+
+inline std::string no_body() { return {}; }
 
 }  // namespace world_npc::api

@@ -318,8 +318,10 @@ void Hub::deliver(const std::shared_ptr<const Published>& event) {
     if (policy.is_talk) client.last_reply_seq = event->event().seq;
     client.socket->send(text_of(event));
   };
-  if (const auto sockets = by_resident_.find(policy.owner);
-      sockets != by_resident_.end() && policy.audience != Audience::backends) {
+  // Gossip about a resident is heard only on its map.
+  const bool follows_its_owner =
+      policy.audience == Audience::map ? policy.is_talk : policy.audience != Audience::backends;
+  if (const auto sockets = by_resident_.find(policy.owner); sockets != by_resident_.end() && follows_its_owner) {
     for (Client* client : sockets->second) send(*client);
   }
   const auto followers = by_map_.find(event->map_id());
@@ -328,7 +330,7 @@ void Hub::deliver(const std::shared_ptr<const Published>& event) {
   for (Client* client : followers->second) {
     if (client->is(Role::backend)) {
       send(*client);
-    } else if (policy.audience == Audience::map && client->caller->subject != policy.owner) {
+    } else if (policy.audience == Audience::map && !(follows_its_owner && client->caller->subject == policy.owner)) {
       if (!for_strangers) for_strangers = text_of(wire::to_json_for_strangers(event->event()));
       client->socket->send(for_strangers);
     }

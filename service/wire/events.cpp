@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "dialogue/small_talk.h"
 #include "service/wire/scenes.h"
+#include "service/wire/society.h"
 
 namespace world_npc::wire {
 namespace {
@@ -124,19 +125,25 @@ class EventWriter {
 
   void operator()(const Conversation& talk) {
     const TimedLines& spoken = *talk.spoken;
-    const Location& place = town_.location(talk.location);
     begin("npc_conversation").key("npcIds").begin_array();
     for (const NpcId npc : talk.npcs) out_.value(town_.npc(npc).id);
-    out_.end_array().field("locationId", place.id).field("source", world_npc::name_of(spoken.source));
+    out_.end_array()
+        .field("locationId", town_.location(talk.location).id)
+        .field("source", world_npc::name_of(spoken.source));
     out_.key("lines").begin_array();
     for (std::size_t i = 0; i < spoken.lines.size(); ++i) {
-      const auto& [speaker, text] = spoken.lines[i];
-      const Npc& other = town_.npc(talk.npcs[1 - speaker]);
-      out_.begin_object().field("npcId", town_.npc(talk.npcs[speaker]).id);
-      out_.field("text", spoken.source == Source::fallback ? dialogue::fill_small_talk(text, other, place) : text);
+      const Line& line = spoken.lines[i];
+      out_.begin_object().field("npcId", town_.npc(talk.npcs[line.speaker]).id);
+      out_.field("text", spoken.is_filled_in
+                             ? line.text
+                             : dialogue::fill_small_talk(line, town_, talk.npcs, talk.location, talk.mentions));
       out_.field("delayMs", spoken.delays_ms[i]).end_object();
     }
     out_.end_array();
+  }
+
+  void operator()(const Learned& learned) {
+    write_source_fields(begin("npc_learned", learned.npc).field("happeningId", learned.happening->id), town_, learned);
   }
 
   void operator()(const DialogShown& shown) {
@@ -239,7 +246,7 @@ void write_view(JsonWriter& out, const Town& town, const View& view) {
 
 void write_plan_fields(JsonWriter& out, const Town& town, NpcId npc, const Plan& plan) {
   out.field("npcId", town.npc(npc).id).field("date", format_date(plan.date)).field("planSource", name_of(plan.source));
-  out.field("dailyGoal", plan.goal.view()).key("activities").begin_array();
+  out.field("reused", plan.is_reused).field("dailyGoal", plan.goal.view()).key("activities").begin_array();
   for (const Activity& activity : plan.activities) write_activity(out, town, activity);
   out.end_array();
 }

@@ -28,4 +28,9 @@ void write_error(JsonWriter& out, const Refusal& refusal);
 [[nodiscard]] std::string errand_id(std::uint64_t number);
 [[nodiscard]] std::optional<std::uint64_t> errand_number(std::string_view id);
 
+// 2026-03-05T08:00
+[[nodiscard]] inline std::string format_reading(CalendarTime time) {
+  return format_date(time.date()) + "T" + format_minute(time.minute());
+}
+
 }  // namespace world_npc::wire

@@ -1,6 +1,5 @@
 #include "service/wire/minds.h"
-
-#include <algorithm>
+#include "service/wire/society.h"
 
 namespace world_npc::wire {
 namespace {
@@ -20,18 +19,9 @@ void write_promises(JsonWriter& out, const executor::World& world, const std::ve
 }  // namespace
 
 std::string mind_json(const executor::World& world, NpcId npc, const std::string& user_id) {
-  const Town& town = *world.town();
-  const std::vector<Meeting> meetings = world.meetings(npc);
   JsonWriter out;
-  out.begin_object().key("relations").begin_array();
-  for (const Relation& relation : town.npc(npc).mind().relations) {
-    out.begin_object()
-        .field("npcId", town.npc(relation.to).id)
-        .field_or_null("kind", relation.kind)
-        .field("liking", relation.liking);
-    out.field("meetings", std::ranges::count(meetings, relation.to, &Meeting::with)).end_object();
-  }
-  write_promises(out.end_array().key("knows").begin_array().end_array(), world, world.promises_by(npc), false);
+  write_society_fields(out.begin_object(), *world.town(), npc, world.mind(npc));
+  write_promises(out, world, world.promises_by(npc), false);
   if (!user_id.empty()) out.field("liking", world.liking(npc, user_id));
   return out.end_object().take();
 }
@@ -60,6 +50,9 @@ void write_standing_fields(JsonWriter& out, const executor::World& world, const 
     out.end_array().end_object();
   }
   write_promises(out.end_array(), world, world.promises_to(user_id), true);
+  auto happenings = world.happenings();
+  std::erase_if(happenings, [&](const auto& happening) { return happening->about != user_id; });
+  write_happenings(out, happenings);
 }
 
 }  // namespace world_npc::wire

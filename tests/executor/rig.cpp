@@ -19,7 +19,7 @@ void Rig::run_for(WorldTime ms) {
 }
 
 void Rig::restart(const std::shared_ptr<const Town>& town, WorldTime down_ms) {
-  apply(SaveClock{});
+  apply(SaveClock{.is_last = true});
   crash(town, down_ms);
 }
 

@@ -50,6 +50,19 @@ TEST(DayShare, ATownThatFitsHasEveryPlanFromItsFirstEvening) {
   EXPECT_EQ(rig.model_plans(), 20);
 }
 
+TEST(DayShare, AHundredWalkAModelsDayFromTheFifteenthShortDayOn) {
+  const Edits game_clock{{R"("interactRadius")", R"("clock": {"dayLengthMinutes": 20}, "interactRadius")"}};
+  ModelRig rig(crowd(98, game_clock), "2026-03-05T09:00", {});
+  rig.call("PUT", "/residents/kim/presence", R"({"mapId": "map_green", "x": 0, "y": 0})");
+  EXPECT_LE(rig.model_plans(), 9);
+  for (int day = 2; day <= 18; ++day) {
+    rig.run_for(20 * kMsPerMinute, 4 * kMsPerMinute);
+    const Json plans = rig.call("GET", "/status")["plans"];
+    EXPECT_THAT(plans["model"].integer() - plans["reused"].integer(), testing::AllOf(testing::Ge(7), Le(9)));
+    EXPECT_TRUE(day < 15 || plans["model"].integer() == 100) << day << plans.dump();
+  }
+}
+
 TEST(DayShare, ARestartGrantsAGameDayNothingNew) {
   const Edits game_clock{{R"("interactRadius")", R"("clock": {"dayLengthMinutes": 20}, "interactRadius")"}};
   ModelRig rig(crowd(40, game_clock), "2026-03-05T09:00", {});

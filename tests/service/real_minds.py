@@ -1,4 +1,4 @@
-"""Scores what a real model knows, does and plans, and prints each answer. Run by `scripts/test --real-minds`.
+"""Scores what a real model knows, does, has heard and plans, and prints each answer. Run by `scripts/test --real-minds`.
 
 Patterns do the scoring, so read what is printed too. Smallville's parts need SMALLVILLE (see towns.py).
 """
@@ -22,12 +22,12 @@ def minutes(time):
 
 
 class RealMinds(rig.Case):
-    def town(self, name, at, planners=()):
+    def town(self, name, at, planners=(), has_gossip=False):
         if not (world := towns.load(name, self.folder)):
             self.skipTest("SMALLVILLE names no world file")
         towns.plan_only(world, planners)
         (self.folder / "world.json").write_text(json.dumps(world))
-        settings = real_model.SLOW | real_model.SETTINGS | {"SOCIAL_ENABLED": "off", "STATE_PATH": f"{name}.db"}
+        settings = real_model.SLOW | real_model.SETTINGS | {"SOCIAL_ENABLED": has_gossip, "STATE_PATH": f"{name}.db"}
         ids = {key: npc["id"] for npc in world["npcs"] for key in (npc["id"], npc["name"])}
         return self.serve(at=at, **settings), ids
 
@@ -64,6 +64,23 @@ class RealMinds(rig.Case):
             service.stop()
         print(f"Questions: {right} of {asked} right, {invented} made-up people not denied")
         self.assertTrue(right >= 0.85 * asked and invented <= 2)
+
+    def test_rumor(self):
+        service, _ = self.town("harbor", "09:00", has_gossip=True)
+        theft = {"text": "{player} stole a fish from Rosa's stall.", "about": "kit", "liking": -60, "importance": 8}
+        path = "/happenings/" + service.post("/happenings", theft | {"witnesses": ["ines"]})["happeningId"]
+        service.time(advanceMs=(2 * 24 + 8) * 60 * rig.MINUTE)
+        hearers = [knower for knower in service.get(path)["knowers"] if knower["source"] == "told"][:5]
+        said_why = 0
+        for knower in hearers:
+            text = service.say("kit", knower["npcId"], "Hello! Is something the matter?")["text"]
+            said_why += bool(re.search("st[eo]a?l|thie|theft|took", text, re.I))
+            print(f"{knower['npcId']}, told by {knower['fromNpcId']} -> {text}", flush=True)
+        service.call("DELETE", "/residents/kit/memory?scope=all")
+        after = service.say("kit", hearers[0]["npcId"], "Hello! Is something the matter?")["text"]
+        print(f"Rumor: {said_why} of {len(hearers)} said why. After an erase: {after}")
+        self.assertGreater(said_why, len(hearers) / 2)
+        self.assertNotRegex(after, "st[eo]a?l|thie|theft")
 
     def test_plans(self):
         rows = towns.rows("real_plans.txt")

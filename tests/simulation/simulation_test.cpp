@@ -77,7 +77,21 @@ class Simulation {
       const auto* spoke = std::get_if<executor::Spoke>(&event.what);
       events_.push_back(wire::to_json(event));
       if (spoke == nullptr || !spoke->speech->is_private) secrets_.check_public(events_.back());
+      check_society(event);
     }
+  }
+
+  void check_society(const executor::Event& event) {
+    const auto* learned = std::get_if<executor::Learned>(&event.what);
+    if (const auto* talk = std::get_if<executor::Conversation>(&event.what)) {
+      last_talk_ = {event.at, talk->npcs[0], talk->npcs[1]};
+    } else if (learned == nullptr) {
+      return;
+    }
+    EXPECT_EQ(Secrets::marks_in(events_.back()).size(), 0U) << events_.back();
+    EXPECT_EQ(events_.back().find("user_"), std::string::npos) << events_.back();
+    EXPECT_TRUE(learned == nullptr || learned->was_seen ||
+                last_talk_ == std::tuple(event.at, learned->teller, learned->npc));
   }
 
   const Town& town() { return *stand_.world().town(); }
@@ -210,6 +224,20 @@ class Simulation {
     }
   }
 
+  void start_a_happening(const std::string& user) {
+    const std::string id = fmt::format("h{}", random_.below(6));
+    if (random_.chance(0.2)) return stand_.call("DELETE", "/happenings/" + id, "");
+    std::string more = random_.chance(0.5) ? fmt::format(R"(, "about": "{}", "liking": -9)", user) : "";
+    if (random_.chance(0.4)) {
+      const std::string start = soon();
+      more +=
+          fmt::format(R"(, "invites": {{"locationId": "{}", "start": "{}", "end": "{}"}})", any_place(), start, soon());
+    }
+    stand_.call("POST", "/happenings",
+                fmt::format(R"({{"happeningId": "{}", "text": "News.", "importance": 10, "witnesses": ["{}"]{}}})", id,
+                            any_npc(), more));
+  }
+
   model::Completion make_reply(const model::Request& request) {
     if (request.purpose == model::Purpose::dialogue) {
       const auto [members, word] = deeds_.pick(request, town(), random_);
@@ -275,6 +303,7 @@ class Simulation {
     const std::string user = kUsers[random_.chance(0.6) ? 0 : random_.below(kUsers.size())];
     if (is_harbor_ && random_.chance(0.25)) return trade();
     if (random_.chance(0.12)) return steer_a_mind(user);
+    if (random_.chance(0.04)) return start_a_happening(user);
     const std::uint64_t roll = random_.below(200);
     if (roll < 40) return chat(user, any_npc());
     if (roll < 46) return use_script(user);
@@ -312,6 +341,7 @@ class Simulation {
   Secrets secrets_;
   Deeds deeds_;
   std::vector<std::string> events_;
+  std::tuple<WorldTime, NpcId, NpcId> last_talk_;
   std::optional<std::int64_t> credits_;
   std::int64_t grants_ = 0;
   std::set<std::int64_t> unanswered_grants_;

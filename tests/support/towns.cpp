@@ -25,6 +25,8 @@ std::shared_ptr<const Town> town_from(std::string_view text) {
   return loaded.town;
 }
 
+std::shared_ptr<const Town> harbor() { return config::load_world("harbor").town; }
+
 std::shared_ptr<const Town> hamlet_with(const std::map<std::string, std::string>& files, const Edits& edits) {
   const ScratchFolder folder;
   for (const auto& [name, text] : files) folder.write(name, text);

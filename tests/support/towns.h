@@ -21,7 +21,9 @@ using Edits = std::vector<std::pair<std::string, std::string>>;
   return town_from(hamlet_text(edits));
 }
 
-// The same, in a folder with these files.
+[[nodiscard]] std::shared_ptr<const Town> harbor();
+
+// The hamlet, in a folder with these files.
 [[nodiscard]] std::shared_ptr<const Town> hamlet_with(const std::map<std::string, std::string>& files,
                                                       const Edits& edits);
 

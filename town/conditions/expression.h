@@ -17,6 +17,7 @@ struct Step {
   // clang-format off
   enum class Op : std::uint8_t {
     constant, value, flag, world_flag, liking, credits, space, goods, time, hour, day, activity, notice, familiar, ok,
+    knows, season,
     negate, invert,  // Those above give one, these take one, and the rest take two.
     add, subtract, multiply, divide, remainder, less, at_most, greater, at_least, equal, unequal, both, either,
   };
@@ -24,7 +25,7 @@ struct Step {
 
   Op op = Op::constant;
   std::int64_t number = 0;  // A constant, a value's position, a flag's default, a weekday or an activity kind.
-  std::string name;         // Of a flag, a good or a notice's tag.
+  std::string name;         // Of a flag, a good, a notice's tag, a happening or a season.
 };
 
 struct Expression {

@@ -85,6 +85,8 @@ std::int64_t Reading::read(const Step& step) const {
     case Op::day: return weekday(facts_.time.date()) == step.number;
     case Op::activity: return static_cast<std::int64_t>(facts_.activity) == step.number;
     case Op::notice: return std::ranges::count(facts_.notice_tags, step.name) > 0;
+    case Op::knows: return std::ranges::count(facts_.known, step.name) > 0;
+    case Op::season: return facts_.season == step.name;
     case Op::familiar: return facts_.familiar;
     case Op::ok: return facts_.ok;
     default: return step.number;

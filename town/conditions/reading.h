@@ -23,6 +23,8 @@ struct Facts {
   bool ok = true;         // The latest `do` went through.
   std::int64_t liking = 0;
   Flags world_flags;
+  std::vector<std::string> known;  // The ids of happenings and calendar events, in lower case.
+  std::string season;
 };
 
 // The facts at one moment. Each value is worked out once, so values that build on one another cannot multiply the cost.

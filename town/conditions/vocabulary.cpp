@@ -238,6 +238,8 @@ Result<void, Diagnostic> Vocabulary::declare_good(std::string_view id) {
   return {};
 }
 
+void Vocabulary::declare_season(const std::string& id) { words_["season." + id] = {Type::truth, {Op::season, 0, id}}; }
+
 std::string_view Vocabulary::as_meant(std::string_view token) const {
   const auto* keyword = std::ranges::find(kKeywords, ascii_lower(token));
   return keyword == kKeywords.end() || words_.contains(token) ? token : *keyword;
@@ -247,16 +249,20 @@ Result<Vocabulary::Word, Diagnostic> Vocabulary::find(std::string_view name) con
   if (const auto found = words_.find(name); found != words_.end()) return found->second;
   const auto is_alike = [&](const auto& entry) { return equals_ignoring_case(entry.first, name); };
   if (std::ranges::count_if(words_, is_alike) == 1) return std::ranges::find_if(words_, is_alike)->second;
-  constexpr std::string_view kNotice = "notice.";
-  if (ascii_lower(name).starts_with(kNotice) && is_name(name.substr(kNotice.size())))
-    return Word{Type::truth, {Op::notice, 0, ascii_lower(name.substr(kNotice.size()))}};
+  const std::string lower = ascii_lower(name);
+  // The game makes these up as it runs.
+  for (const auto& [group, op] : {std::pair<std::string_view, Op>{"notice.", Op::notice}, {"knows.", Op::knows}}) {
+    if (lower.starts_with(group) && is_name(name.substr(group.size())))
+      return Word{Type::truth, {op, 0, lower.substr(group.size())}};
+  }
   std::vector<std::string_view> known;
   known.reserve(words_.size());
   for (const auto& entry : words_) known.emplace_back(entry.first);
-  const std::string_view advice =
-      ascii_lower(name).starts_with("world.")
-          ? R"(declare it in the world file's "worldFlags", and check the world, which checks its dialogs)"
-          : R"(declare it in "values", "flags" or "goods"; a value cannot be computed from itself)";
+  std::string_view advice = R"(declare it in "values", "flags" or "goods"; a value cannot be computed from itself)";
+  if (lower.starts_with("world."))
+    advice = R"(declare it in the world file's "worldFlags", and check the world, which checks its dialogs)";
+  if (lower.starts_with("season."))
+    advice = R"(add it to the world file's "calendar", and check the world, which checks its dialogs)";
   return mistake("unknown_value", fmt::format("{} is not declared", in_quotes(name)),
                  did_you_mean(name, known, std::string(advice)));
 }

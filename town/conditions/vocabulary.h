@@ -35,6 +35,7 @@ class Vocabulary {
   Result<void, Diagnostic> declare(std::string_view name, Word word);
   Result<void, Diagnostic> declare_world_flag(std::string_view name, DeclaredFlag flag);
   Result<void, Diagnostic> declare_good(std::string_view id);
+  void declare_season(const std::string& id);
   // Gives "and" for "AND", unless that is a declared name.
   [[nodiscard]] std::string_view as_meant(std::string_view token) const;
   // In any letter case, unless two names differ only in that.

@@ -77,6 +77,8 @@ export interface components {
             planSource: components["schemas"]["Source"];
             dailyGoal: string;
             activities: components["schemas"]["Activity"][];
+            /** @description The model wrote it for an earlier day. */
+            reused: boolean;
         };
         PlanReply: components["schemas"]["Plan"] & {
             fallbackReason: string | null;
@@ -336,10 +338,118 @@ export interface components {
                 liking: number;
                 meetings: number;
             }[];
-            knows: unknown[];
+            knows: {
+                happeningId: string;
+                text: string;
+                /** @enum {unknown} */
+                source: "saw" | "told";
+                fromNpcId: string | null;
+                at: components["schemas"]["Instant"];
+            }[];
             promises: components["schemas"]["OpenPromise"][];
             /** @description For the resident named by `userId`. */
             liking?: number;
+            /** @description Today's calendar events, and the happenings that invite for today or later. */
+            gatherings: {
+                id: string;
+                attends: boolean;
+                reason: components["schemas"]["Absence"];
+            }[];
+        };
+        /**
+         * @description Why an NPC is not at a gathering. Null if it attends.
+         * @enum {unknown}
+         */
+        Absence: "not_heard" | "heard_late" | "not_invited" | "dislikes_host" | "unwilling" | "away" | "cannot_reach" | "closed" | "fixed" | "working" | "asleep" | "other_gathering" | "errand" | null;
+        /** @description Give either `witnesses`, or `mapId`, `x` and `y`. */
+        NewHappening: {
+            /** @description One sentence. `{player}` stands for `about`. */
+            text: string;
+            happeningId?: components["schemas"]["Id"];
+            witnesses?: components["schemas"]["Id"][];
+            mapId?: components["schemas"]["Id"];
+            x?: number;
+            y?: number;
+            /** @description By default, twice the world's `interactRadius`. */
+            radius?: number;
+            /** @description 5 by default. */
+            importance?: number;
+            /** @description True by default. */
+            spreads?: boolean;
+            about?: components["schemas"]["Id"];
+            liking?: number;
+            invites?: {
+                locationId: components["schemas"]["Id"];
+                start: components["schemas"]["Moment"];
+                end: components["schemas"]["Moment"];
+                hostId?: components["schemas"]["Id"];
+            };
+            requestId?: components["schemas"]["Id"];
+        };
+        Happening: {
+            happeningId: string;
+            text: string;
+            importance: number;
+            spreads: boolean;
+            about: string | null;
+            liking: number;
+            invites: {
+                locationId: string;
+                /** @description On the town's calendar, as 2026-03-05T17:00. */
+                start: string;
+                /** @description On the town's calendar, as 2026-03-05T17:00. */
+                end: string;
+                hostId: string | null;
+            } | null;
+        };
+        Knower: {
+            npcId: string;
+            /** @enum {unknown} */
+            source: "saw" | "told";
+            fromNpcId: string | null;
+            at: components["schemas"]["Instant"];
+        };
+        HappeningReply: components["schemas"]["Happening"] & {
+            /** @description In the order of learning. */
+            knowers: components["schemas"]["Knower"][];
+            /** @description If it invites: the first 1,000 knowers, as things stand. */
+            guests: {
+                npcId: string;
+                attends: boolean;
+                reason: components["schemas"]["Absence"];
+            }[];
+        };
+        Calendar: {
+            date: string;
+            season: {
+                id: string;
+                name: string;
+                day: number;
+                days: number;
+            } | null;
+            /** @description The next time of each, the soonest first. */
+            events: {
+                id: string;
+                text: string;
+                locationId: string;
+                /** @description On the town's calendar, as 2026-03-05T17:00. */
+                start: string;
+                /** @description On the town's calendar, as 2026-03-05T17:00. */
+                end: string;
+            }[];
+        };
+        /** @description To backends only. A `told` has the `at` of the `npc_conversation` in which it was told. */
+        NpcLearned: {
+            /** @constant */
+            type: "npc_learned";
+            seq: number;
+            at: components["schemas"]["Instant"];
+            mapId: string;
+            npcId: string;
+            happeningId: string;
+            /** @enum {unknown} */
+            source: "saw" | "told";
+            fromNpcId: string | null;
         };
         /** @description Each declared flag, by name. */
         Flags: {
@@ -362,7 +472,7 @@ export interface components {
             requestId?: components["schemas"]["Id"];
         };
         /** @description What happens on a map. Later releases add types: ignore those that you do not know. */
-        TownEvent: components["schemas"]["NpcSnapshot"] | components["schemas"]["NpcPlanChanged"] | components["schemas"]["NpcActionStarted"] | components["schemas"]["NpcActionCompleted"] | components["schemas"]["NpcLeft"] | components["schemas"]["NpcEntered"] | components["schemas"]["NpcSpoke"] | components["schemas"]["NpcConversation"] | components["schemas"]["NpcDialog"] | components["schemas"]["NpcDialogEvent"] | components["schemas"]["NpcActed"] | components["schemas"]["NpcPromise"] | components["schemas"]["SceneEvent"];
+        TownEvent: components["schemas"]["NpcSnapshot"] | components["schemas"]["NpcPlanChanged"] | components["schemas"]["NpcActionStarted"] | components["schemas"]["NpcActionCompleted"] | components["schemas"]["NpcLeft"] | components["schemas"]["NpcEntered"] | components["schemas"]["NpcSpoke"] | components["schemas"]["NpcConversation"] | components["schemas"]["NpcDialog"] | components["schemas"]["NpcDialogEvent"] | components["schemas"]["NpcActed"] | components["schemas"]["NpcPromise"] | components["schemas"]["SceneEvent"] | components["schemas"]["NpcLearned"];
         EventPage: {
             events: components["schemas"]["TownEvent"][];
             next: number;
@@ -413,6 +523,8 @@ export interface components {
             plans: {
                 model: number;
                 fallback: number;
+                /** @description Of the model's. */
+                reused: number;
             };
             model: {
                 calls: number;
@@ -1107,6 +1219,8 @@ export interface components {
                 }[];
             }[];
             promises: components["schemas"]["OpenPromise"][];
+            /** @description Those that are about them. */
+            happenings: components["schemas"]["Happening"][];
         };
     };
     responses: {
@@ -2829,6 +2943,132 @@ export interface operations {
             "4XX": components["responses"]["Refused"];
         };
     };
+    listHappenings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        happenings: components["schemas"]["Happening"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    postHappening: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewHappening"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        happeningId: string;
+                        witnesses: string[];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getHappening: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example theft */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HappeningReply"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    forgetHappening: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example theft */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getCalendar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
 }
 type WithRequired<T, K extends keyof T> = T & {
     [P in K]-?: T[P];
@@ -2884,6 +3124,16 @@ export type NpcActed = components["schemas"]["NpcActed"];
 export type NpcPromise = components["schemas"]["NpcPromise"];
 export type OpenPromise = components["schemas"]["OpenPromise"];
 export type Mind = components["schemas"]["Mind"];
+/** Why an NPC is not at a gathering. Null if it attends. */
+export type Absence = components["schemas"]["Absence"];
+/** Give either `witnesses`, or `mapId`, `x` and `y`. */
+export type NewHappening = components["schemas"]["NewHappening"];
+export type Happening = components["schemas"]["Happening"];
+export type Knower = components["schemas"]["Knower"];
+export type HappeningReply = components["schemas"]["HappeningReply"];
+export type Calendar = components["schemas"]["Calendar"];
+/** To backends only. A `told` has the `at` of the `npc_conversation` in which it was told. */
+export type NpcLearned = components["schemas"]["NpcLearned"];
 /** Each declared flag, by name. */
 export type Flags = components["schemas"]["Flags"];
 /** The flags to set, by name, and perhaps a `requestId`. */

@@ -1,0 +1,1 @@
+world_npc_library(society PUBLIC world_npc_town)
