@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "dialogue/message_notes.h"
 #include "dialogue/mind_lines.h"
 #include "dialogue/repeats.h"
 #include "town/wording.h"
@@ -254,8 +255,15 @@ std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_t
   for (const Turn* turn : talk.left_out) quotes.push_back(quote(*turn));
   memory += allowance.offer_list(say("Lately, the latest first:", "最近的话，由近到远："), quotes, allowance.left());
 
-  system += moment + met + regard + known + (memory.empty() ? "" : heading + memory) + touched +
-            dates_of(talk, brief, session.recent) + last_words;
+  system += moment + met + regard + known + (memory.empty() ? "" : heading + memory) + touched;
+  // German capitalizes every noun.
+  if (!prompt.is_direction && brief.language.code() != "de") {
+    std::string all_it_knows = system;
+    for (const model::Message& turn : talk.turns) all_it_knows += "\n" + turn.text;
+    system += allowance.offer(unknown_names(message, all_it_knows, town.language));
+  }
+  if (!brief.regard.offers.empty()) system += allowance.offer(clock_times(message));
+  system += dates_of(talk, brief, session.recent) + last_words;
   std::vector<model::Message> messages = std::move(talk.turns);
   messages.insert(messages.begin(), {model::Role::system, std::move(system)});
   messages.push_back({model::Role::user, message});

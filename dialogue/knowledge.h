@@ -22,7 +22,7 @@ struct Knowledge {
   Roll places;
   std::vector<std::string> relations;
 
-  std::vector<std::string> news;   // The gatherings to come, and the latest of what it has seen or heard.
+  std::vector<std::string> news;   // Today's gatherings, and the chief thing that it has seen or heard.
   std::vector<std::string> deeds;  // What it has seen or heard of this resident.
 
   std::vector<std::string> touched;      // Lines on what this message is about, the likeliest first.

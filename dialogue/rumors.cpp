@@ -38,14 +38,19 @@ std::string rumor_line(const Town& town, const Rumor& rumor) {
 void choose_rumors(const ChatBrief& brief, std::string_view message, Knowledge& knowledge) {
   const Town& town = *brief.town;
   const Wording say{town.language};
-  for (const Occasion& occasion : brief.outlook.occasions)
-    knowledge.news.push_back(describe(town, occasion) + std::string(occasion.attends
-                                                                        ? say(" You are going.", "你会去。")
-                                                                        : say(" You are not going.", "你不去。")));
-
   const auto asked = language::query_terms(message, town.language);
-  std::size_t unasked = 0;
   std::vector<std::string> touched;
+  for (const Occasion& occasion : brief.outlook.occasions) {
+    std::string line = describe(town, occasion);
+    const bool is_today = occasion.start.date() <= brief.time.date();
+    if (!is_today &&
+        !shares_a_term(asked, line + std::string(say(" plans tomorrow week", " 明天 安排")), town.language))
+      continue;
+    line += occasion.attends ? say(" You are going.", "你会去。") : say(" You are not going.", "你不去。");
+    (is_today ? knowledge.news : touched).push_back(std::move(line));
+  }
+
+  std::size_t unasked = 0;
   for (const Rumor& rumor : brief.outlook.rumors) {
     if (rumor.about == Rumor::About::them) {
       if (knowledge.deeds.size() < kMostDeeds) knowledge.deeds.push_back(rumor_line(town, rumor));

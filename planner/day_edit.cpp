@@ -30,8 +30,9 @@ void stay_out(Day& day, const Town& town, const Npc& npc) {
     if (gap.time.end - gap.time.start > kLongestGap || std::ranges::count(beside, npc.home) > 0 ||
         !is_a_gap(town, npc, gap))
       continue;
-    const auto* open =
-        std::ranges::find_if(beside, [&](LocationId place) { return town.location(place).hours.covers(gap.time); });
+    const auto* open = std::ranges::find_if(beside, [&](LocationId place) {
+      return town.location(place).hours.covers(gap.time) && may_visit(town, npc, place);
+    });
     if (open != beside.end()) gap = {gap.time, *open, ActivityKind::leisure, town.plain_title(ActivityKind::leisure)};
   }
 }

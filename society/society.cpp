@@ -65,7 +65,7 @@ Absence Society::excuse(NpcId npc, const Story& story, NpcId teller, CalendarTim
   if (npc == story.host) return Absence::none;
   if (liking(npc, story.host) <= kCurtLiking) return Absence::dislikes_host;
   const double chance =
-      0.25 + 0.05 * happening.importance + std::max(liking(npc, story.host), liking(npc, teller)) / 200.0;
+      0.2 + 0.08 * happening.importance + std::max(liking(npc, story.host), liking(npc, teller)) / 200.0;
   Random whim{mix(seed_, town_.npc(npc).id_hash), stable_hash(happening.id)};
   return whim.chance(chance) ? Absence::none : Absence::unwilling;
 }

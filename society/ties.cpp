@@ -6,7 +6,10 @@
 namespace world_npc::society {
 namespace {
 
+constexpr std::size_t kFirstRoom = 8;
+
 Tie& make_room(std::vector<Tie>& ties, std::size_t most) {
+  ties.reserve(kFirstRoom);
   if (static_cast<std::size_t>(std::ranges::count(ties, false, &Tie::is_authored)) < most) return ties.emplace_back();
   return *std::ranges::min_element(
       ties, {}, [](const Tie& tie) { return std::tuple(tie.is_authored, tie.growth, tie.last_met); });

@@ -10,6 +10,10 @@
 
 namespace world_npc::executor {
 
+[[nodiscard]] inline auto refuse_the_unplaced() {
+  return refuse(refused::kWrongMap, "the resident is on no map: send their presence first");
+}
+
 // Where the players are. Never stored: the game says so again after a restart.
 class Residents {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_writer.h"
+#include "base/prefetch.h"
 #include "base/random.h"
 
 namespace world_npc::executor {
@@ -17,6 +18,7 @@ bool write_ties(JsonWriter& out, const Town& town, const society::Society& socie
   const auto& ties = society.person(npc).ties;
   const auto has_met = [](const society::Tie& tie) { return tie.meetings > 0; };
   if (std::ranges::none_of(ties, has_met)) return false;
+  for (const society::Tie& tie : ties) prefetch(&town.npc(tie.to).id);
   out.key(town.npc(npc).id).begin_array();
   for (const society::Tie& tie : ties) {
     if (!has_met(tie)) continue;

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/prefetch.h"
 #include "society/gossip.h"
 
 namespace world_npc::executor {
@@ -57,6 +58,30 @@ void Encounters::settled(NpcId npc, bool is_shown) {
   if (!context_.options.social_enabled) return;
   talkers_[index(npc)].activity = CalendarTime::at(context_.today(), schedules_.activity(npc).time.start);
   is_shown ? offer(npc) : context_.timers.set(Alarm::encounter, npc, context_.now());
+}
+
+void Encounters::prefetch_place(NpcId npc, LocationId place) const {
+  prefetch(&talkers_[index(npc)]);
+  prefetch(&circles_[index(place)], sizeof(Circle));
+  prefetch(&society_.person(npc), sizeof(society::Society::Person));
+}
+
+void Encounters::prefetch_company(NpcId npc, LocationId place) const {
+  prefetch(society_.person(npc).ties.data(), 128);
+  const Circle& circle = circles_[index(place)];
+  for (const NpcId other : circle) {
+    if (other != kNo<NpcId>) prefetch(&talkers_[index(other)]);
+  }
+  if (circle.front() != kNo<NpcId>) prefetch(&society_.person(circle.front()), sizeof(society::Society::Person));
+}
+
+// Most often the last to have come.
+void Encounters::prefetch_partner(LocationId place) const {
+  const NpcId other = circles_[index(place)].front();
+  if (other == kNo<NpcId> || !talkers_[index(other)].is_due()) return;
+  prefetch(&motion_.body(other), 128);
+  prefetch(society_.person(other).ties.data(), 128);
+  prefetch(&context_.town.npc(other));
 }
 
 void Encounters::join_circle(NpcId npc, LocationId place) {

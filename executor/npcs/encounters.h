@@ -31,6 +31,11 @@ class Encounters {
   void offer(NpcId npc);
   void written(const EncounterWritten& answer);
 
+  // Hints that it will settle there, in this order and some time apart.
+  void prefetch_place(NpcId npc, LocationId place) const;
+  void prefetch_company(NpcId npc, LocationId place) const;
+  void prefetch_partner(LocationId place) const;
+
   [[nodiscard]] std::size_t pending() const { return pending_.size(); }
   // Oldest first.
   [[nodiscard]] const std::deque<PastEncounter>& latest() const { return latest_; }

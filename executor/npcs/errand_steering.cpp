@@ -29,7 +29,7 @@ Answer<> ErrandSteering::aim(NpcId npc, const SendOnErrand& order, Errand& erran
     target = {resident->map, resident->at};
     errand.user_id = order.follow;
   } else {
-    return refuse(refused::kWrongMap, "the resident is on no map: send their presence first");
+    return refuse_the_unplaced();
   }
   if (motion_.nearest(npc, target.map, target.at)) return {};
   return refuse(refused::kUnreachable, fmt::format("{} can reach no point of {}", in_quotes(order.npc_id),

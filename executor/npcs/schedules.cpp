@@ -46,7 +46,6 @@ Schedules::Schedules(WorldContext& context, const society::Society& society, con
 const Activity& Schedules::activity(NpcId npc) const {
   const Schedule& schedule = schedules_[index(npc)];
   const int minute = context_.minute();
-  assert(schedule.in_force && schedule.in_force->activities.back().time.end == kMinutesPerDay);
   if (minute < schedule.last_read->time.start) schedule.last_read = schedule.in_force->activities.data();
   while (minute >= schedule.last_read->time.end) ++schedule.last_read;
   return *schedule.last_read;
@@ -107,6 +106,7 @@ void Schedules::install(NpcId npc, Schedule schedule) {
   if (plan(npc) && plan(npc)->is_reused) --reused_;
   if (schedule.in_force) ++counts_[index(schedule.in_force->source)];
   if (schedule.in_force && schedule.in_force->is_reused) ++reused_;
+  assert(!schedule.in_force || schedule.in_force->activities.back().time.end == kMinutesPerDay);
   schedule.last_read = schedule.in_force ? schedule.in_force->activities.data() : nullptr;
   schedules_[index(npc)] = std::move(schedule);
 }

@@ -28,20 +28,14 @@ dialogue::Facts Dialogs::facts(const std::string& user_id, const Visit& visit) c
   return read;
 }
 
-void Dialogs::set_lapse(const std::string& user_id, Visit& visit, WorldTime at) {
-  by_lapse_.erase({std::exchange(visit.lapses_at, std::min(at, kNever)), user_id});
-  if (at < kNever) by_lapse_.emplace(at, user_id);
-  context_.timers.set(Alarm::dialogs, by_lapse_.empty() ? kNever : by_lapse_.begin()->first);
-}
-
-void Dialogs::lapse() { end(std::string(by_lapse_.begin()->second), "", Closing::idle); }
+void Dialogs::lapse() { end(lapses_.earliest(), "", Closing::idle); }
 
 void Dialogs::enter(const std::string& user_id, Visit& visit, std::size_t node) {
   const dialogue::Tree& tree = tree_of(visit.npc);
   const dialogue::Facts before = facts(user_id, visit);
   dialogue::Facts after = before;
   ++visit.entered;
-  set_lapse(user_id, visit, context_.now() + visit.patience_ms);
+  lapses_.set(user_id, context_.now() + visit.patience_ms);
   visit.node = node;
   visit.shown = dialogue::enter(tree, tree.nodes[node], after,
                                 [&](const ActCall& call) { return acts_.dialog_may(visit.npc, user_id, call); });
@@ -119,7 +113,7 @@ Answer<Event> Dialogs::choose(const Choose& command) {
 Event Dialogs::end(const std::string& user_id, const std::string& request_id, Closing reason) {
   const auto entry = visits_.extract(user_id);
   assert(entry);
-  set_lapse(user_id, entry.mapped(), kNever);
+  lapses_.set(user_id, kNever);
   const NpcId npc = entry.mapped().npc;
   Event told = tell(user_id, entry.mapped(), request_id, reason);
   by_npc_.erase({npc, user_id});
@@ -156,7 +150,7 @@ void Dialogs::carry_over(Dialogs& before, const TownDiff& diff) {
       visit.npc = npc;
       visit.map = motion_.body(npc).map;
       by_npc_.emplace(npc, user_id);
-      set_lapse(user_id, visit, old.lapses_at);
+      lapses_.set(user_id, before.lapses_.at(user_id));
       continue;
     }
     before.tell(user_id, old, "", Closing::reload);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "dialogue/tree.h"
+#include "executor/core/deadlines.h"
 #include "executor/residents/acts.h"
 #include "executor/residents/talk_holds.h"
 
@@ -41,12 +42,10 @@ class Dialogs {
     std::size_t node = 0;
     dialogue::Shown shown;
     WorldTime patience_ms = kNever;
-    WorldTime lapses_at = kNever;
   };
 
   [[nodiscard]] const dialogue::Tree& tree_of(NpcId npc) const { return *context_.town.npc(npc).authored->dialog; }
   [[nodiscard]] dialogue::Facts facts(const std::string& user_id, const Visit& visit) const;
-  void set_lapse(const std::string& user_id, Visit& visit, WorldTime at);
   void enter(const std::string& user_id, Visit& visit, std::size_t node);
   Event tell(const std::string& user_id, const Visit& visit, const std::string& request_id,
              std::optional<Closing> closing = {});
@@ -64,7 +63,7 @@ class Dialogs {
   Acts& acts_;
   std::map<std::string, Visit> visits_;
   std::set<std::pair<NpcId, std::string>> by_npc_;
-  std::set<std::pair<WorldTime, std::string>> by_lapse_;
+  Deadlines<std::string> lapses_{context_.timers, Alarm::dialogs};
 };
 
 }  // namespace world_npc::executor

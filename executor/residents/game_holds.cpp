@@ -2,47 +2,41 @@
 
 namespace world_npc::executor {
 
-void GameHolds::set_lapse(const Key& key, WorldTime at) {
-  if (const auto old = lapses_.extract(key)) by_lapse_.erase({old.mapped(), key});
-  if (at != kNever) by_lapse_.emplace(lapses_[key] = at, key);
-  context_.timers.set(Alarm::holds, by_lapse_.empty() ? kNever : by_lapse_.begin()->first);
-}
-
 Answer<> GameHolds::hold(NpcId npc, const HoldNpc& command) {
   const Motion::Body& body = motion_.body(npc);
   const Resident* resident = residents_.find(command.user_id);
-  if (resident == nullptr) return refuse(refused::kWrongMap, "the resident is on no map: send their presence first");
+  if (resident == nullptr) return refuse_the_unplaced();
   if (!body.present || body.map != resident->map)
     return refuse(refused::kWrongMap, "the NPC is not on the resident's map");
   if (body.action.as<Transition>() != nullptr) return refuse(refused::kInTransition, "the NPC is going through a door");
   motion_.face(npc, heading_towards(body.action.position_at(context_.now()), resident->at));
   talk_holds_.add({command.user_id, npc, HoldKind::game});
-  set_lapse({npc, command.user_id}, context_.now() + command.ms);
+  lapses_.set({npc, command.user_id}, context_.now() + command.ms);
   return {};
 }
 
 void GameHolds::release(NpcId npc, const std::string& user_id) {
-  set_lapse({npc, user_id}, kNever);
+  lapses_.set({npc, user_id}, kNever);
   if (!holds_.all().contains({user_id, npc, HoldKind::game})) return;
   motion_.face(npc, std::nullopt);
   talk_holds_.remove({user_id, npc, HoldKind::game});
 }
 
 void GameHolds::lapse() {
-  const Key key = by_lapse_.begin()->second;
+  const Key key = lapses_.earliest();
   release(key.first, key.second);
 }
 
 bool GameHolds::is_held(NpcId npc) const {
-  for (auto at = lapses_.lower_bound({npc, ""}); at != lapses_.end() && at->first.first == npc; ++at) {
+  for (auto at = lapses_.all().lower_bound({npc, ""}); at != lapses_.all().end() && at->first.first == npc; ++at) {
     if (holds_.all().contains({at->first.second, npc, HoldKind::game})) return true;
   }
   return false;
 }
 
 void GameHolds::carry_over(const GameHolds& before, const TownDiff& diff) {
-  for (const auto& [key, at] : before.lapses_) {
-    if (const auto npc = diff.npc(key.first)) set_lapse({*npc, key.second}, at);
+  for (const auto& [key, at] : before.lapses_.all()) {
+    if (const auto npc = diff.npc(key.first)) lapses_.set({*npc, key.second}, at);
   }
 }
 

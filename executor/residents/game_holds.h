@@ -1,8 +1,6 @@
 #pragma once
 
-#include <map>
-#include <set>
-
+#include "executor/core/deadlines.h"
 #include "executor/residents/talk_holds.h"
 
 namespace world_npc::executor {
@@ -24,15 +22,12 @@ class GameHolds {
  private:
   using Key = std::pair<NpcId, std::string>;
 
-  void set_lapse(const Key& key, WorldTime at);
-
   WorldContext& context_;
   Motion& motion_;
   const Residents& residents_;
   const Holds& holds_;
   TalkHolds& talk_holds_;
-  std::map<Key, WorldTime> lapses_;  // An errand may since have taken the hold away.
-  std::set<std::pair<WorldTime, Key>> by_lapse_;
+  Deadlines<Key> lapses_{context_.timers, Alarm::holds};  // An errand may since have taken the hold away.
 };
 
 }  // namespace world_npc::executor

@@ -35,7 +35,7 @@ Answer<NpcId> Interactions::gate(std::string_view npc_id, std::string_view user_
   if (!npc) return npc;
   const Motion::Body& body = motion_.body(*npc);
   const Resident* resident = residents_.find(user_id);
-  if (resident == nullptr) return refuse(refused::kWrongMap, "the resident is on no map: send their presence first");
+  if (resident == nullptr) return refuse_the_unplaced();
   if (!body.present) return refuse(refused::kWrongMap, "the NPC is away");
   if (body.map != resident->map) return refuse(refused::kWrongMap, "the NPC is on another map");
   // The allowance is for a client that adds the reach to a position and is out by a rounding error.

@@ -35,7 +35,7 @@ Promises::Promises(WorldContext& context, const Residents& residents, const Moti
 void Promises::add(const std::string& key, Promise promise) {
   by_resident_.emplace(promise.user_id, key);
   open_[key] = {std::move(promise)};
-  look_at(key, context_.now());
+  looks_.set(key, context_.now());
 }
 
 void Promises::make(Promise promise) {
@@ -48,14 +48,8 @@ void Promises::make(Promise promise) {
   add(key, std::move(promise));
 }
 
-void Promises::look_at(const std::string& key, WorldTime at) {
-  by_look_.erase({std::exchange(open_.at(key).looks_at, at), key});
-  if (at != kNever) by_look_.emplace(at, key);
-  context_.timers.set(Alarm::promises, by_look_.empty() ? kNever : by_look_.begin()->first);
-}
-
 void Promises::remove(const std::string& key) {
-  look_at(key, kNever);
+  looks_.set(key, kNever);
   by_resident_.erase({open_.at(key).promise.user_id, key});
   context_.records.erase(kind::kPromise, key);
   open_.erase(key);
@@ -101,7 +95,7 @@ bool Promises::have_met(NpcId npc, const Promise& promise) const {
 
 std::optional<NpcId> Promises::wake() {
   const Town& town = context_.town;
-  const std::string key = by_look_.begin()->second;
+  const std::string key = looks_.earliest();
   Open& open = open_.at(key);
   const Promise& promise = open.promise;
   const CalendarTime until{promise.at.ms + kWaitMs};
@@ -142,12 +136,12 @@ std::optional<NpcId> Promises::wake() {
     }
   }
   open.has_failed = !is_there(*npc, promise);
-  look_at(key, std::max(context_.now() + 1, std::min(next, due > context_.now() ? due : context_.when(until))));
+  looks_.set(key, std::max(context_.now() + 1, std::min(next, due > context_.now() ? due : context_.when(until))));
   return sets_out;
 }
 
 void Promises::wake_all() {
-  for (const auto& entry : open_) look_at(entry.first, context_.now());
+  for (const auto& entry : open_) looks_.set(entry.first, context_.now());
 }
 
 void Promises::resident_moved(const std::string& user_id) {

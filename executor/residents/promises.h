@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "executor/core/deadlines.h"
 #include "executor/core/standings.h"
 #include "executor/npcs/errand_steering.h"
 #include "executor/residents/game_holds.h"
@@ -35,7 +36,6 @@ class Promises {
  private:
   struct Open {
     Promise promise;
-    WorldTime looks_at = kNever;
     bool has_failed = false;  // When it was last looked at, the NPC should have been there and was not.
   };
 
@@ -44,7 +44,6 @@ class Promises {
   [[nodiscard]] bool is_free(NpcId npc) const;
   [[nodiscard]] bool have_met(NpcId npc, const Promise& promise) const;
   void add(const std::string& key, Promise promise);
-  void look_at(const std::string& key, WorldTime at);
   void remove(const std::string& key);
   void end(const std::string& key, Outcome outcome);
 
@@ -58,7 +57,7 @@ class Promises {
   const GameHolds& game_holds_;
   std::map<std::string, Open> open_;  // By the record's key, which begins with the NPC's id.
   std::set<std::pair<std::string, std::string>> by_resident_;
-  std::set<std::pair<WorldTime, std::string>> by_look_;
+  Deadlines<std::string> looks_{context_.timers, Alarm::promises};
 };
 
 }  // namespace world_npc::executor

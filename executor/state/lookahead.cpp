@@ -62,6 +62,14 @@ void ways(const Systems& systems, NpcId npc) {
   systems.motion.router().ways().prefetch_ways(spot);
 }
 
+// Where it is about to settle, if it may talk there.
+LocationId arrival(const Systems& systems, NpcId npc) {
+  const Motion::Body& body = systems.motion.body(npc);
+  const bool arrives =
+      systems.context.options.social_enabled && !body.en_route() && body.action.as<Perform>() == nullptr;
+  return arrives ? body.destination : kNo<LocationId>;
+}
+
 }  // namespace
 
 void lookahead(const Systems& systems) {
@@ -74,6 +82,14 @@ void lookahead(const Systems& systems) {
   step(5, maps_and_next_leg);
   step(3, spots);
   step(1, ways);
+  const auto on_arrival = [&](std::size_t turns, const auto& load) {
+    step(turns, [&](const Systems&, NpcId npc) {
+      if (const LocationId place = arrival(systems, npc); place != kNo<LocationId>) load(npc, place);
+    });
+  };
+  on_arrival(6, [&](NpcId npc, LocationId place) { systems.encounters.prefetch_place(npc, place); });
+  on_arrival(4, [&](NpcId npc, LocationId place) { systems.encounters.prefetch_company(npc, place); });
+  on_arrival(2, [&](NpcId, LocationId place) { systems.encounters.prefetch_partner(place); });
 }
 
 }  // namespace world_npc::executor

@@ -116,8 +116,8 @@ Answer<> get_status(Runtime& runtime, Call& call) {
   out.field("npcCount", r.census.model_plans + r.census.fallback_plans + r.census.placements)
       .field("residentCount", r.census.residents);
   out.key("plans").begin_object().field("model", r.census.model_plans).field("fallback", r.census.fallback_plans);
-  out.field("reused", r.census.reused_plans);
-  write_model(out.end_object().key("model"), r.model, settings);
+  out.end_object().field("reusedPlans", r.census.reused_plans);
+  write_model(out.key("model"), r.model, settings);
   out.key("fallbacks").begin_array();
   for (const auto& [cause, count] : r.fallbacks) {
     out.begin_object()

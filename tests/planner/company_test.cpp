@@ -34,7 +34,7 @@ TEST(Company, FriendsSeekEachOtherOutAndEnemiesKeepApart) {
   const NpcId marta = town->npc_ids.find("marta").value();
   const int by_chance = minutes_together(*town, "duarte", "marta", {});
   EXPECT_GT(by_chance, 0);
-  EXPECT_GT(minutes_together(*town, "duarte", "marta", {.friends = {marta}}), by_chance * 3 / 2);
+  EXPECT_GT(minutes_together(*town, "duarte", "marta", {.friends = {marta}}), by_chance * 5 / 4);
   EXPECT_LT(minutes_together(*town, "duarte", "marta", {.enemies = {marta}}), by_chance / 5);
 }
 

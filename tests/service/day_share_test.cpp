@@ -57,9 +57,9 @@ TEST(DayShare, AHundredWalkAModelsDayFromTheFifteenthShortDayOn) {
   EXPECT_LE(rig.model_plans(), 9);
   for (int day = 2; day <= 18; ++day) {
     rig.run_for(20 * kMsPerMinute, 4 * kMsPerMinute);
-    const Json plans = rig.call("GET", "/status")["plans"];
-    EXPECT_THAT(plans["model"].integer() - plans["reused"].integer(), testing::AllOf(testing::Ge(7), Le(9)));
-    EXPECT_TRUE(day < 15 || plans["model"].integer() == 100) << day << plans.dump();
+    const std::int64_t plans = rig.model_plans();
+    EXPECT_THAT(plans - rig.call("GET", "/status")["reusedPlans"].integer(), testing::AllOf(testing::Ge(7), Le(9)));
+    EXPECT_TRUE(day < 15 || plans == 100) << plans << " on day " << day;
   }
 }
 

@@ -110,5 +110,6 @@ class RealMinds(rig.Case):
             print(f"{'ok   ' if fits else 'WRONG'} {name} ({plan['fallbackReason'] or 'model'})")
             for activity in day:
                 print("  {start} {kind:8}{title} @ {locationName}".format(**activity))
+        print(*re.findall(".*keeps the plan.*", service.log()), sep="\n")
         print(f"Plans: {fitting} of {len(rows)} fit the job, and the hours to within two")
         self.assertGreaterEqual(fitting, 0.8 * len(rows))

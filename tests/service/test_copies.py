@@ -65,7 +65,10 @@ class Recording(Case):
     def test_format_1_replays_whole_even_as_windows_saves_it(self):
         text = RECORDING.read_text()
         (self.folder / "run.jsonl").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-        self.assertEqual(self.replay(), event_lines(text))
+        done = self.run_program("replay", "run.jsonl")
+        self.assertEqual((done.returncode, done.stdout.splitlines()), (0, event_lines(text)))
+        # Its days had other goals than today's have.
+        self.assertRegex(done.stderr, r"^run.jsonl:\d+: warning: .*does not do what was recorded.*\n$")
 
     def test_a_run_that_goes_another_way_is_named_and_still_printed_whole(self):
         for lost in ('{"command":"send_on_errand"', '{"type":"npc_action_completed"'):

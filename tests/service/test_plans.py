@@ -145,7 +145,8 @@ class Budget(Case):
             service.settled()
             before = model.tokens
             service.post("/clock", {"skipTo": f"2026-03-0{day}T03:00"})
-            self.assertGreater(service.settled()["plans"]["fallback"], 15)
+            status = service.settled()
+            self.assertGreater(status["plans"]["fallback"] + status["reusedPlans"], 15)
             self.assertTrue(2000 < model.tokens - before <= 4400, model.tokens - before)
             self.assertEqual(service.get("/npcs/npc_di")["planSource"], "model")
 

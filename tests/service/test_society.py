@@ -41,7 +41,7 @@ class Theft(Case):
     def test_one_who_only_heard_is_cold_and_says_why_until_an_erase(self):
         service = self.harbor()
         service.kill()
-        service = self.service = self.serve(at="")
+        service = self.service = self.serve(START_TIME="2026-03-07T09:00")
         knowers = self.knowers()
         self.assertEqual((knowers["ines"]["source"], self.liking("ines")), ("saw", -60))
         self.assertEqual(knowers["beatriz"]["source"], "told")

@@ -4,6 +4,8 @@
 
 #include "base/overloaded.h"
 
+#include <algorithm>
+
 namespace world_npc::executor {
 
 void EventFollower::follow(const Event& event) {
@@ -34,7 +36,15 @@ void EventFollower::follow(const Event& event) {
     int minute = 0;
     for (const Activity& a : change.plan->activities) {
       EXPECT_TRUE(a.time.start == std::exchange(minute, a.time.end) && !a.time.empty());
-      EXPECT_TRUE(town.npc(change.npc).is_placed() || may_visit(town, town.npc(change.npc), a.location));
+      const auto is_a_gathering_there = [&](const Activity& other) {
+        return other.location == a.location &&
+               (other.title == town.strings[language::Text::title_gathering] ||
+                std::ranges::count(town.events, other.title.view(), &CalendarEvent::text) > 0);
+      };
+      const Npc& npc = town.npc(change.npc);
+      EXPECT_TRUE(
+          npc.is_placed() || may_visit(town, npc, a.location) ||
+          (can_reach(town, npc, a.location) && std::ranges::any_of(change.plan->activities, is_a_gathering_there)));
     }
     EXPECT_EQ(minute, kMinutesPerDay);
   };

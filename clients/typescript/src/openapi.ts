@@ -523,9 +523,9 @@ export interface components {
             plans: {
                 model: number;
                 fallback: number;
-                /** @description Of the model's. */
-                reused: number;
             };
+            /** @description Of the model's plans. */
+            reusedPlans: number;
             model: {
                 calls: number;
                 failures: number;
