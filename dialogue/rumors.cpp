@@ -43,6 +43,7 @@ void choose_rumors(const ChatBrief& brief, std::string_view message, Knowledge& 
   for (const Occasion& occasion : brief.outlook.occasions) {
     std::string line = describe(town, occasion);
     const bool is_today = occasion.start.date() <= brief.time.date();
+    // "Any plans for tomorrow?" names no gathering.
     if (!is_today &&
         !shares_a_term(asked, line + std::string(say(" plans tomorrow week", " 明天 安排")), town.language))
       continue;

@@ -5,8 +5,9 @@
 namespace world_npc::society {
 namespace {
 
-// A chance. With strangers and fresh news, it is 0.03 at importance 1, 0.35 at 5 and 0.72 at 8.
-double eagerness(const Society& society, NpcId teller, NpcId hearer, const Story& story, CalendarTime now) {
+// A chance. For a witness with fresh news and a stranger, it is 0.01 at importance 1, 0.25 at 5 and 0.64 at 8.
+double eagerness(const Society& society, NpcId teller, NpcId hearer, const Belief& belief, const Story& story,
+                 CalendarTime now) {
   const Happening& happening = *story.happening;
   const int liking = society.liking(teller, hearer);
   if (liking <= kEnemyLiking) return 0;
@@ -14,7 +15,7 @@ double eagerness(const Society& society, NpcId teller, NpcId hearer, const Story
   const double weight = static_cast<double>(happening.importance) / kMaxImportance;
   // News is stale long before it is forgotten.
   const double freshness = std::pow(Belief{}.strength(story, now), 4);
-  double chance = weight * std::sqrt(weight) * freshness * (1 + liking / 100.0);
+  double chance = weight * weight * freshness * belief.credence / Belief::kSeen * (1 + liking / 100.0);
   if (!happening.about.empty()) chance *= 1.25;
   for (const NpcId subject : story.named) {
     if (subject == hearer && !happening.invites) return 0;  // Not to their face.
@@ -25,23 +26,20 @@ double eagerness(const Society& society, NpcId teller, NpcId hearer, const Story
 
 }  // namespace
 
-std::optional<Telling> choose_telling(const Society& society, NpcId one, NpcId other, CalendarTime now,
-                                      Random& random) {
+Telling likeliest_telling(const Society& society, NpcId one, NpcId other, CalendarTime now) {
   Telling best;
-  double most = 0;
   const auto consider = [&](NpcId teller, NpcId hearer) {
     society.for_each_known(teller, now, [&](const Belief& belief, const Story& story) {
       if (!story.happening->spreads || society.belief(hearer, story, now) != nullptr) return;
       // What the hearer would forget at once is not worth telling.
       const Belief heard{.credence = credence_of_hearsay(belief, society.liking(hearer, teller))};
-      const double chance = heard.strength(story, now) > 0 ? eagerness(society, teller, hearer, story, now) : 0;
-      if (chance > most) best = {teller, story.number};
-      most = std::max(most, chance);
+      const double chance = heard.strength(story, now) > 0 ? eagerness(society, teller, hearer, belief, story, now) : 0;
+      if (chance > best.chance) best = {teller, story.number, chance};
     });
   };
   consider(one, other);
   consider(other, one);
-  return most > 0 && random.chance(most) ? std::optional(best) : std::nullopt;
+  return best;
 }
 
 }  // namespace world_npc::society

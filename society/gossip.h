@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-
-#include "base/random.h"
 #include "society/society.h"
 
 namespace world_npc::society {
@@ -10,10 +7,10 @@ namespace world_npc::society {
 struct Telling {
   NpcId teller{};
   std::uint64_t story = 0;
+  double chance = 0;  // That it is told. With 0, there is nothing to tell.
 };
 
-// What one of two who meet passes on, if anything: the thing that either is most eager to tell, by a draw.
-[[nodiscard]] std::optional<Telling> choose_telling(const Society& society, NpcId one, NpcId other, CalendarTime now,
-                                                    Random& random);
+// The thing that either of two is most eager to tell the other.
+[[nodiscard]] Telling likeliest_telling(const Society& society, NpcId one, NpcId other, CalendarTime now);
 
 }  // namespace world_npc::society

@@ -64,8 +64,8 @@ Absence Society::excuse(NpcId npc, const Story& story, NpcId teller, CalendarTim
   if (now.ms > (happening.invites->start.ms + happening.invites->end.ms) / 2) return Absence::heard_late;
   if (npc == story.host) return Absence::none;
   if (liking(npc, story.host) <= kCurtLiking) return Absence::dislikes_host;
-  const double chance =
-      0.2 + 0.08 * happening.importance + std::max(liking(npc, story.host), liking(npc, teller)) / 200.0;
+  const double chance = (teller == kNo<NpcId> ? 0.3 : 0.1) + 0.07 * happening.importance +
+                        std::max(liking(npc, story.host), liking(npc, teller)) / 200.0;
   Random whim{mix(seed_, town_.npc(npc).id_hash), stable_hash(happening.id)};
   return whim.chance(chance) ? Absence::none : Absence::unwilling;
 }

@@ -1,10 +1,10 @@
 #include "executor/npcs/encounters.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "base/prefetch.h"
+#include "base/random.h"
 #include "society/gossip.h"
 
 namespace world_npc::executor {
@@ -99,29 +99,31 @@ std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationI
   const Talker& own = talkers_[index(npc)];
   const bool may_have_news = !society_.stories().empty() && (own.is_due() || silent_ms(npc) >= kRestBeforeNewsMs);
   if (!own.is_due() && !may_have_news) return std::nullopt;
-  Random whim{mix(context_.options.seed, context_.town.npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
-  std::optional<Pairing> best;
-  std::tuple<bool, bool, int> best_rank;
+  std::optional<Pairing> greeting;
+  std::pair<bool, int> best_rank;
+  Pairing gossip;
+  double chance = 0;
   for (const NpcId other : circles_[index(place)]) {
     if (other == kNo<NpcId> || other == npc) continue;
     const Talker& theirs = talkers_[index(other)];
     if (theirs.place != place || theirs.free_at > context_.now()) continue;
-    const bool has_rested = theirs.is_due() || silent_ms(other) >= kRestBeforeNewsMs;
-    const bool greets =
-        own.is_due() && (theirs.is_due() || silent_ms(other) >= kRestMs || (has_rested && silent_ms(npc) >= kLonelyMs));
-    const auto telling = may_have_news && has_rested
-                             ? society::choose_telling(society_, npc, other, context_.time(), whim)
-                             : std::nullopt;
-    if ((!greets && !telling) || !is_at(other, place, small_talks_.longest_ms())) continue;
+    if (!theirs.is_due() && silent_ms(other) < kRestBeforeNewsMs) continue;
+    const bool greets = own.is_due() && (theirs.is_due() || silent_ms(other) >= kRestMs || silent_ms(npc) >= kLonelyMs);
+    const auto telling =
+        may_have_news ? society::likeliest_telling(society_, npc, other, context_.time()) : society::Telling();
+    if ((!greets && telling.chance <= chance) || !is_at(other, place, small_talks_.longest_ms())) continue;
     const int liking = std::min(society_.liking(npc, other), society_.liking(other, npc));
     if (liking <= kEnemyLiking && !small_talks_.has_lines_between(npc, other)) continue;
-    const std::tuple rank(telling.has_value(), theirs.is_due(), liking);
-    if (best && rank <= best_rank) continue;
-    best_rank = rank;
-    best = {telling && telling->teller == other ? std::array{other, npc} : std::array{npc, other}, place,
-            telling ? telling->story : 0};
+    if (telling.chance > chance) gossip = {{telling.teller, telling.teller == npc ? other : npc}, place, telling.story};
+    chance = std::max(chance, telling.chance);
+    if (const std::pair rank(theirs.is_due(), liking); greets && (!greeting || rank > best_rank)) {
+      greeting = {{npc, other}, place};
+      best_rank = rank;
+    }
   }
-  return best;
+  // One draw, however large the crowd.
+  Random whim{mix(context_.options.seed, context_.town.npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
+  return whim.chance(chance) ? gossip : greeting;
 }
 
 void Encounters::offer(NpcId npc) {
