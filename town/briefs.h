@@ -138,7 +138,7 @@ struct ChatBrief {
   Regard regard;
 };
 
-// What small talk may mention besides the two speakers and their place. Each is none unless a line uses it.
+// What small talk may mention besides the two speakers and their place. Only those that a line uses are looked up.
 struct Mentions {
   std::array<LocationId, 2> earlier{kNo<LocationId>, kNo<LocationId>};
   std::array<LocationId, 2> next{kNo<LocationId>, kNo<LocationId>};

@@ -13,9 +13,11 @@ namespace {
 // Past this many, further encounters take stock lines: by their turn, the speakers would have gone.
 constexpr std::size_t kMaxPending = 64;
 // On the calendar: how long after a talk one will greet a newcomer, and how long before one tells or hears news.
-constexpr std::int64_t kRestMs = 90 * kMsPerMinute, kRestBeforeNewsMs = 10 * kMsPerMinute;
+constexpr int kRestMinutes = 90, kRestBeforeNewsMinutes = 10;
 // One who has been silent for this long does not wait for the other to have rested.
-constexpr std::int64_t kLonelyMs = 16 * 60 * kMsPerMinute;
+constexpr int kLonelyMinutes = 16 * 60;
+
+std::int32_t minutes_in(CalendarTime time) { return static_cast<std::int32_t>(time.ms / kMsPerMinute); }
 
 }  // namespace
 
@@ -36,9 +38,7 @@ Encounters::Encounters(WorldContext& context, society::Society& society, Society
       recollections_(recollections),
       small_talks_(small_talks),
       talkers_(context.town.npcs.size()),
-      circles_(context.town.locations.size()) {
-  for (Circle& circle : circles_) circle.fill(kNo<NpcId>);
-}
+      circles_(context.town.locations.size()) {}
 
 const Perform* Encounters::sociable(NpcId npc, WorldTime for_ms) const {
   const Motion::Body& body = motion_.body(npc);
@@ -61,54 +61,67 @@ void Encounters::settled(NpcId npc, bool is_shown) {
 }
 
 void Encounters::prefetch_place(NpcId npc, LocationId place) const {
-  prefetch(&talkers_[index(npc)]);
-  prefetch(&circles_[index(place)], sizeof(Circle));
-  prefetch(&society_.person(npc), sizeof(society::Society::Person));
+  prefetch(&talkers_[index(npc)], sizeof(Talker));
+  prefetch(&circles_[index(place)]);
+  prefetch(&society_.person(npc));
 }
 
+// Its partner is most often the last to have come, if that one is still waiting.
 void Encounters::prefetch_company(NpcId npc, LocationId place) const {
+  if (const LocationId left = talkers_[index(npc)].place; left != kNo<LocationId>) prefetch(&circles_[index(left)]);
+  const Member& last = circles_[index(place)].front();
+  if (last.npc == kNo<NpcId> || last.spoke_minute != INT32_MIN) return;
   prefetch(society_.person(npc).ties.data(), 128);
-  const Circle& circle = circles_[index(place)];
-  for (const NpcId other : circle) {
-    if (other != kNo<NpcId>) prefetch(&talkers_[index(other)]);
-  }
-  if (circle.front() != kNo<NpcId>) prefetch(&society_.person(circle.front()), sizeof(society::Society::Person));
+  prefetch(&talkers_[index(last.npc)], sizeof(Talker));
+  prefetch(&society_.person(last.npc));
+  prefetch(&motion_.body(last.npc), 128);
+  prefetch(&context_.town.npc(last.npc));
 }
 
-// Most often the last to have come.
 void Encounters::prefetch_partner(LocationId place) const {
-  const NpcId other = circles_[index(place)].front();
-  if (other == kNo<NpcId> || !talkers_[index(other)].is_due()) return;
-  prefetch(&motion_.body(other), 128);
-  prefetch(society_.person(other).ties.data(), 128);
-  prefetch(&context_.town.npc(other));
+  const Member& last = circles_[index(place)].front();
+  if (last.npc != kNo<NpcId> && last.spoke_minute == INT32_MIN) prefetch(society_.person(last.npc).ties.data(), 128);
 }
 
-void Encounters::join_circle(NpcId npc, LocationId place) {
-  Circle& circle = circles_[index(place)];
-  auto* gone = std::ranges::find(circle, npc);
-  if (gone == circle.end()) {
-    gone = std::find_if(circle.begin(), circle.end() - 1,
-                        [&](NpcId other) { return other == kNo<NpcId> || talkers_[index(other)].place != place; });
+// With no place, it only leaves the one that it was in.
+void Encounters::move_to_circle(NpcId npc, LocationId place) {
+  Talker& talker = talkers_[index(npc)];
+  if (const LocationId left = std::exchange(talker.place, place); left != kNo<LocationId>) {
+    Circle& circle = circles_[index(left)];
+    std::fill(std::ranges::remove(circle, npc, &Member::npc).begin(), circle.end(), Member());
   }
-  std::rotate(circle.begin(), gone, gone + 1);
-  circle.front() = npc;
+  if (place == kNo<LocationId>) return;
+  Circle& circle = circles_[index(place)];
+  std::shift_right(circle.begin(), circle.end(), 1);
+  circle.front() = {npc, talker.is_due() ? INT32_MIN : minutes_in(talker.spoke_at)};
+}
+
+void Encounters::note_talk(NpcId npc, WorldTime free_at) {
+  Talker& talker = talkers_[index(npc)];
+  talker.spoke_at = context_.time();
+  talker.free_at = free_at;
+  if (talker.place == kNo<LocationId>) return;
+  for (Member& member : circles_[index(talker.place)]) {
+    if (member.npc == npc) member.spoke_minute = minutes_in(talker.spoke_at);
+  }
 }
 
 std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationId place) const {
   const Talker& own = talkers_[index(npc)];
-  const bool may_have_news = !society_.stories().empty() && (own.is_due() || silent_ms(npc) >= kRestBeforeNewsMs);
+  const std::int32_t minute = minutes_in(context_.time());
+  const std::int64_t silent_minutes = (context_.time().ms - own.spoke_at.ms) / kMsPerMinute;
+  const bool may_have_news = !society_.stories().empty() && (own.is_due() || silent_minutes >= kRestBeforeNewsMinutes);
   if (!own.is_due() && !may_have_news) return std::nullopt;
   std::optional<Pairing> greeting;
   std::pair<bool, int> best_rank;
   Pairing gossip;
   double chance = 0;
-  for (const NpcId other : circles_[index(place)]) {
-    if (other == kNo<NpcId> || other == npc) continue;
-    const Talker& theirs = talkers_[index(other)];
-    if (theirs.place != place || theirs.free_at > context_.now()) continue;
-    if (!theirs.is_due() && silent_ms(other) < kRestBeforeNewsMs) continue;
-    const bool greets = own.is_due() && (theirs.is_due() || silent_ms(other) >= kRestMs || silent_ms(npc) >= kLonelyMs);
+  for (const auto [other, spoke_minute] : circles_[index(place)]) {
+    if (other == kNo<NpcId> || other == npc || spoke_minute > minute - kRestBeforeNewsMinutes) continue;
+    const bool is_due = spoke_minute == INT32_MIN;
+    const bool greets = own.is_due() && (spoke_minute <= minute - kRestMinutes || silent_minutes >= kLonelyMinutes) &&
+                        (is_due || !best_rank.first);
+    if ((!greets && !may_have_news) || talkers_[index(other)].free_at > context_.now()) continue;
     const auto telling =
         may_have_news ? society::likeliest_telling(society_, npc, other, context_.time()) : society::Telling();
     if ((!greets && telling.chance <= chance) || !is_at(other, place, small_talks_.longest_ms())) continue;
@@ -116,7 +129,7 @@ std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationI
     if (liking <= kEnemyLiking && !small_talks_.has_lines_between(npc, other)) continue;
     if (telling.chance > chance) gossip = {{telling.teller, telling.teller == npc ? other : npc}, place, telling.story};
     chance = std::max(chance, telling.chance);
-    if (const std::pair rank(theirs.is_due(), liking); greets && (!greeting || rank > best_rank)) {
+    if (const std::pair rank(is_due, liking); greets && (!greeting || rank > best_rank)) {
       greeting = {{npc, other}, place};
       best_rank = rank;
     }
@@ -129,10 +142,9 @@ std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationI
 void Encounters::offer(NpcId npc) {
   if (!context_.options.social_enabled) return;
   const Perform* perform = sociable(npc, small_talks_.longest_ms());
-  Talker& talker = talkers_[index(npc)];
-  talker.place = perform != nullptr ? perform->location : kNo<LocationId>;
+  move_to_circle(npc, perform != nullptr ? perform->location : kNo<LocationId>);
   if (perform == nullptr) return;
-  join_circle(npc, talker.place);
+  const Talker& talker = talkers_[index(npc)];
   if (talker.free_at > context_.now()) {
     if (talker.is_due()) context_.timers.set(Alarm::encounter, npc, talker.free_at);
   } else if (const auto pair = best_pairing(npc, talker.place)) {
@@ -143,10 +155,7 @@ void Encounters::offer(NpcId npc) {
 void Encounters::begin(const Pairing& pair) {
   const bool is_heard = residents_.count_on(motion_.body(pair.npcs[0]).map) > 0;
   if (!is_heard || !context_.options.has_model || pending_.size() >= kMaxPending) return play_stock(pair);
-  for (const NpcId npc : pair.npcs) {
-    talkers_[index(npc)].spoke_at = context_.time();
-    talkers_[index(npc)].free_at = kNever;
-  }
+  for (const NpcId npc : pair.npcs) note_talk(npc, kNever);
   const std::uint64_t ticket = context_.next_seq();
   pending_[ticket] = pair;
   context_.output.encounter_jobs.push_back({ticket, brief(pair)});
@@ -185,8 +194,7 @@ void Encounters::play(Conversation talk, const society::Story* story) {
   const WorldTime free_at = context_.now() + talk.spoken->duration_ms + context_.options.social_cooldown_ms;
   society_.meet(npcs[0], npcs[1], context_.today());
   for (std::size_t i = 0; i < npcs.size(); ++i) {
-    talkers_[index(npcs[i])].spoke_at = context_.time();
-    talkers_[index(npcs[i])].free_at = free_at;
+    note_talk(npcs[i], free_at);
     store_.note_change(Alarm::ties, npcs[i]);
     recollections_.note_meeting(npcs[i], {npcs[1 - i], talk.location});
   }
@@ -197,7 +205,8 @@ void Encounters::play(Conversation talk, const society::Story* story) {
   if (story == nullptr) return;
   happenings_.learn(npcs[1], *story, npcs[0]);
   // Both may now tell it to another.
-  const WorldTime rested_at = std::max(free_at, context_.when({context_.time().ms + kRestBeforeNewsMs}));
+  const WorldTime rested_at =
+      std::max(free_at, context_.when({context_.time().ms + kRestBeforeNewsMinutes * kMsPerMinute}));
   for (const NpcId npc : npcs) context_.timers.set(Alarm::encounter, npc, rested_at);
 }
 

@@ -52,8 +52,13 @@ class Encounters {
     [[nodiscard]] bool is_due() const { return spoke_at < activity; }
   };
 
-  // The latest to settle at a place, some of whom may have left.
-  using Circle = std::array<NpcId, 8>;
+  // The latest to settle at a place, some of whom may have left. It has enough of each that an arrival need not look up
+  // those who have only just talked.
+  struct Member {
+    NpcId npc = kNo<NpcId>;
+    std::int32_t spoke_minute = INT32_MIN;  // In this activity, since 1970 on the calendar.
+  };
+  struct alignas(64) Circle : std::array<Member, 8> {};
 
   struct Pairing {
     std::array<NpcId, 2> npcs{};
@@ -64,14 +69,12 @@ class Encounters {
   // Null unless it is awake and at leisure to talk for a while.
   [[nodiscard]] const Perform* sociable(NpcId npc, WorldTime for_ms) const;
   [[nodiscard]] bool is_at(NpcId npc, LocationId place, WorldTime for_ms) const;
-  [[nodiscard]] std::int64_t silent_ms(NpcId npc) const {
-    return context_.time().ms - talkers_[index(npc)].spoke_at.ms;
-  }
   [[nodiscard]] std::optional<Pairing> best_pairing(NpcId npc, LocationId place) const;
   // Null unless the first still knows it and the second does not.
   [[nodiscard]] const society::Story* story_of(const Pairing& pair) const;
   [[nodiscard]] EncounterBrief brief(const Pairing& pair) const;
-  void join_circle(NpcId npc, LocationId place);
+  void move_to_circle(NpcId npc, LocationId place);
+  void note_talk(NpcId npc, WorldTime free_at);
   void begin(const Pairing& pair);
   void play_stock(const Pairing& pair);
   void play(Conversation talk, const society::Story* story);

@@ -20,11 +20,6 @@ bool is_for_a_relation(const LineRule& rule) {
          (rule.when && std::ranges::count(rule.when->steps, conditions::Step::Op::liking, &conditions::Step::op) > 0);
 }
 
-template <class Id>
-bool has_what_is_wanted(const std::array<bool, 2>& wanted, const std::array<Id, 2>& found, std::size_t first) {
-  return (!wanted[0] || found[first] != kNo<Id>) && (!wanted[1] || found[1 - first] != kNo<Id>);
-}
-
 }  // namespace
 
 TimedLines timed(Source source, const std::vector<Line>& lines, WorldTime limit_ms) {
@@ -42,7 +37,7 @@ TimedLines timed(Source source, const std::vector<Line>& lines, WorldTime limit_
 struct SmallTalks::Scene {
   std::array<NpcId, 2> npcs{};
   LocationId place{};
-  std::optional<Mentions> mentions;
+  Mentions mentions;
   std::array<std::unique_ptr<conditions::Facts>, 2> facts;
 };
 
@@ -86,27 +81,23 @@ bool SmallTalks::has_lines_between(NpcId one, NpcId other) const {
   });
 }
 
-Mentions SmallTalks::mentions_for(const std::array<NpcId, 2>& npcs, LocationId place) const {
-  Mentions mentions;
-  for (std::size_t i = 0; i < npcs.size(); ++i) {
-    const Activity* now = &schedules_.activity(npcs[i]);
-    const Day& day = schedules_.plan(npcs[i])->activities;
-    const auto outing = [&](const Activity& other) {
-      const bool is_elsewhere = other.location != place && other.location != context_.town.npc(npcs[i]).home;
-      return is_elsewhere ? other.location : kNo<LocationId>;
-    };
-    if (now != &day.front()) mentions.earlier[i] = outing(now[-1]);
-    if (now != &day.back()) mentions.next[i] = outing(now[1]);
-    Random whim{context_.options.seed, context_.seq()};
-    std::uint64_t liked = 0;
-    for (const society::Tie& tie : society_.person(npcs[i]).ties) {
-      // Not one who is there to hear it.
-      if (tie.liking() >= kLeastLikingToMention && motion_.body(tie.to).destination != place &&
-          whim.below(++liked) == 0)
-        mentions.friends[i] = tie.to;
-    }
+LocationId SmallTalks::outing(NpcId npc, int step, LocationId here) const {
+  const Day& day = schedules_.plan(npc)->activities;
+  const std::ptrdiff_t position = &schedules_.activity(npc) - day.data() + step;
+  if (position < 0 || position >= std::ssize(day)) return kNo<LocationId>;
+  const LocationId place = day[static_cast<std::size_t>(position)].location;
+  return place != here && place != context_.town.npc(npc).home ? place : kNo<LocationId>;
+}
+
+NpcId SmallTalks::absent_friend(NpcId npc, LocationId here) const {
+  Random whim{context_.options.seed, context_.seq()};
+  NpcId chosen = kNo<NpcId>;
+  std::uint64_t liked = 0;
+  for (const society::Tie& tie : society_.person(npc).ties) {
+    if (tie.liking() >= kLeastLikingToMention && motion_.body(tie.to).destination != here && whim.below(++liked) == 0)
+      chosen = tie.to;
   }
-  return mentions;
+  return chosen;
 }
 
 bool SmallTalks::fits(const Exchange& exchange, Scene& scene, std::size_t first) const {
@@ -122,12 +113,19 @@ bool SmallTalks::fits(const Exchange& exchange, Scene& scene, std::size_t first)
     }
     if (rule->when && !conditions::Reading(*scene.facts[first]).allows(rule->when)) return false;
   }
-  constexpr std::array<bool, 2> kNeither{};
-  if (exchange.earlier == kNeither && exchange.next == kNeither && exchange.friends == kNeither) return true;
-  if (!scene.mentions) scene.mentions = mentions_for(scene.npcs, scene.place);
-  return has_what_is_wanted(exchange.earlier, scene.mentions->earlier, first) &&
-         has_what_is_wanted(exchange.next, scene.mentions->next, first) &&
-         has_what_is_wanted(exchange.friends, scene.mentions->friends, first);
+  for (std::size_t turn = 0; turn < scene.npcs.size(); ++turn) {
+    const std::size_t who = (first + turn) % 2;
+    const NpcId npc = scene.npcs[who];
+    Mentions& found = scene.mentions;
+    if (exchange.earlier[turn]) found.earlier[who] = outing(npc, -1, scene.place);
+    if (exchange.next[turn]) found.next[who] = outing(npc, 1, scene.place);
+    if (exchange.friends[turn]) found.friends[who] = absent_friend(npc, scene.place);
+    if ((exchange.earlier[turn] && found.earlier[who] == kNo<LocationId>) ||
+        (exchange.next[turn] && found.next[who] == kNo<LocationId>) ||
+        (exchange.friends[turn] && found.friends[who] == kNo<NpcId>))
+      return false;
+  }
+  return true;
 }
 
 // A pool is kept with the most specific first, and among those the longest unused.
@@ -136,7 +134,7 @@ std::optional<Conversation> SmallTalks::take(Pool& pool, Scene& scene, bool is_c
     if (is_curt && !is_for_a_relation(*exchange->rule)) continue;
     const bool second_begins = !fits(*exchange, scene, 0);
     if (second_begins && !fits(*exchange, scene, 1)) continue;
-    Conversation talk{scene.npcs, scene.place, scene.mentions.value_or(Mentions{}), exchange->spoken};
+    Conversation talk{scene.npcs, scene.place, scene.mentions, exchange->spoken};
     if (second_begins) {
       std::ranges::reverse(talk.npcs);
       std::ranges::reverse(talk.mentions.earlier);

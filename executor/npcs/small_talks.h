@@ -43,7 +43,9 @@ class SmallTalks {
   void add(Pool& pool, const std::vector<std::string>& lines, const LineRule* rule);
   [[nodiscard]] bool is_between(const LineRule& rule, NpcId first, NpcId second) const;
   [[nodiscard]] bool fits(const Exchange& exchange, Scene& scene, std::size_t first) const;
-  [[nodiscard]] Mentions mentions_for(const std::array<NpcId, 2>& npcs, LocationId place) const;
+  // Where its plan has it that many activities on, unless that is here or at home. Each of these may give none.
+  [[nodiscard]] LocationId outing(NpcId npc, int step, LocationId here) const;
+  [[nodiscard]] NpcId absent_friend(NpcId npc, LocationId here) const;
   std::optional<Conversation> take(Pool& pool, Scene& scene, bool is_curt);
   Pool& built_in(language::Subject subject) { return built_in_[index(subject)]; }
 
