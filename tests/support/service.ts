@@ -45,6 +45,12 @@ export function hamlet(t: TestContext, ...edits: [string, string][]): string {
   return folder;
 }
 
+/** An edit for `hamlet`. Ada, who meets Bo at the well at 17:00, tells him any news that matters. */
+export const ADA_LIKES_BO: [string, string] = [
+  '"role": "Miller",',
+  '"role": "Miller", "relations": [{"npcId": "npc_bo", "kind": "friend", "liking": 90}, {"npcId": "npc_cy", "liking": -40}],',
+];
+
 /** `world-npc serve` with time held still, at 11:59 on a Thursday. A setting of "" is unset. */
 export async function serve(t: TestContext, settings: Record<string, string> = {}, folder = hamlet(t)) {
   const all = {
@@ -72,8 +78,8 @@ export async function serve(t: TestContext, settings: Record<string, string> = {
   return { url, gatewayUrl, api, folder, ports, output, stop, child };
 }
 
-/** A model that only chats. It streams `opening` at once and `ending` when released. */
-export async function chatModel(t: TestContext, opening: string, ending: string) {
+/** A model that chats: it streams `opening` at once and `ending` when released. Any other call gets `otherwise`. */
+export async function chatModel(t: TestContext, opening: string, ending: string, otherwise = "No.") {
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));
   const model = { release, chats: 0, settings: {} };
@@ -81,8 +87,8 @@ export async function chatModel(t: TestContext, opening: string, ending: string)
   const server = createServer((request, response) => {
     void text(request).then(async () => {
       if (request.headers["x-world-npc-purpose"] !== "dialogue") {
-        const refusal = { choices: [{ message: { content: "No." }, finish_reason: "stop" }] };
-        return response.setHeader("Content-Type", "application/json").end(JSON.stringify(refusal));
+        const reply = { choices: [{ message: { content: otherwise }, finish_reason: "stop" }] };
+        return response.setHeader("Content-Type", "application/json").end(JSON.stringify(reply));
       }
       model.chats += 1;
       response.setHeader("Content-Type", "text/event-stream").write(chunk({ delta: { content: opening } }));

@@ -183,6 +183,25 @@ export class Api {
     return this.http.json({ method: "POST", path: route`/test-time`, body, headers, waitMs: LONGEST_ADVANCE_MS });
   }
 
+  /** Those that someone may still remember, the oldest first. */
+  happenings(): Promise<ReplyOf<"listHappenings">> {
+    return this.get(route`/happenings`);
+  }
+  /** Gives its id, and who saw it. Each NPC that learns of it comes to backends as an `npc_learned`. */
+  startHappening(happening: wire.NewHappening): Promise<ReplyOf<"postHappening">> {
+    return this.post(route`/happenings`, happening);
+  }
+  /** With everyone who knows of it, and from whom. */
+  happening(happeningId: string): Promise<wire.HappeningReply> {
+    return this.get(route`/happenings/${happeningId}`);
+  }
+  forgetHappening(happeningId: string): Promise<void> {
+    return this.delete(route`/happenings/${happeningId}`);
+  }
+  calendar(): Promise<wire.Calendar> {
+    return this.get(route`/calendar`);
+  }
+
   account(userId: string): Promise<wire.Account> {
     return this.get(route`/residents/${userId}/account`);
   }
