@@ -1,9 +1,13 @@
 import { WorldNpcError, type Api, type TownEvent, type World } from "world-npc-client";
-import { Atlas } from "./atlas.js";
+import { Atlas, type Names } from "./atlas.js";
+import { showCalendar } from "./calendar.js";
 import { byId, setText, tabs } from "./dom.js";
+import { Happenings } from "./happenings.js";
 import type { Link } from "./link.js";
 import { MapView } from "./map.js";
 import { Matches } from "./matches.js";
+import { MindView } from "./mind.js";
+import { News } from "./news.js";
 import { People } from "./people.js";
 import { Person } from "./person.js";
 import { SceneView } from "./scene.js";
@@ -28,7 +32,17 @@ export class App {
   private readonly time: TimeControls;
   private readonly matches: Matches;
   private readonly scene: SceneView;
-  private readonly showTab = tabs(["people", "scene", "usage", "matches"], (id) => {
+  private readonly happenings: Happenings;
+  private readonly news: News;
+  private readonly names: Names = {
+    npc: (npcId) => this.link.town.npc(npcId)?.name ?? npcId,
+    place: (locationId) => this.atlas.placeName(locationId),
+    map: (mapId) => this.atlas.mapName(mapId),
+  };
+  private readonly showTab = tabs(["people", "news", "scene", "usage", "matches"], (id) => {
+    // The link says when it is broken.
+    if (id === "news") this.news.poll().catch(() => undefined);
+    else this.news.closeForm();
     if (id === "scene") this.scene.markStale();
     if (id === "usage") void this.poll();
     if (id === "matches") void this.matches.poll();
@@ -46,17 +60,26 @@ export class App {
     const { town } = link;
     const atlas = () => this.atlas;
     this.atlas = new Atlas(world);
-    this.map = new MapView(this.atlas, town, (npcId) => this.choose(npcId));
+    this.map = new MapView(this.atlas, town, {
+      npc: (npcId) => this.choose(npcId),
+      point: (at) => this.news.isShown && this.news.takePoint(at),
+      overlay: () => this.person.mind.overlay ?? this.news.overlay,
+    });
     this.people = new People(atlas, town, {
       npc: (npcId) => this.choose(npcId),
       place: (place) => this.map.showPlace(place),
     });
-    this.person = new Person(api, atlas, town);
-    this.talk = new Talk(api, town, this.map, () => this.atlas.world.interactRadius, this.person.names);
+    this.happenings = new Happenings(api);
+    this.news = new News(api, atlas, town, this.names, this.map, this.happenings, (npcId) => this.choose(npcId));
+    const mind = new MindView(api, this.names, town.clock, this.happenings, {
+      npc: (npcId) => this.choose(npcId),
+      happening: (happeningId) => this.watch(happeningId),
+    });
+    this.person = new Person(api, atlas, town, mind);
+    this.talk = new Talk(api, town, this.map, () => this.atlas.world.interactRadius, this.names);
     this.time = new TimeControls(api, town.clock, () => this.map.speech.clear());
     this.matches = new Matches(api);
-    const nameOf = (npcId: string) => town.npc(npcId)?.name ?? npcId;
-    this.scene = new SceneView(api, this.map, nameOf, () => town.clock.timeScale > 0);
+    this.scene = new SceneView(api, this.map, this.names.npc, () => town.clock.timeScale > 0);
     this.nameTown();
     link.listener = { event: (event) => this.takeEvent(event), mended: () => this.startAfresh() };
     byId("back").addEventListener("click", () => this.choose(undefined));
@@ -73,6 +96,7 @@ export class App {
     if (event.type === "npc_spoke") this.talk.takeReply(event);
     if (event.mapId === map.mapId && /^(scene_|market_|task_|npc_snapshot)/.test(event.type)) this.scene.markStale();
     if (event.type === "npc_plan_changed" && event.npcId === this.person.npcId) void this.person.loadPlan();
+    if (event.type === "npc_learned") this.news.takeLearned(event);
     if (event.type === "npc_conversation") map.speech.converse(event);
     // A backend is sent private replies too, but they are not for whoever is looking at this screen.
     if (event.type === "npc_spoke" && (!event.private || event.targetUserId === VISITOR))
@@ -95,7 +119,13 @@ export class App {
     if (npcId === before) return;
     this.person.open(npcId);
     this.talk.open(npcId);
-    if (npcId === undefined && before !== undefined) this.people.focus(before);
+    if (npcId === undefined && before !== undefined) (this.news.isShown ? this.news : this.people).focus(before);
+  }
+
+  private watch(happeningId: string): void {
+    this.choose(undefined);
+    this.showTab("news");
+    this.news.watch(happeningId);
   }
 
   private takeKey(event: KeyboardEvent): void {
@@ -105,6 +135,7 @@ export class App {
     // Held down, it would quit the dialog and then close the NPC.
     if (event.key === "Escape" && event.repeat) return;
     if (this.talk.takeKey(event)) return event.preventDefault();
+    if (event.key === "Escape" && this.news.isShown) return this.news.backToList();
     if (event.key === "Escape" || event.key === "/") this.choose(undefined);
     if (event.key !== "/") return;
     event.preventDefault();
@@ -119,10 +150,11 @@ export class App {
     if (!this.townHasChanged) return;
     this.townHasChanged = false;
     this.people.refresh();
+    this.news.refresh();
     this.map.refreshSwitches();
   }
 
-  /** For what no event tells of: tokens, accounts, why a plan is still a fallback, and edits to the world. */
+  /** For what no event tells of: tokens, accounts, the calendar, why a plan is still a fallback, and edits to the world. */
   private async poll(): Promise<void> {
     if (this.isPolling) return;
     this.isPolling = true;
@@ -133,7 +165,9 @@ export class App {
       const usage = JSON.stringify([status.model, status.plans, status.pendingPlans, status.fallbacks, status.storage]);
       if (usage !== this.usageShown) showUsage(byId("usage"), status);
       this.usageShown = usage;
-      await this.link.watch(Promise.all([this.person.loadPlan(), this.person.mind.load(), this.talk.poll()]));
+      showCalendar(await this.link.watch(this.happenings.loadCalendar()), this.names);
+      const { person, talk, news } = this;
+      await this.link.watch(Promise.all([person.loadPlan(), person.mind.load(), talk.poll(), news.poll()]));
       if (performance.now() >= this.worldDueAt) await this.link.watch(this.loadWorld());
     } catch (error) {
       // The link says when it is broken.

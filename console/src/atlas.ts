@@ -1,5 +1,12 @@
 import type { PicturedNpc, Point, Position, TownLocation, World } from "world-npc-client";
 
+/** Names for ids. One that is unknown is given back as it is. */
+export interface Names {
+  npc: (npcId: string) => string;
+  place: (locationId: string) => string;
+  map: (mapId: string) => string;
+}
+
 /** The world's geometry and catalog, indexed. */
 export class Atlas {
   readonly nodes = new Map<string, Position>();

@@ -58,7 +58,7 @@ export class Camera {
 
   constructor(
     private readonly element: HTMLElement,
-    private readonly on: { tap(x: number, y: number): void; pan(): void },
+    private readonly on: { tap(x: number, y: number): void; enter(): void; pan(): void },
   ) {
     new ResizeObserver(() => {
       [this.width, this.height] = [element.clientWidth, element.clientHeight];
@@ -71,6 +71,10 @@ export class Camera {
 
   toScreen(x: number, y: number): Point {
     return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
+  }
+
+  toMap([x, y]: Point): Point {
+    return [(x - this.width / 2) / this.scale + this.x, (y - this.height / 2) / this.scale + this.y];
   }
 
   shows([x, y]: Point, margin: number): boolean {
@@ -153,6 +157,7 @@ export class Camera {
       "=": () => this.zoom(1.4),
       "-": () => this.zoom(1 / 1.4),
       "0": () => this.fit(),
+      Enter: () => this.on.enter(),
     };
     this.element.addEventListener("keydown", (event) => {
       const move = moves[event.key];

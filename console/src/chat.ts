@@ -1,6 +1,7 @@
 import { WorldNpcError, type Api, type Message, type NpcSpoke } from "world-npc-client";
+import type { Names } from "./atlas.js";
 import { byId } from "./dom.js";
-import { actInWords, type Names } from "./mind.js";
+import { actInWords } from "./mind.js";
 import { reasonInWords } from "./reasons.js";
 import type { Speech } from "./speech.js";
 import { Exchange, type Transcript } from "./transcript.js";

@@ -18,8 +18,13 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function fill(element: Element, ...children: Child[]): void {
-  element.replaceChildren(...children.filter((child): child is Node | string => !!child));
+export function fill(element: Element | null, ...children: Child[]): void {
+  element?.replaceChildren(...children.filter((child): child is Node | string => !!child));
+}
+
+/** Leaves the element alone if its text would stay the same, so that a poll does not undo a selection. */
+export function refill(element: Element, children: HTMLElement[]): void {
+  if (children.map((child) => child.textContent).join("") !== element.textContent) fill(element, ...children);
 }
 
 export function button(onClick: () => void, ...children: Child[]): HTMLButtonElement {

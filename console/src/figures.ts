@@ -1,8 +1,9 @@
 import type { PicturedNpc, Point, Pose, Position } from "world-npc-client";
-import { initialOf, kindOf } from "./atlas.js";
+import { initialOf } from "./atlas.js";
 import { Room, type Camera } from "./camera.js";
 import { disc, freshPen, paint, SANS, stroke, trace } from "./canvas.js";
 import { byId, h, KeyedChildren, setText } from "./dom.js";
+import { drawArrow, drawReach, type PlacedArrow, type Reach } from "./overlay.js";
 
 /** Above this many on the screen, people are plain dots with no names. */
 const CROWD = 150;
@@ -15,8 +16,16 @@ export interface Figure {
   pose: Pose;
   /** On the screen. */
   at: Point;
+  colour: string;
   chosen: boolean;
   says: string | undefined;
+}
+
+/** What is drawn under the people. */
+export interface Marks {
+  visitor: Position | undefined;
+  reach: Reach | undefined;
+  arrows: PlacedArrow[];
 }
 
 interface Caption {
@@ -31,12 +40,14 @@ export class Figures {
   private readonly captions = new KeyedChildren(byId("tags"));
   private readonly sizes = new WeakMap<HTMLElement, { text: string; width: number; height: number }>();
 
-  draw(figures: Figure[], visitor: Position | undefined, camera: Camera, colour: (name: string) => string): void {
+  draw(figures: Figure[], { visitor, reach, arrows }: Marks, camera: Camera, colour: (name: string) => string): void {
     const pen = freshPen(this.canvas, camera);
     const crowded = figures.length > CROWD;
     const radius = crowded ? 3.5 : Math.min(15, Math.max(5.5, 17 * camera.scale));
     const chosen = figures.filter((figure) => figure.chosen);
     const others = figures.filter((figure) => !figure.chosen);
+    if (reach) drawReach(pen, reach, camera, colour("told"));
+    for (const arrow of arrows) drawArrow(pen, arrow, radius + 3, colour);
     for (const { npc, at } of chosen) {
       const path = npc.activeAction.kind === "walk" ? npc.activeAction.path : [];
       pen.setLineDash([0.1, 7]);
@@ -50,10 +61,10 @@ export class Figures {
       stroke(pen, marker, colour("accent"), 3);
     }
     pen.font = `600 ${Math.round(radius * 1.05)}px ${SANS}`;
-    for (const { npc, pose, at } of [...others, ...chosen]) {
+    for (const { npc, pose, at, colour: own } of [...others, ...chosen]) {
       pen.globalAlpha = npc.activeAction.kind === "transition" ? 1 - pose.progress * 0.8 : 1;
       if (!crowded) paint(pen, disc(at, radius + 1.75), colour("paper"));
-      paint(pen, disc(at, radius), colour(kindOf(npc)));
+      paint(pen, disc(at, radius), colour(own));
       pen.fillStyle = colour("paper");
       if (radius >= 7) pen.fillText(initialOf(npc.name), at[0], at[1] + 0.5);
     }

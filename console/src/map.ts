@@ -1,10 +1,11 @@
 import type { Point, Position, Scene, SceneLayout, TownLocation, TownPicture } from "world-npc-client";
-import { KINDS, type Atlas } from "./atlas.js";
+import { kindOf, KINDS, type Atlas } from "./atlas.js";
 import { boxAround, Camera } from "./camera.js";
 import { readPalette } from "./canvas.js";
 import { button, byId, fill, h, KeyedChildren, setPressed, setText } from "./dom.js";
 import { Figures, type Figure } from "./figures.js";
 import { Ground } from "./ground.js";
+import type { Arrow, Overlay, PlacedArrow, Reach } from "./overlay.js";
 import { drawProps } from "./props.js";
 import { Speech } from "./speech.js";
 
@@ -16,6 +17,8 @@ const NEAR_SCALE = 0.4;
 export class MapView {
   readonly speech = new Speech();
   visitor: Position | undefined;
+  /** While there is one, every tap is a point, even on a person or a door. */
+  reach: Reach | undefined;
   private readonly camera: Camera;
   private readonly layer = new Figures();
   private readonly switches = new KeyedChildren(byId("maps"));
@@ -25,6 +28,7 @@ export class MapView {
   private chosenId: string | undefined;
   private following = false;
   private lastDrawn = "";
+  private overlay: Overlay | undefined;
   private scene: (Scene & SceneLayout) | undefined;
   /** The camera's version when the scene was last drawn. */
   private sceneDrawn = -1;
@@ -32,17 +36,21 @@ export class MapView {
   constructor(
     private atlas: Atlas,
     private readonly town: TownPicture,
-    private readonly onChoose: (npcId: string) => void,
+    private readonly on: { npc(npcId: string): void; point(at: Position): void; overlay(): Overlay | undefined },
   ) {
     const element = byId("map");
-    this.camera = new Camera(element, { tap: (x, y) => this.tap([x, y]), pan: () => (this.following = false) });
+    this.camera = new Camera(element, {
+      tap: (x, y) => this.tap([x, y]),
+      enter: () => on.point(this.centre),
+      pan: () => (this.following = false),
+    });
     element.addEventListener("pointermove", (event) => {
       element.classList.toggle("over-person", !!nearest(this.figures, this.camera.within(event)));
     });
     byId("zoom-in").addEventListener("click", () => this.camera.zoom(1.5));
     byId("zoom-out").addEventListener("click", () => this.camera.zoom(1 / 1.5));
     byId("zoom-fit").addEventListener("click", () => this.camera.fit());
-    fill(byId("legend"), ...KINDS.map((kind) => h("li", { "data-kind": kind }, kind)));
+    this.showLegend();
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
       this.colour = readPalette();
       this.setAtlas(this.atlas);
@@ -59,6 +67,10 @@ export class MapView {
 
   get mapId(): string | undefined {
     return this.ground?.map.id;
+  }
+
+  get centre(): Position {
+    return { mapId: this.mapId ?? "", x: this.camera.x, y: this.camera.y };
   }
 
   showScene(scene: Scene & SceneLayout): void {
@@ -132,10 +144,37 @@ export class MapView {
 
   private tap(at: Point): void {
     const figure = nearest(this.figures, at);
-    if (figure) return this.onChoose(figure.npc.npcId);
+    if (figure && !this.reach) return this.on.npc(figure.npc.npcId);
     const doors = (this.ground?.doors ?? []).map((door) => ({ ...door, at: this.camera.toScreen(...door.at) }));
     const door = nearest(doors, at);
-    if (door) this.visit(door.toMapId);
+    if (door && !this.reach) return this.visit(door.toMapId);
+    const [x, y] = this.camera.toMap(at);
+    this.on.point({ ...this.centre, x, y });
+  }
+
+  private showLegend(): void {
+    const keys = this.overlay?.legend ?? KINDS.map((kind) => [kind, kind] as const);
+    fill(byId("legend"), ...keys.map(([colour, meaning]) => h("li", { "data-kind": colour }, meaning)));
+  }
+
+  private takeOverlay(): void {
+    const overlay = this.on.overlay();
+    if (overlay === this.overlay) return;
+    this.overlay = overlay;
+    this.lastDrawn = "";
+    this.showLegend();
+  }
+
+  /** Gives none unless one end is on this map, and the other is too or is one door away. */
+  private placeArrow(arrow: Arrow, ground: Ground): PlacedArrow[] {
+    const [from, to] = [arrow.from, arrow.to].map((npcId) => {
+      const mapId = this.town.npc(npcId)?.mapId;
+      const pose = mapId === ground.map.id ? this.town.pose(npcId) : undefined;
+      const at: Point | undefined = pose ? [pose.x, pose.y] : ground.doors.find((door) => door.toMapId === mapId)?.at;
+      return at && { at: this.camera.toScreen(...at), isHere: !!pose };
+    });
+    if (!from || !to || !(from.isHere || to.isHere)) return [];
+    return [{ ...arrow, ends: [from.at, to.at], door: !from.isHere ? "from" : !to.isHere ? "to" : undefined }];
   }
 
   private follow(): void {
@@ -153,26 +192,29 @@ export class MapView {
     if (this.sceneDrawn !== camera.version)
       drawProps(byId("prop-layer"), this.scene?.mapId === ground.map.id ? this.scene : undefined, camera, this.colour);
     this.sceneDrawn = camera.version;
+    this.takeOverlay();
     const [time, said] = [town.clock.now(), this.speech.current()];
     this.figures = town.npcs(ground.map.id).flatMap((npc) => {
       const pose = town.pose(npc.npcId, time);
       const at = pose && camera.toScreen(pose.x, pose.y);
       if (!at || !camera.shows(at, 10)) return [];
-      return [{ npc, pose, at, chosen: npc.npcId === this.chosenId, says: said.get(npc.npcId) }];
+      const colour = this.overlay?.colourOf?.(npc.npcId) ?? kindOf(npc);
+      return [{ npc, pose, at, colour, chosen: npc.npcId === this.chosenId, says: said.get(npc.npcId) }];
     });
+    const arrows = this.overlay?.arrows(this.figures.map(({ npc }) => npc.npcId)) ?? [];
+    const marks = {
+      visitor: this.visitor?.mapId === ground.map.id ? this.visitor : undefined,
+      reach: this.reach?.mapId === ground.map.id ? this.reach : undefined,
+      arrows: arrows.flatMap((arrow) => this.placeArrow(arrow, ground)),
+    };
     // A town at rest should not keep a laptop's fan going.
     const motion = this.figures.map(
       ({ npc, pose }) => npc.version + (npc.activeAction.kind === "perform" ? "" : `:${pose.progress}`),
     );
-    const scene = JSON.stringify([camera.version, this.chosenId, this.visitor, [...said], motion]);
+    const scene = JSON.stringify([camera.version, this.chosenId, marks, [...said], motion]);
     if (scene === this.lastDrawn) return;
     this.lastDrawn = scene;
-    this.layer.draw(
-      this.figures,
-      this.visitor?.mapId === ground.map.id ? this.visitor : undefined,
-      camera,
-      this.colour,
-    );
+    this.layer.draw(this.figures, marks, camera, this.colour);
   }
 }
 

@@ -14,7 +14,7 @@ interface Row {
 }
 
 /** So that "simao" finds Simão. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
 

@@ -2,25 +2,20 @@ import { WorldNpcError, type Api, type PlanReply, type TownPicture } from "world
 import { initialOf, kindOf, type Atlas } from "./atlas.js";
 import { showDay } from "./day.js";
 import { byId, fill, h, setText, tabs } from "./dom.js";
-import { MindView, type Names } from "./mind.js";
+import type { MindView } from "./mind.js";
 
 /** The panel for one NPC: who it is, what it is doing, and its day. */
 export class Person {
   npcId: string | undefined;
   private plan: PlanReply | undefined;
   private shown = "";
-  readonly mind: MindView;
-  readonly names: Names = {
-    npc: (npcId) => this.town.npc(npcId)?.name ?? npcId,
-    place: (locationId) => this.atlas().placeName(locationId),
-  };
 
   constructor(
     private readonly api: Api,
     private readonly atlas: () => Atlas,
     private readonly town: TownPicture,
+    readonly mind: MindView,
   ) {
-    this.mind = new MindView(api, this.names);
     tabs(["day", "talk", "mind"], () => void this.mind.load());
   }
 

@@ -1,4 +1,5 @@
-import type { PlanReply } from "world-npc-client";
+import type { Absence, Knower, PlanReply } from "world-npc-client";
+import type { Names } from "./atlas.js";
 
 const REASONS: Record<string, string> = {
   routine: "the world file says to keep to the routine",
@@ -31,7 +32,34 @@ export function reasonInWords(reason: string): string {
   return REASONS[reason] ?? `the service gave the reason "${reason}"`;
 }
 
-export function originOf(plan: Pick<PlanReply, "planSource" | "fallbackReason">): [headline: string, detail: string] {
+const ABSENCES: Record<NonNullable<Absence>, string> = {
+  not_heard: "has not heard of it",
+  heard_late: "heard too late",
+  not_invited: "is not invited",
+  dislikes_host: "dislikes the host",
+  unwilling: "does not care to go",
+  away: "is away from town",
+  cannot_reach: "cannot get there",
+  closed: "the place is closed",
+  fixed: "has a fixed duty",
+  working: "has to work",
+  asleep: "is asleep then",
+  other_gathering: "is at another gathering",
+  errand: "is on an errand",
+};
+
+export function attendanceInWords(absence: Absence): string {
+  return absence === null ? "Attends" : `Absent: ${ABSENCES[absence]}`;
+}
+
+export function learningInWords({ source, fromNpcId }: Pick<Knower, "source" | "fromNpcId">, names: Names): string {
+  if (source === "saw") return "Saw it";
+  return `Told by ${fromNpcId === null ? "someone" : names.npc(fromNpcId)}`;
+}
+
+export function originOf(plan: PlanReply): [headline: string, detail: string] {
+  if (plan.reused)
+    return ["A reused plan", "The model wrote it for an earlier day. The token budget allows no new one yet."];
   if (plan.planSource === "model")
     return ["Planned by the model", "Talk and notices can still change what is to come."];
   if (plan.planSource === "program") return ["Run by a program", "Its script decides what happens next."];

@@ -1,5 +1,5 @@
 import { WorldNpcError, type Api, type Economy, type Scene, type SceneLayout } from "world-npc-client";
-import { button, byId, fill, h, KeyedChildren, setText } from "./dom.js";
+import { button, byId, h, KeyedChildren, refill, setText } from "./dom.js";
 import type { MapView } from "./map.js";
 
 const LOOK_MS = 80;
@@ -43,7 +43,6 @@ export class SceneView {
   private scene: (Scene & SceneLayout) | undefined;
   private isStale = true;
   private asking = false;
-  private ledgerShown = "";
 
   constructor(
     private readonly api: Api,
@@ -121,10 +120,7 @@ export class SceneView {
         element.querySelector("button")?.toggleAttribute("disabled", !canHit);
       },
     );
-    const ledger = this.ledger(scene, economy);
-    const text = ledger.map((element) => element.textContent).join();
-    if (text !== this.ledgerShown) fill(byId("ledger"), ...ledger);
-    this.ledgerShown = text;
+    refill(byId("ledger"), this.ledger(scene, economy));
   }
 
   private ledger({ goods, tasks }: SceneLayout, { markets, accounts }: Economy): HTMLElement[] {

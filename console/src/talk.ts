@@ -1,8 +1,8 @@
 import type { Api, NpcSpoke, TownPicture } from "world-npc-client";
+import type { Names } from "./atlas.js";
 import { Chat } from "./chat.js";
 import { Dialog } from "./dialog.js";
 import type { MapView } from "./map.js";
-import type { Names } from "./mind.js";
 import { Transcript } from "./transcript.js";
 import { Visitor } from "./visitor.js";
 

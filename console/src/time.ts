@@ -1,4 +1,5 @@
 import { WorldNpcError, type Api, type ClockReply, type Status, type WorldClock } from "world-npc-client";
+import { dateInWords } from "./dates.js";
 import { button, byId, fill, setPressed, setText } from "./dom.js";
 
 const SCALES = [0, 1, 10, 60, 600];
@@ -16,12 +17,6 @@ export class TimeControls {
     timeScale,
     element: button(() => this.send({ timeScale }), timeScale === 0 ? "Pause" : `${timeScale}×`),
   }));
-  private readonly dates = new Intl.DateTimeFormat("en-GB", {
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    timeZone: "UTC",
-  });
   private hourMs = 0;
 
   constructor(
@@ -40,7 +35,7 @@ export class TimeControls {
 
   refresh(): void {
     const { date, time } = this.clock.calendar();
-    setText(byId("date"), this.dates.format(Date.parse(date)));
+    setText(byId("date"), dateInWords(date));
     setText(byId("time"), time);
     for (const { timeScale, element } of this.scales) setPressed(element, timeScale === this.clock.timeScale);
   }

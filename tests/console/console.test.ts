@@ -1,13 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Page } from "playwright-core";
 import { beside, chatModel, eventually, hamlet, MINUTE, PATIENT, serve, token } from "../support/service.js";
-import { find, openConsole, press, say, shows, visit } from "./page.js";
-
-async function tagAt(page: Page, npcId: string) {
-  const box = await eventually(() => page.locator(`.tag[data-npc=${npcId}]`).boundingBox());
-  return { x: box.x + box.width / 2, y: box.y };
-}
+import { find, openConsole, press, say, shows, tagAt, visit } from "./page.js";
 
 test("a link with a token shows an NPC walk, by the time controls, and its day", PATIENT, async (t) => {
   const { page, api, output } = await openConsole(t);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, type TestContext } from "node:test";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { launchChromium } from "../support/browser.js";
-import { hamlet, serve, token } from "../support/service.js";
+import { eventually, hamlet, serve, token } from "../support/service.js";
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -39,6 +39,12 @@ export const linkTo = (url: string) => `${url}/console#token=${token("console", 
 export const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 export const shows = (page: Page, selector: string, hasText: string | RegExp) =>
   page.locator(selector, { hasText }).first().waitFor();
+
+/** The top of an NPC's name on the map, which is just below the NPC. */
+export async function tagAt(page: Page, npcId: string) {
+  const box = await eventually(() => page.locator(`.tag[data-npc=${npcId}]`).boundingBox());
+  return { x: box.x + box.width / 2, y: box.y };
+}
 
 export async function find(page: Page, name: string) {
   await page.locator("#results li").first().waitFor();

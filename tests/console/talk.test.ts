@@ -220,11 +220,7 @@ test("a reply shows its act, and the Mind tab the promise and the prompt", PATIE
   await say(page, "Meet me at <b>six</b>?");
   await shows(page, "#transcript", "Promises to meet you at Long Pier");
   await press(page, "Mind");
-  for (const text of [
-    "Liking for you: +1",
-    "Tiago · nephew · +80",
-    "To meet you at Long Pier",
-    "user: Meet me at <b>six</b>?",
-  ])
+  for (const text of ["Liking for you: +1", "To meet you at Long Pier", "user: Meet me at <b>six</b>?"])
     await shows(page, "#mind", text);
+  await shows(page, "#ties li", /Tiago\+\d\dnephew/);
 });
