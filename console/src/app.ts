@@ -40,6 +40,7 @@ export class App {
     map: (mapId) => this.atlas.mapName(mapId),
   };
   private readonly showTab = tabs(["people", "news", "scene", "usage", "matches"], (id) => {
+    this.townHasChanged = true;
     // The link says when it is broken.
     if (id === "news") this.news.poll().catch(() => undefined);
     else this.news.closeForm();
@@ -117,6 +118,7 @@ export class App {
     const before = this.person.npcId;
     this.map.choose(npcId);
     if (npcId === before) return;
+    this.townHasChanged = true;
     this.person.open(npcId);
     this.talk.open(npcId);
     if (npcId === undefined && before !== undefined) (this.news.isShown ? this.news : this.people).focus(before);
@@ -130,8 +132,8 @@ export class App {
 
   private takeKey(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    const typing = event.target instanceof HTMLInputElement && event.key !== "Escape";
-    if (typing) return;
+    const isInField = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (isInField && event.key !== "Escape") return;
     // Held down, it would quit the dialog and then close the NPC.
     if (event.key === "Escape" && event.repeat) return;
     if (this.talk.takeKey(event)) return event.preventDefault();
@@ -149,7 +151,8 @@ export class App {
     this.talk.refresh();
     if (!this.townHasChanged) return;
     this.townHasChanged = false;
-    this.people.refresh();
+    // Sorting a city takes long enough to be felt in the other tabs.
+    if (byId("people").offsetParent) this.people.refresh();
     this.news.refresh();
     this.map.refreshSwitches();
   }

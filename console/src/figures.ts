@@ -47,7 +47,7 @@ export class Figures {
     const chosen = figures.filter((figure) => figure.chosen);
     const others = figures.filter((figure) => !figure.chosen);
     if (reach) drawReach(pen, reach, camera, colour("told"));
-    for (const arrow of arrows) drawArrow(pen, arrow, radius + 3, colour);
+    for (const arrow of arrows) drawArrow(pen, arrow, { gap: radius + 3, hasNames: !crowded }, colour);
     for (const { npc, at } of chosen) {
       const path = npc.activeAction.kind === "walk" ? npc.activeAction.path : [];
       pen.setLineDash([0.1, 7]);

@@ -45,7 +45,7 @@ function toward([x, y]: Point, [toX, toY]: Point, length: number, turn = 0): Poi
 export function drawArrow(
   pen: CanvasRenderingContext2D,
   arrow: PlacedArrow,
-  gap: number,
+  { gap, hasNames }: { gap: number; hasNames: boolean },
   colour: (name: string) => string,
 ): void {
   const [from, to] = arrow.ends;
@@ -53,7 +53,7 @@ export function drawArrow(
   if (length < 2 * gap + HEAD_PX / 2) return;
   const middle: Point = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
   const bend = toward(middle, to, BOW * length, -Math.PI / 2);
-  const passesName = arrow.door !== "to" && bend[1] - to[1] > length / 4 && length > 4 * NAME_PX;
+  const passesName = hasNames && arrow.door !== "to" && bend[1] - to[1] > length / 4 && length > 4 * NAME_PX;
   const tip = toward(to, bend, passesName ? gap + NAME_PX : gap);
   const shaft = trace([toward(from, bend, gap)]);
   shaft.quadraticCurveTo(...bend, ...toward(tip, bend, HEAD_PX / 2));
