@@ -308,19 +308,19 @@ e.querySelector("time"),le(t.at,this.town.clock)),m(e.querySelector("small"),l)}
 onChoose=a;this.form=new Te(e,t,s,i,p=>{this.watch(p),this.reloadList()}),this.search.addEventListener("input",()=>this.showRows()),c("start-happening").addEventListener(
 "click",()=>this.takePoint(i.centre));for(let p of["new-cancel","happening-back"])c(p).addEventListener("click",()=>this.backToList());c("happening-delete").addEventListener(
 "click",()=>{this.deleteWatched()})}api;town;names;map;happenings;onChoose;search=c("news-search");rows=new k(c("happenings"));form;watched;get overlay(){return this.
-watched?.overlay}get isShown(){return!c("news").hidden&&!c("overview").hidden}takePoint(e){if(this.map.reach)return this.form.aim(e);this.turnTo("new-happening"),
-this.form.open(e)}watch(e){this.turnTo("happening");let t=()=>{this.backToList(),m(c("news-problem"),"That happening has been deleted or forgotten.")};this.watched=
-new Me(this.api,e,this.town,this.names,{npc:this.onChoose,gone:t}),c("happening-back").focus(),this.watched.poll()}focus(e){(c("knowers").querySelector(`[data-n\
-pc="${CSS.escape(e)}"] button`)??c("show-news")).focus()}backToList(){let e=c("news").contains(document.activeElement);this.turnTo("news-list"),e&&c("start-happ\
-ening").focus()}closeForm(){this.map.reach&&this.turnTo("news-list")}takeLearned(e){this.watched?.takeLearned(e)}refresh(){this.watched?.refresh(),this.form.refresh()}async poll(){
-await this.watched?.poll(),this.isShown&&(await this.happenings.list.poll(),this.showRows())}turnTo(e){this.watched?.close(),this.watched=this.map.reach=void 0;
-for(let t of bs)c(t).hidden=t!==e;m(c("news-problem"),"")}async reloadList(){await this.happenings.list.load().catch(()=>{}),this.showRows()}async deleteWatched(){
-let{watched:e}=this;if(!(!e||!confirm("Make everyone forget this happening?"))){try{await this.api.forgetHappening(e.happeningId)}catch(t){return m(c("happening\
--problem"),`It was not deleted: ${g.from(t).message}.`)}e===this.watched&&this.backToList(),await this.reloadList()}}showRows(){let{all:e}=this.happenings,t=ie(
-this.search.value.trim()),s=t?e.filter(r=>ie(D(r)).includes(t)):e;this.search.hidden=e.length<=Ie&&!t,this.rows.show(s.slice(0,Ie),({happeningId:r})=>r,({happeningId:r})=>d(
-"li",{},S(()=>this.watch(r),d("span"),d("small"))),(r,a)=>{let{importance:p,invites:l}=a,h=l?` \xB7 ${G(l)} \xB7 ${this.names.place(l.locationId)}`:"";m(r.querySelector(
-"span"),D(a)),m(r.querySelector("small"),`Importance ${p}${h}`)});let n=s.length>Ie?`${s.length-Ie} more. Search to find them.`:"",i=t?"No happening has those w\
-ords.":"There is nothing to gossip about.";m(c("happenings-note"),s.length===0?i:n)}};var Mt=1440;function Le(o){return Number(o.slice(0,2))*60+Number(o.slice(3))}function ks(o,e){let t=d("span",{class:"needle"});t.style.left=`${100*e/Mt}%`;let s=o.
+watched?.overlay}get isShown(){return!c("news").hidden&&!c("overview").hidden}takePoint(e){if(!this.watched){if(this.map.reach)return this.form.aim(e);this.turnTo(
+"new-happening"),this.form.open(e)}}watch(e){this.turnTo("happening");let t=()=>{this.backToList(),m(c("news-problem"),"That happening has been deleted or forgo\
+tten.")};this.watched=new Me(this.api,e,this.town,this.names,{npc:this.onChoose,gone:t}),c("happening-back").focus(),this.watched.poll()}focus(e){(c("knowers").
+querySelector(`[data-npc="${CSS.escape(e)}"] button`)??c("show-news")).focus()}backToList(){let e=c("news").contains(document.activeElement);this.turnTo("news-l\
+ist"),e&&c("start-happening").focus()}closeForm(){this.map.reach&&this.turnTo("news-list")}takeLearned(e){this.watched?.takeLearned(e)}refresh(){this.watched?.refresh(),
+this.form.refresh()}async poll(){await this.watched?.poll(),this.isShown&&(await this.happenings.list.poll(),this.showRows())}turnTo(e){this.watched?.close(),this.
+watched=this.map.reach=void 0;for(let t of bs)c(t).hidden=t!==e;m(c("news-problem"),"")}async reloadList(){await this.happenings.list.load().catch(()=>{}),this.
+showRows()}async deleteWatched(){let{watched:e}=this;if(!(!e||!confirm("Make everyone forget this happening?"))){try{await this.api.forgetHappening(e.happeningId)}catch(t){
+return m(c("happening-problem"),`It was not deleted: ${g.from(t).message}.`)}e===this.watched&&this.backToList(),await this.reloadList()}}showRows(){let{all:e}=this.
+happenings,t=ie(this.search.value.trim()),s=t?e.filter(r=>ie(D(r)).includes(t)):e;this.search.hidden=e.length<=Ie&&!t,this.rows.show(s.slice(0,Ie),({happeningId:r})=>r,
+({happeningId:r})=>d("li",{},S(()=>this.watch(r),d("span"),d("small"))),(r,a)=>{let{importance:p,invites:l}=a,h=l?` \xB7 ${G(l)} \xB7 ${this.names.place(l.locationId)}`:
+"";m(r.querySelector("span"),D(a)),m(r.querySelector("small"),`Importance ${p}${h}`)});let n=s.length>Ie?`${s.length-Ie} more. Search to find them.`:"",i=t?"No \
+happening has those words.":"There is nothing to gossip about.";m(c("happenings-note"),s.length===0?i:n)}};var Mt=1440;function Le(o){return Number(o.slice(0,2))*60+Number(o.slice(3))}function ks(o,e){let t=d("span",{class:"needle"});t.style.left=`${100*e/Mt}%`;let s=o.
 map(({kind:i,start:r,end:a,title:p})=>_(i,(Le(a)-Le(r))/Mt,`${r}\u2013${a} ${p}`)),n=["0","6","12","18","24"].map(i=>d("span",{},i));return d("div",{"aria-hidde\
 n":"true"},d("div",{class:"bar"},...s,t),d("div",{class:"hours"},...n))}function Ss({kind:o,start:e,end:t,title:s,locationName:n},i){let r=Le(t)<=i?{class:"past"}:
 Le(e)<=i?{"aria-current":"time"}:{},a=d("span",{class:"key","data-kind":o,title:o});return d("li",r,d("time",{},e),a,d("span",{},s),d("small",{},n))}function It(o,e,t){

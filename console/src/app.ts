@@ -157,7 +157,7 @@ export class App {
     this.map.refreshSwitches();
   }
 
-  /** For what no event tells of: tokens, accounts, the calendar, why a plan is still a fallback, and edits to the world. */
+  /** For what no event tells of: tokens, accounts, the calendar, why a plan is a fallback, and edits to the world. */
   private async poll(): Promise<void> {
     if (this.isPolling) return;
     this.isPolling = true;

@@ -48,6 +48,8 @@ export class News {
 
   /** A point on the map opens the form there, or moves the form's happening there. */
   takePoint(at: Position): void {
+    // A click that misses a walker should not end the watching.
+    if (this.watched) return;
     if (this.map.reach) return this.form.aim(at);
     this.turnTo("new-happening");
     this.form.open(at);

@@ -48,6 +48,8 @@ test("a click on the map starts a happening, which is watched as it spreads, and
   await shows(page, "#knowers li", "Ada16:30Saw it · Now: The Green");
   assert.equal((await api.mind("npc_ada", "console-visitor")).liking, -60);
   await isDrawn(page, "saw");
+  await page.mouse.click(ada.x - 250, ada.y - 100);
+  assert.equal(await page.locator("#new-happening").isVisible(), false);
   assert.equal(await pixelsOf(page, "told"), 0);
 
   // From here on, only events can tell the console who learns.
