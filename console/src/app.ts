@@ -165,7 +165,8 @@ export class App {
       const status = await this.link.status();
       this.time.takeStatus(status);
       this.scene.markStale();
-      const usage = JSON.stringify([status.model, status.plans, status.pendingPlans, status.fallbacks, status.storage]);
+      const { model, plans, reusedPlans, pendingPlans, fallbacks, storage } = status;
+      const usage = JSON.stringify([model, plans, reusedPlans, pendingPlans, fallbacks, storage]);
       if (usage !== this.usageShown) showUsage(byId("usage"), status);
       this.usageShown = usage;
       showCalendar(await this.link.watch(this.happenings.loadCalendar()), this.names);

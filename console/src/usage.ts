@@ -56,7 +56,7 @@ export function showUsage(section: HTMLElement, status: Status): void {
       "ul",
       { class: "facts" },
       fact("Days planned by the model", status.plans.model),
-      fact("Of those, reused from an earlier day", status.plans.reused),
+      fact("Of those, reused from an earlier day", status.reusedPlans),
       fact("Days from the routine", status.plans.fallback),
       fact("Plans waiting", status.pendingPlans),
       fact("Calls", status.model.calls),
