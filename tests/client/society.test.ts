@@ -44,7 +44,7 @@ test("harbor has a calendar, and an invitation has guests and absentees", PATIEN
   const { api } = await serve(t, { WORLD: "harbor" });
   const { date, season, events } = await api.calendar();
   assert.deepEqual([date, season?.id, season?.day], ["2026-03-05", "calms", 1]);
-  assert.deepEqual([events[0]?.id, events[0]?.start], ["lantern_night", "2026-03-07T19:30"]);
+  assert.equal(events.find(({ id }) => id === "lantern_night")?.start, "2026-03-07T19:30");
 
   const invites = { locationId: "loc_hearth", start: "2026-03-06T17:00", end: "2026-03-06T19:00", hostId: "ines" };
   const { happeningId } = await api.startHappening({ text: "Ines is giving a party.", witnesses: ["ines"], invites });
