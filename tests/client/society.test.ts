@@ -40,14 +40,19 @@ test("a happening is seen, passed on, exported and forgotten", PATIENT, async (t
   assert.deepEqual((await api.mind("npc_bo")).knows, []);
 });
 
-test("harbor has a calendar, and an invitation has guests and absentees", PATIENT, async (t) => {
-  const { api } = await serve(t, { WORLD: "harbor" });
-  const { date, season, events } = await api.calendar();
-  assert.deepEqual([date, season?.id, season?.day], ["2026-03-05", "calms", 1]);
-  assert.equal(events.find(({ id }) => id === "lantern_night")?.start, "2026-03-07T19:30");
+test("the calendar gives the next events, and an invitation has guests and absentees", PATIENT, async (t) => {
+  const calendar = `"calendar": {"seasons": [{"id": "wet", "name": "the rains", "days": 9}], "events": [
+    {"id": "fair", "text": "A fair", "season": "wet", "day": 3, "start": "19:30", "end": "21:00",
+     "locationId": "loc_well"}]}, "interactRadius"`;
+  const { api } = await serve(t, {}, hamlet(t, ['"interactRadius"', calendar]));
+  assert.deepEqual(await api.calendar(), {
+    date: "2026-03-05",
+    season: { id: "wet", name: "the rains", day: 1, days: 9 },
+    events: [{ id: "fair", text: "A fair", locationId: "loc_well", start: "2026-03-07T19:30", end: "2026-03-07T21:00" }],
+  });
 
-  const invites = { locationId: "loc_hearth", start: "2026-03-06T17:00", end: "2026-03-06T19:00", hostId: "ines" };
-  const { happeningId } = await api.startHappening({ text: "Ines is giving a party.", witnesses: ["ines"], invites });
-  assert.deepEqual((await api.happening(happeningId)).guests, [{ npcId: "ines", attends: true, reason: null }]);
-  assert.deepEqual((await api.mind("finn")).gatherings, [{ id: happeningId, attends: false, reason: "not_heard" }]);
+  const invites = { locationId: "loc_well", start: "2026-03-06T17:00", end: "2026-03-06T19:00", hostId: "npc_ada" };
+  const { happeningId } = await api.startHappening({ text: "Ada is giving a party.", witnesses: ["npc_ada"], invites });
+  assert.deepEqual((await api.happening(happeningId)).guests, [{ npcId: "npc_ada", attends: true, reason: null }]);
+  assert.deepEqual((await api.mind("npc_cy")).gatherings, [{ id: happeningId, attends: false, reason: "not_heard" }]);
 });
