@@ -63,19 +63,23 @@ ActMenu act_menu(const ChatBrief& brief, const std::vector<LocationId>& destinat
 
 std::string act_instructions(const ActMenu& menu, const Language& language) {
   const Wording say{language};
-  std::string text(say("- act: what you do about their last message, if you agree to it:\n",
-                       "- act: 对方刚提出的事里，你答应做的那一件：\n"));
+  std::string text(
+      say("- act: what their last message asks of you, if you agree to it:\n"
+          "  they only talk or ask a question, or want something else -> {\"name\":\"none\"}\n",
+          "- act: 对方刚提出的事里，你答应做的那一件：\n"
+          "  对方只是聊天、提问，或要别的 -> {\"name\":\"none\"}\n"));
   for (const auto& [name, description, args] : menu.offers) {
     JsonWriter out;
     out.begin_object().field("name", name);
     if (takes_a_place(name)) out.field("place", "...");
     if (act_kind_named(name) == ActKind::meet) out.field("time", "HH:MM");
     for (const auto& [key, choices] : args) out.field(key, fmt::to_string(fmt::join(choices, "|")));
-    text +=
-        fmt::format("  {} -> {}\n", description.empty() ? built_in_description(act_kind_named(name), say) : description,
-                    out.end_object().take());
+    const std::string asked = description.empty()
+                                  ? std::string(built_in_description(act_kind_named(name), say))
+                                  : fmt::format("{}{}", say("they ask for this: ", "对方想要："), description);
+    text += fmt::format("  {} -> {}\n", asked, out.end_object().take());
   }
-  return text.append(say("  anything else -> {\"name\":\"none\"}\n", "  其他情况 -> {\"name\":\"none\"}\n"));
+  return text;
 }
 
 std::string act_schema(const ActMenu& menu, bool bounded) {

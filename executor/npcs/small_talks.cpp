@@ -90,7 +90,7 @@ LocationId SmallTalks::outing(NpcId npc, int step, LocationId here) const {
 }
 
 NpcId SmallTalks::absent_friend(NpcId npc, LocationId here) const {
-  Random whim{context_.options.seed, context_.seq()};
+  Random whim{mix(context_.options.seed, context_.town.npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
   NpcId chosen = kNo<NpcId>;
   std::uint64_t liked = 0;
   for (const society::Tie& tie : society_.person(npc).ties) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "dialogue/chat.h"
 #include "dialogue/encounter.h"
+#include "dialogue/message_notes.h"
 #include "dialogue/stock.h"
 #include "dialogue/summary.h"
 #include "tests/support/towns.h"
@@ -233,6 +234,20 @@ TEST(Encounter, AsksForBothSpeakersAndChecksWhoSpeaks) {
     for (const Line& line : lines.value_or(std::vector<Line>())) got += fmt::format("{} {} ", line.speaker, line.text);
     EXPECT_THAT(got, HasSubstr(c.expected));
   }
+}
+
+TEST(ChatPrompt, PointsOutTheNamesInAQuestionThatTheNpcDoesNotKnow) {
+  const auto system = [](const std::string& message, const std::string& facts = "") {
+    return chat_messages(chat(hamlet()), {}, message, facts, kNow.ms, 3000).front().text;
+  };
+  EXPECT_THAT(system("Is Dr. Quill in today?"), HasSubstr("nothing called \"Dr Quill\""));
+  EXPECT_THAT(system("Is Dr. Quill in today?", "Quill is their horse"), Not(HasSubstr("nothing called")));
+  for (const char* known : {"Is Bo at the Otter Inn on Friday?", "WHERE ARE YOU GOING?", "My name is Quill."})
+    EXPECT_THAT(system(known), Not(HasSubstr("nothing called"))) << known;
+}
+
+TEST(ChatPrompt, GivesATimeOnTheTwentyFourHourClock) {
+  EXPECT_EQ(clock_times("At 9 PM, or 12:30am? I have 3 apples."), "9 pm = 21:00\n12:30am = 00:30\n");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "planner/fallback.h"
 #include "planner/prompt.h"
 #include "planner/reply.h"
+#include "planner/rules.h"
 #include "planner/shortlist.h"
 #include "tests/support/towns.h"
 
@@ -210,6 +211,33 @@ TEST(ReadPlan, ShortensTitlesAndTakesOtherShapes) {
        {"{}", "[1, null, []]", R"({"activities": "none"})", R"({"activities": [{"start": 8}]})"}) {
     EXPECT_FALSE(read_plan(brief, Json::parse(nonsense).value())) << nonsense;
   }
+}
+
+TEST(ReadPlan, HoldsADayToTheHabitsThatTheModelReadOutOfTheCharacter) {
+  const auto town =
+      hamlet({{"\"Cheerful.\", \"home\": \"loc_inn\"", "\"Keeps the Otter Inn.\", \"home\": \"loc_hut\""}});
+  const auto day = [&](std::string_view npc_id, std::string_view habits) {
+    const PlanBrief brief = brief_for(town, npc_id);
+    const std::string reply = fmt::format(R"({{"habits":{{{}}},"goal":"G","activities":[
+        {{"start":"09:00","end":"12:00","locationName":"Old Mill","kind":"work","title":"T"}},
+        {{"start":"12:00","end":"13:00","locationName":"Stone Well","kind":"eat","title":"T"}},
+        {{"start":"13:00","end":"18:00","locationName":"Stone Well","kind":"leisure","title":"T"}},
+        {{"start":"18:00","end":"24:00","locationName":"Reed Hut","kind":"sleep","title":"T"}}]}})",
+                                          habits);
+    const PlanDraft draft = read_plan(brief, Json::parse(reply).value()).value();
+    return outline(*town, lawful_day(*town, town->npc(brief.npc), kThursday, draft));
+  };
+  const std::string_view habits =
+      R"("wakesAt":"06:00","goesToBedAt":"23:00","workplace":"Otter Inn","workStart":"09:00","workEnd":"17:00")";
+  EXPECT_EQ(day("npc_di", habits),
+            "00:00 loc_hut sleep, 06:00 loc_hut rest, 09:00 loc_inn work, 12:00 loc_well eat, 13:00 loc_inn work, "
+            "17:00 loc_well leisure, 18:00 loc_hut rest, 23:00 loc_hut sleep");
+  EXPECT_THAT(day("npc_di", R"("workplace":"none")"), HasSubstr("09:00 loc_hut work"));
+  // The author has said where Ada works.
+  EXPECT_THAT(day("npc_ada", habits), HasSubstr("09:00 loc_mill work"));
+  const Json schema = Json::parse(plan_schema(brief_for(town, "npc_di"))).value();
+  EXPECT_THAT(schema["properties"]["habits"]["properties"]["workplace"].dump(),
+              testing::AllOf(HasSubstr("Otter Inn"), Not(HasSubstr("Old Mill"))));
 }
 
 }  // namespace
