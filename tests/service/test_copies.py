@@ -68,7 +68,7 @@ class Recording(Case):
         done = self.run_program("replay", "run.jsonl")
         self.assertEqual((done.returncode, done.stdout.splitlines()), (0, event_lines(text)))
         # Its days had other goals than today's have.
-        self.assertRegex(done.stderr, r"^run.jsonl:\d+: warning: .*does not do what was recorded.*\n$")
+        self.assertRegex(done.stderr, r"^run.jsonl:\d+: warning: .*does not do what was recorded\n  hint: .*\n$")
 
     def test_a_run_that_goes_another_way_is_named_and_still_printed_whole(self):
         for lost in ('{"command":"send_on_errand"', '{"type":"npc_action_completed"'):

@@ -22,7 +22,7 @@ class Theft(Case):
         world = towns.load("harbor", self.folder)
         towns.plan_only(world)
         (self.folder / "world.json").write_text(json.dumps(world))
-        self.service = self.serve(model)
+        self.service = self.serve(model, SEED=3)  # Simão never leaves his shop, and hears in about half of seeds.
         self.assertEqual(self.service.post("/happenings", THEFT | {"witnesses": ["ines"]})["witnesses"], ["ines"])
         self.service.time(advanceMs=2 * DAY)
         return self.service
