@@ -91,21 +91,22 @@ def day(towns: Towns) -> Iterator[Figure]:
 
 
 def happenings(towns: Towns) -> Iterator[Figure]:
-    steps, npcs = rumors(towns.large), len(json.loads(towns.large.read_bytes())["npcs"])
-    rounds = []
-    for _ in range(ROUNDS):
-        quiet, busy = (run_script(towns.large, "2026-03-05T00:00", 1, each, "--quiet") for each in ([], steps))
-        rounds.append((quiet.run_ms, busy.run_ms))
-    quiet_ms, busy_ms = medians(rounds)
-    yield Figure("100 happenings, to none", busy_ms / quiet_ms, f"{busy_ms:,.0f} ms, {quiet_ms:,.0f} ms", at_most=2)
-    resident, knowers = [], 0
-    for each in ([], steps):
+    npcs = len(json.loads(towns.large.read_bytes())["npcs"])
+    scripts = [[], rumors(towns.large, 1), rumors(towns.large, 100)]
+    times = medians(
+        [run_script(towns.large, "2026-03-05T00:00", 1, steps, "--quiet").run_ms for steps in scripts] for _ in range(3)
+    )
+    resident, beliefs = [], []
+    for steps in scripts:
         with serving(towns.large, "2026-03-05T00:00", TIME_SCALE=0) as service:
-            ids = [json.loads(service.text("POST", step["path"], step["body"]))["happeningId"] for step in each]
+            ids = [json.loads(service.text("POST", step["path"], step["body"]))["happeningId"] for step in steps]
             service.time(advanceMs=DAY_MS)
             resident.append(service.process.memory_bytes("VmRSS"))
-            knowers = sum(len(service.get(f"/happenings/{id}")["knowers"]) for id in ids)
-    yield Figure("  KB more an NPC", (resident[1] - resident[0]) / npcs / 1000, f"{knowers:,} beliefs", at_most=1)
+            beliefs.append(sum(len(service.get(f"/happenings/{id}")["knowers"]) for id in ids))
+    for row, name in ((1, "100 happenings, to none"), (2, "The same, known all over town")):
+        yield Figure(name, times[row] / times[0], f"{times[row]:,.0f} ms, {times[0]:,.0f} ms", at_most=2)
+        more_kb = (resident[row] - resident[0]) / npcs / 1000
+        yield Figure("  KB more an NPC", more_kb, f"{beliefs[row]:,} beliefs", at_most=1)
 
 
 def party(towns: Towns) -> Iterator[Figure]:

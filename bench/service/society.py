@@ -57,13 +57,14 @@ def party(world: Path, seed: int, importance: int, invites: bool) -> tuple[int, 
     return len(heard), len(came), len(pairs) / (people * (people - 1) / 2)
 
 
-def rumors(world: Path) -> list[Step]:
-    """100 happenings. Every tenth NPC sees one, so that each of them is alive all over the town."""
+def rumors(world: Path, witnesses: int) -> list[Step]:
+    """100 happenings, with their witnesses spread evenly over the town."""
     ids = [npc["id"] for npc in json.loads(world.read_bytes())["npcs"]]
+    apart = len(ids) // witnesses
     return [
         {
             "path": "/happenings",
-            "body": {"text": f"News {n}.", "importance": n % 10 + 1, "witnesses": ids[10 * n :: 1000][:1000]},
+            "body": {"text": f"News {n}.", "importance": n % 10 + 1, "witnesses": ids[n * apart // 100 :: apart]},
         }
         for n in range(100)
     ]
