@@ -22,6 +22,8 @@ class ThreadPool final : public Workers {
 
   void post(std::function<void()> work) override;
   void post_after(std::int64_t wait_ms, std::function<void()> work);
+  // Runs its work on this pool, one piece at a time and in order. That work may outlive it.
+  [[nodiscard]] std::unique_ptr<Workers> make_strand();
 
  private:
   struct Threads;

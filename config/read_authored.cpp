@@ -52,7 +52,7 @@ void read_cast_member(WorldReader& reader, const Json& json, MapId map) {
   JsonFields fields(json, "a member of the cast", reader.problems);
   const std::string id = reader.id(fields);
   const auto found = reader.town.npc_ids.find(id);
-  Npc* npc = found && index(*found) < reader.town.npcs.size() ? &reader.town.npcs[index(*found)] : nullptr;
+  Npc* npc = found && index(*found) < reader.town.npcs.size() ? &reader.town.npcs.edit(index(*found)) : nullptr;
   if (npc == nullptr || !npc->is_placed() || npc->authored->map != map) {
     if (id.empty()) return;
     return reader.problems.error(fields.get("id"), "unknown_id",

@@ -129,7 +129,7 @@ void read_maps(WorldReader& reader, const Json& maps, const Json& portals) {
 }
 
 void check_clearance(WorldReader& reader, const Json& maps) {
-  const Town& town = reader.town;
+  Town& town = reader.town;
   std::vector<bool> is_spot(town.graph.node_count());
   for (const Location& place : town.locations) {
     for (const NodeId spot : place.spots) is_spot[index(spot)] = true;
@@ -139,6 +139,7 @@ void check_clearance(WorldReader& reader, const Json& maps) {
   for (const Json& json : maps) {
     const Map& map = town.graph.maps()[position];
     if (!map.obstacles.empty()) check_map_clearance(reader, json, map, widest[position], is_spot);
+    town.clear_radii.push_back(widest[position] != nullptr ? widest[position]->radius : 0);
     ++position;
   }
 }

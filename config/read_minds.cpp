@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <utility>
 
 #include "base/text.h"
 #include "config/world_reader.h"
@@ -183,9 +184,6 @@ void read_lore(WorldReader& reader, const Json& json, IdIndex<std::size_t>& ids)
 }  // namespace
 
 void read_acts_and_flags(WorldReader& reader, JsonFields& world) {
-  reader.words.has_location = [&town = reader.town](std::string_view id) {
-    return town.location_ids.find(id).has_value();
-  };
   read_flags(reader, world);
   for (const std::string_view id : kBuiltInActs) reader.town.acts.push_back({std::string(id)});
   std::vector<std::string> seen;
@@ -202,10 +200,14 @@ void read_mind(WorldReader& reader, JsonFields& fields, Npc& npc) {
   npc.given_mind = reader.unread_relations.emplace_back(std::make_shared<Mind>(std::move(mind)), relations).first;
 }
 
-void read_relations_and_lore(WorldReader& reader, const Json& lore) {
-  for (const auto& [mind, relations] : reader.unread_relations) {
+void read_relations(WorldReader& reader) {
+  for (const auto& [mind, relations] : std::exchange(reader.unread_relations, {})) {
     for (const Json& relation : relations) read_relation(reader, relation, *mind);
   }
+}
+
+void read_relations_and_lore(WorldReader& reader, const Json& lore) {
+  read_relations(reader);
   reader.town.lore_keywords = language::Phrases(reader.town.language);
   IdIndex<std::size_t> ids;
   for (const Json& json : lore) read_lore(reader, json, ids);

@@ -37,9 +37,37 @@ class NpcReader {
   explicit NpcReader(WorldReader& reader) : reader_(reader), town_(reader.town), problems_(reader.problems) {}
 
   void read(const Json& json) {
+    const std::size_t needs_before = needs_.size();
+    auto [npc, maps] = parse(json);
+    if (!npc.id.empty() && !town_.npc_ids.add(npc.id, next_id())) reader_.report_repeated(json.member("id"), "NPC");
+    if (npc.is_placed()) return needs_.resize(needs_before);
+    town_.npcs.push_back(std::move(npc));
+    maps_.push_back(std::move(maps));
+  }
+
+  void finish() {
+    assign_ranges(town_, maps_);
+    for (const Need& need : needs_) check(town_.npc(need.npc), need);
+  }
+
+  Npc read_alone(const Json& json) {
+    auto [npc, maps] = parse(json);
+    if (npc.is_placed()) return std::move(npc);
+    for (const Npc& other : npc.spot ? town_.npcs : SharedVector<Npc>()) {
+      if (other.spot == npc.spot && other.id != npc.id) report_taken_spot(json.member("spot"), other.id);
+    }
+    assign_range(town_, npc, maps);
+    for (const Need& need : needs_) check(npc, need);
+    return std::move(npc);
+  }
+
+ private:
+  [[nodiscard]] NpcId next_id() const { return id_at<NpcId>(town_.npcs.size()); }
+
+  // The NPC has no home if that is unsound.
+  std::pair<Npc, MapSet> parse(const Json& json) {
     JsonFields fields(json, "an NPC", problems_);
     fields.require({"name", "home"});
-    const std::size_t needs_before = needs_.size();
     Npc npc;
     npc.id = reader_.id(fields);
     npc.id_hash = stable_hash(npc.id);
@@ -61,22 +89,9 @@ class NpcReader {
     MapSet maps = read_maps(fields.array("maps", kMaxMaps));
     fields.check_keys();
 
-    if (!npc.id.empty() && !town_.npc_ids.add(npc.id, next_id())) reader_.report_repeated(fields.get("id"), "NPC");
-    if (!home) return needs_.resize(needs_before);
-    npc.home = *home;
-    town_.npcs.push_back(std::move(npc));
-    maps_.push_back(std::move(maps));
+    npc.home = home.value_or(kNo<LocationId>);
+    return {std::move(npc), std::move(maps)};
   }
-
-  void finish() {
-    assign_ranges(town_, maps_);
-    for (const Need& need : needs_) {
-      if (!can_reach(town_, town_.npc(need.npc), need.place)) report_unreachable(need);
-    }
-  }
-
- private:
-  [[nodiscard]] NpcId next_id() const { return id_at<NpcId>(town_.npcs.size()); }
 
   std::optional<LocationId> need(const Json& id) {
     const auto place = reader_.location(id);
@@ -106,12 +121,14 @@ class NpcReader {
                       fmt::format("add it to the nodes of {}", in_quotes(place.id)));
       return std::nullopt;
     }
-    if (const auto [owner, fresh] = spot_owners_.emplace(*spot, npc_id); !fresh) {
-      problems_.error(id, "bad_spot",
-                      fmt::format("the spot {} is already kept for {}", in_quotes(id.text()), in_quotes(owner->second)),
-                      "give each NPC a node of its own");
-    }
+    if (const auto [owner, fresh] = spot_owners_.emplace(*spot, npc_id); !fresh) report_taken_spot(id, owner->second);
     return spot;
+  }
+
+  void report_taken_spot(const Json& id, std::string_view owner) {
+    problems_.error(id, "bad_spot",
+                    fmt::format("the spot {} is already kept for {}", in_quotes(id.text()), in_quotes(owner)),
+                    "give each NPC a node of its own");
   }
 
   std::uint8_t read_days(const Json& days) {
@@ -165,8 +182,8 @@ class NpcReader {
     }
   }
 
-  void report_unreachable(const Need& need) {
-    const Npc& npc = town_.npc(need.npc);
+  void check(const Npc& npc, const Need& need) {
+    if (can_reach(town_, npc, need.place)) return;
     const Location& place = town_.location(need.place);
     std::string hint = "join each of its nodes to the NPC's home with edges or portals, on maps that the NPC may enter";
     if (npc.stationary && need.place != npc.home) {
@@ -188,8 +205,9 @@ class NpcReader {
 
 }  // namespace
 
+Npc read_npc(WorldReader& reader, const Json& json) { return NpcReader(reader).read_alone(json); }
+
 void read_npcs(WorldReader& reader, const Json& npcs) {
-  reader.town.npcs.reserve(npcs.size());
   reader.town.npc_ids.reserve(npcs.size());
   NpcReader npc_reader(reader);
   for (const Json& npc : npcs) npc_reader.read(npc);

@@ -86,6 +86,12 @@ std::string long_secret(std::string& value) { return value.size() >= 32 ? "" : "
 
 constexpr std::array kSettings = std::to_array<Setting>({
     {"WORLD", &Settings::world},
+    {"TEMPLATES", &Settings::templates},
+    {"DATA", &Settings::data},
+    {"WORLD_IDLE_MS", &Settings::world_idle_ms, 1, 365 * kDayMs},
+    {"WORLD_EVENT_BACKLOG", &Settings::world_event_backlog, 16, 1e7},
+    {"MAX_WORLDS", &Settings::max_worlds, 1, 1e9},
+    {"MAX_AWAKE_WORLDS", &Settings::max_awake_worlds, 1, 1e6},
     {"HOST", &Settings::host},
     {"PORT", &Settings::port, 0, 65'535},
     {"GATEWAY_PORT", &Settings::gateway_port, 0, 65'535},
@@ -283,6 +289,7 @@ bool Settings::is_production() const {
 }
 
 std::string Settings::state_file(std::string_view world_id) const {
+  if (hosts_many()) return fmt::format("{}/worlds.db", data.empty() ? "data" : data);
   return state_path.empty() ? fmt::format("data/{}.db", world_id) : state_path;
 }
 
@@ -304,6 +311,9 @@ Diagnostics check_for_serving(const Settings& settings) {
   const auto refuse = [&](std::string message, std::string hint) {
     problems.push_back({.code = "bad_setting", .message = std::move(message), .hint = std::move(hint)});
   };
+  if (settings.hosts_many() && !settings.persistence)
+    refuse("many worlds need WORLD_NPC_PERSISTENCE, since they sleep on disk",
+           "unset it, and give --data a scratch folder");
   if (!settings.is_production()) {
     if (settings.test_controls && settings.test_control_token.empty()) {
       refuse("WORLD_NPC_TEST_CONTROLS is on without WORLD_NPC_TEST_CONTROL_TOKEN", "set the token to any text");

@@ -33,6 +33,12 @@ struct WorldSettings {
 // With those of the process: its ports, keys, model, budget, storage and matches.
 struct Settings : WorldSettings {
   std::string world = "harbor";
+  std::string templates;
+  std::string data;
+  std::int64_t world_idle_ms = 60'000;
+  std::int64_t world_event_backlog = 256;
+  std::int64_t max_worlds = 1'000'000;
+  std::int64_t max_awake_worlds = 5000;
   std::string host = "127.0.0.1";
   std::int64_t port = 8080;
   std::int64_t gateway_port = 8081;
@@ -85,6 +91,8 @@ struct Settings : WorldSettings {
     return !jwt_secret.empty() || !jwt_public_key.empty() || !jwt_jwks.empty();
   }
   [[nodiscard]] bool is_production() const;
+  [[nodiscard]] bool hosts_many() const { return !templates.empty() || !data.empty(); }
+  // With many worlds, that of the list of them.
   [[nodiscard]] std::string state_file(std::string_view world_id) const;
 };
 

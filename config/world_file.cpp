@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "config/dream_world.h"
+#include "config/npc_edits.h"
 #include "config/world_reader.h"
 #include "config/world_source.h"
 
@@ -122,6 +123,7 @@ void read_world(WorldReader& reader, const Json& root) {
   read_events_and_happenings(reader, calendar, fields);
   calendar.check_keys();
   read_opening_account(reader, fields.get("account"));
+  town.words = std::make_shared<const conditions::Vocabulary>(std::move(reader.words));
   fields.check_keys();
 }
 
@@ -136,6 +138,7 @@ LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::stri
     problems.add(root.error());
   }
   if (source != nullptr) town->files = source->kept_files();
+  if (source != nullptr) town->origin = source->origin();
   LoadedWorld loaded{problems.error_count() == 0 ? std::move(town) : nullptr, problems.all()};
   std::ranges::stable_sort(loaded.problems, {}, [&](const Diagnostic& d) {
     return std::tuple(d.file != file, std::string_view(d.file), d.line == 0, d.line, d.column);
@@ -164,6 +167,12 @@ LoadedWorld load_world(std::string_view name, bool keep_files) {
   return load_from(*source);
 }
 
-LoadedWorld load_world(WorldFiles files) { return load_from(WorldSource(std::move(files))); }
+LoadedWorld load_world(WorldFiles files) {
+  const std::vector<NpcEdit> edits = files.edits;
+  const WorldSource source(std::move(files));
+  LoadedWorld loaded = load_from(source);
+  if (loaded.town) loaded.town = with_stored_edits(loaded.town, edits, &source).town;
+  return loaded;
+}
 
 }  // namespace world_npc::config

@@ -68,7 +68,10 @@ std::string WorldReader::meta(JsonFields& fields) {
   return json;
 }
 
-std::optional<NpcId> WorldReader::npc(const Json& id) { return resolve(id, town.npc_ids, "NPC"); }
+std::optional<NpcId> WorldReader::npc(const Json& id) {
+  const auto removed = town.removed_npcs.find(trim(id.text()));
+  return removed != town.removed_npcs.end() ? removed->second : resolve(id, town.npc_ids, "NPC");
+}
 
 void WorldReader::read_character(JsonFields& fields, Npc& npc) {
   npc.role = one_line(fields.text("role", kMaxLineCharacters).value_or(""));

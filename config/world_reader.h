@@ -31,7 +31,9 @@ inline constexpr std::size_t kMaxMetaBytes = 16'384;
 class WorldReader {
  public:
   WorldReader(Town& building, JsonProblems& found, AuthoredFiles& beside)
-      : town(building), problems(found), files(beside) {}
+      : town(building), problems(found), files(beside), words(town.words ? *town.words : conditions::Vocabulary()) {
+    words.has_location = [this](std::string_view id) { return town.location_ids.find(id).has_value(); };
+  }
 
   // Each resolves a reference, and reports one that names nothing.
   std::optional<MapId> map(const Json& id);
@@ -82,6 +84,10 @@ void read_relations_and_lore(WorldReader& reader, const Json& lore);
 void read_small_talk(WorldReader& reader, const Json& array);
 void read_events_and_happenings(WorldReader& reader, JsonFields& calendar, JsonFields& world);
 void read_opening_account(WorldReader& reader, const Json& json);
+
+// For an edit: one NPC with its range, which is not put in the town. Its relations are left unread.
+Npc read_npc(WorldReader& reader, const Json& json);
+void read_relations(WorldReader& reader);
 
 // The world's "lines", or an NPC's.
 std::vector<StockLine> read_stock_lines(WorldReader& reader, const Json& object);

@@ -24,6 +24,7 @@ std::vector<std::string_view> WorldSource::bundled_names() {
 
 Result<WorldSource, Diagnostic> WorldSource::find(std::string_view name) {
   WorldSource source;
+  source.origin_ = name;
   const std::filesystem::path path(name);
   std::error_code unreadable;
   const bool is_folder = std::filesystem::is_directory(path, unreadable);

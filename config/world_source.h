@@ -21,6 +21,7 @@ class WorldSource {
   [[nodiscard]] static std::vector<std::string_view> bundled_names();
 
   [[nodiscard]] const std::string& main_file() const { return main_file_; }
+  [[nodiscard]] const std::string& origin() const { return origin_; }  // What find() was given.
   [[nodiscard]] bool is_dream() const;
 
   // `file` is relative to the world's folder. Links are followed before it is judged to be inside.
@@ -38,6 +39,7 @@ class WorldSource {
 
   [[nodiscard]] Result<std::string, Diagnostic> fetch(std::string_view file, std::size_t max_bytes) const;
 
+  std::string origin_;
   std::filesystem::path folder_;
   std::string main_file_ = "world.json";
   std::optional<WorldFiles> in_memory_;

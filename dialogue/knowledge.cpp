@@ -119,7 +119,7 @@ class Chooser {
     if (self_.work) add_some(directory_.working_at(*self_.work));
     for (const Relation& met : brief_.outlook.acquaintances | std::views::take(kMostNeighbours))
       add_new(people, met.to);
-    std::erase(people, brief_.speaker.npc);
+    std::erase_if(people, [&](NpcId npc) { return npc == brief_.speaker.npc || town_.npc(npc).is_removed; });
   }
 
   void gather_places() {

@@ -32,6 +32,7 @@ struct Options {
   std::int64_t social_cooldown_ms = 30'000;
   // When no more NPCs than this hear a notice, it concerns them all. The default is for recordings that lack it.
   std::uint64_t small_audience = UINT64_MAX;
+  std::string world_id;  // Where many are hosted. If empty, the town's.
 };
 
 struct Start {
@@ -68,6 +69,14 @@ struct SetPaused {
   static constexpr std::array kRecorded{"set_paused", "paused"};
   Answer<> run(WorldState& world) const;
 };
+// The caller is what stops time.
+struct SetFrozen {
+  bool frozen = false;
+
+  static constexpr std::array kRecorded{"set_frozen", "frozen"};
+  void run(WorldState& world) const;
+};
+
 struct SetTimeScale {
   double scale = 1;
   static constexpr std::array kRecorded{"set_time_scale", "scale"};
@@ -78,6 +87,43 @@ struct SaveClock {
   bool is_last = false;  // The world is stopping, so the ties and beliefs that wait their turn are written too.
   static constexpr std::array kRecorded{"save_clock", "isLast"};
   void run(WorldState& world) const;
+};
+
+// Writes all that waits its turn. Gives a record of what is otherwise never stored, such as each NPC's walk. A world
+// that starts with it at this same moment carries on exactly.
+struct TakeCheckpoint {
+  static constexpr std::array kRecorded{"take_checkpoint"};
+  Record run(WorldState& world) const;
+};
+
+// Residents stay where they are, and all else is as these records have it.
+struct LoadSave {
+  std::shared_ptr<const Town> town;  // With the save's edits.
+  std::vector<Record> records;       // As for a Start, and those of each resident who is loaded. They have a clock.
+  bool keeps_time = false;           // World time does not go to the save's.
+
+  static constexpr std::array kRecorded{"load_save", "town", "records", "keepsTime"};
+  void run(WorldState& world) const;
+};
+
+// Edits.
+
+// `town` is the world's with this edit, from config::with_edit.
+struct EditNpc {
+  std::shared_ptr<const Town> town;
+  NpcEdit edit;
+
+  static constexpr std::array kRecorded{"edit_npc", "town", "edit"};
+  Answer<> run(WorldState& world) const;
+};
+
+struct SetBlock {
+  std::string map_id;
+  std::string id;
+  Polygon polygon;  // If empty, the block is lifted.
+
+  static constexpr std::array kRecorded{"set_block", "mapId", "id", "polygon"};
+  Answer<> run(WorldState& world) const;
 };
 
 // Steering.
@@ -364,11 +410,11 @@ struct EncounterWritten {
 };
 
 // One that is missing here does not compile where it is applied.
-using Command =
-    std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand, CancelErrand,
-                 SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat, EndChat, Speak, Press, Choose,
-                 EndDialog, AdjustAccount, EraseResident, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
-                 EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents, HoldNpc, SetLiking,
-                 SetFlags, ForgetNotes, RaiseTopics, StartHappening, ForgetHappening>;
+using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
+                             CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
+                             EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseResident, TakePlanJob,
+                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten, Drive, Trade, Respawn, StartOver,
+                             LoadResident, UnloadResidents, HoldNpc, SetLiking, SetFlags, ForgetNotes, RaiseTopics,
+                             StartHappening, ForgetHappening, SetFrozen, TakeCheckpoint, LoadSave, EditNpc, SetBlock>;
 
 }  // namespace world_npc::executor

@@ -94,9 +94,11 @@ struct Pace {
   double time_scale = 1;
   double day_length_minutes = kMinutesPerDay;
   bool paused = false;
+  bool frozen = false;  // World time stands still, and the scale is 0.
 };
 
 struct Snapshot {
+  std::string world_id;
   Pace pace;
   CalendarTime time;
   std::vector<View> npcs;

@@ -31,6 +31,20 @@ Record after_start_over(Record record, const Town& town, MapId map) {
   return record;
 }
 
+std::vector<NpcEdit> npc_edits_in(std::span<const Record> records) {
+  std::multimap<std::int64_t, NpcEdit> by_order;
+  for (const Record& record : records) {
+    if (record.kind != kind::kNpcEdit) continue;
+    const Json json = Json::parse(record.value).value_or(Json());
+    // It would have another id than the record is found by.
+    if (json["npc"].exists() && json["npc"]["id"].text() != record.key) continue;
+    by_order.emplace(json["order"].integer(), NpcEdit{record.key, json["npc"].dump()});
+  }
+  std::vector<NpcEdit> edits;
+  for (auto& entry : by_order) edits.push_back(std::move(entry.second));
+  return edits;
+}
+
 std::optional<SavedClock> SavedClock::find_in(std::span<const Record> records) {
   const auto record = std::ranges::find(records, kind::kClock, &Record::kind);
   if (record == records.end()) return std::nullopt;
@@ -38,6 +52,7 @@ std::optional<SavedClock> SavedClock::find_in(std::span<const Record> records) {
   SavedClock clock{json["now"].integer(), static_cast<std::uint64_t>(json["seqCeiling"].integer())};
   if (json["gameReading"].exists()) clock.game_reading = {json["gameReading"].integer()};
   clock.paused = json["paused"].boolean();
+  clock.frozen = json["frozen"].boolean();
   return clock;
 }
 
@@ -45,6 +60,7 @@ Record SavedClock::to_record() const {
   JsonWriter out;
   out.begin_object().field("now", now).field("seqCeiling", seq_ceiling);
   if (game_reading) out.field("gameReading", game_reading->ms).field("paused", paused);
+  if (frozen) out.field("frozen", true);
   return {std::string(kind::kClock), std::string(kWorldKey), out.end_object().take()};
 }
 

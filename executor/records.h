@@ -21,7 +21,17 @@ inline constexpr std::string_view kWorldFlags = "world_flags", kLiking = "liking
 inline constexpr std::string_view kPromise = "promise", kLaterErrand = "later_errand";
 inline constexpr std::string_view kHappening = "happening", kBegun = "happenings_begun", kBeliefs = "beliefs";
 inline constexpr std::string_view kTies = "ties", kFirstDay = "first_day", kPastPlans = "past_plans";
+inline constexpr std::string_view kNpcEdit = "npc_edit", kBlock = "block", kCheckpoint = "checkpoint";
 }  // namespace kind
+
+// Every kind that a save may hold.
+inline constexpr std::array kKindsInASave{
+    kind::kClock,     kind::kDreamClock, kind::kPlan,     kind::kErrand,      kind::kPresence,  kind::kNotice,
+    kind::kMeetings,  kind::kTopics,     kind::kProgram,  kind::kDamage,      kind::kBall,      kind::kEconomy,
+    kind::kTask,      kind::kAccount,    kind::kFlags,    kind::kFamiliar,    kind::kDeeds,     kind::kWorldFlags,
+    kind::kLiking,    kind::kNotes,      kind::kPromise,  kind::kLaterErrand, kind::kHappening, kind::kBegun,
+    kind::kBeliefs,   kind::kTies,       kind::kFirstDay, kind::kPastPlans,   kind::kNpcEdit,   kind::kBlock,
+    kind::kCheckpoint};
 
 // The key of a record that a world has one of.
 inline constexpr std::string_view kWorldKey = "world";
@@ -41,6 +51,9 @@ inline constexpr std::array kKindsThatStartOver{kind::kDeeds, kind::kFamiliar};
 // The record without the deeds on the map and the NPCs that its scene places.
 [[nodiscard]] Record after_start_over(Record record, const Town& town, MapId map);
 
+// Those among the records, in the order in which each NPC was first edited.
+[[nodiscard]] std::vector<NpcEdit> npc_edits_in(std::span<const Record> records);
+
 // Where time and the sequence had got to. It is written with every other change.
 struct SavedClock {
   WorldTime now = 0;
@@ -48,6 +61,7 @@ struct SavedClock {
   std::uint64_t seq_ceiling = 0;
   std::optional<CalendarTime> game_reading;
   bool paused = false;
+  bool frozen = false;
 
   [[nodiscard]] static std::optional<SavedClock> find_in(std::span<const Record> records);
   [[nodiscard]] Record to_record() const;

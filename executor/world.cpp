@@ -65,10 +65,11 @@ WorldTime World::next_due() { return systems().context.timers.next_at(); }
 void World::take_output(Output& output) { state_->take_output(output); }
 
 const std::shared_ptr<const Town>& World::town() const { return systems().context.shared_town; }
+const std::string& World::id() const { return systems().context.world_id(); }
 WorldTime World::now() const { return systems().context.now(); }
 const Calendar& World::calendar() const { return systems().context.calendar(); }
 WorldTime World::expected(CalendarTime time) const { return systems().context.expected(time); }
-Pace World::pace() const { return systems().pace(state_->time_scale); }
+Pace World::pace() const { return state_->pace(); }
 
 std::uint64_t World::seq() const { return systems().context.seq(); }
 
@@ -80,9 +81,7 @@ Answer<NpcId> World::find_npc(std::string_view id) const { return state_->find_n
 Answer<MapId> World::find_map(std::string_view id) const { return look_up(town()->graph.map_ids(), id, "map"); }
 View World::view(NpcId npc) const { return systems().motion.view(npc); }
 std::string_view World::fallback_reason(NpcId npc) const { return systems().requests.fallback_reason(npc); }
-Event World::snapshot(MapId map) const {
-  return {seq(), now(), town().get(), map, systems().snapshot(map, state_->time_scale)};
-}
+Event World::snapshot(MapId map) const { return {seq(), now(), town().get(), map, systems().snapshot(map, pace())}; }
 const Resident* World::resident(std::string_view user_id) const { return systems().residents.find(user_id); }
 Answer<NpcId> World::gate(std::string_view npc_id, std::string_view user_id) const {
   return systems().interactions.gate(npc_id, user_id);
@@ -131,6 +130,7 @@ conditions::Flags World::world_flags() const { return systems().outlooks.world_f
 SceneView World::scene(MapId map) const { return systems().scenes.view(map); }
 EconomyView World::economy(MapId map) const { return systems().scenes.economy(map); }
 bool World::runs_programs() const { return !systems().programs.empty(); }
+std::map<std::string, Polygon> World::blocks(MapId map) const { return systems().blocks.on(map); }
 std::vector<Notice> World::notices() const { return systems().notices.all(); }
 
 std::vector<PastEncounter> World::encounters() const {

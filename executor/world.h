@@ -42,6 +42,7 @@ class World {
   }
 
   [[nodiscard]] const std::shared_ptr<const Town>& town() const;
+  [[nodiscard]] const std::string& id() const;
   [[nodiscard]] WorldTime now() const;
   [[nodiscard]] const Calendar& calendar() const;
   // When the calendar will read that, if it runs on from now.
@@ -81,6 +82,7 @@ class World {
   [[nodiscard]] EconomyView economy(MapId map) const;
   // Whether Dream has a clock and states for SaveClock to write.
   [[nodiscard]] bool runs_programs() const;
+  [[nodiscard]] std::map<std::string, Polygon> blocks(MapId map) const;
   [[nodiscard]] std::vector<Notice> notices() const;
   [[nodiscard]] std::vector<PastEncounter> encounters() const;  // The latest first.
   [[nodiscard]] Census census() const;

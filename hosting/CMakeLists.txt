@@ -1,1 +1,1 @@
-world_npc_library(hosting PUBLIC world_npc_runtime)
+world_npc_library(hosting PUBLIC world_npc_runtime PRIVATE OpenSSL::Crypto)

@@ -1,11 +1,18 @@
 #include "hosting/host.h"
 
+#include <fmt/format.h>
+#include "base/log.h"
 #include "hosting/matches/matches.h"
 #include "model/client.h"
 #include "runtime/jobs/budget_log.h"
 #include "storage/sqlite/store.h"
 
 namespace world_npc::hosting {
+namespace {
+
+constexpr std::int64_t kChoresEveryMs = 500;
+
+}  // namespace
 
 model::Options model_options(const config::Settings& settings) {
   return {.url = settings.planner_url,
@@ -27,21 +34,30 @@ Result<std::unique_ptr<Host>> Host::open(Setup setup) {
   return host->open_store()
       .and_then([&] { return host->connect_model(); })
       .and_then([&] { return host->connect_moderator(); })
-      .and_then([&] { return host->open_world(); })
+      .and_then([&] { return host->open_worlds(); })
       .and_then([&] { return host->open_matches(); })
       .map([&] { return std::move(host); });
 }
 
-Host::Host(Setup setup) : setup_(std::move(setup)) {}
+Host::Host(Setup setup)
+    : setup_(std::move(setup)),
+      match_options_(new matches::Options{.director = settings().director,
+                                          .waves = settings().waves,
+                                          .max_matches = static_cast<std::size_t>(settings().max_matches),
+                                          .idle_ms = settings().match_idle_ms,
+                                          .utc_ms = clock().utc_ms}) {}
 
 Host::~Host() {
+  chore_threads_.reset();
   matches_.reset();
-  if (world_) world_->close();
+  worlds_.reset();
+  only_world_.reset();
 }
 
 Result<void> Host::open_store() {
   if (setup_.store != nullptr) return {};
-  return storage::sqlite::open_store(setup_.state_file, setup_.town->id, storage_threads_).map([&](auto opened) {
+  const std::string_view id = setup_.town ? setup_.town->id : Registry::kStateId;
+  return storage::sqlite::open_store(setup_.state_file, id, storage_threads_).map([&](auto opened) {
     store_ = std::move(opened);
     setup_.store = store_.get();
   });
@@ -78,40 +94,66 @@ Result<void> Host::connect_moderator() {
   return {};
 }
 
-Result<void> Host::open_world() {
-  return runtime::Runtime::open({.town = std::move(setup_.town),
-                                 .settings = settings(),
-                                 .is_production = settings().is_production(),
-                                 .state_name = setup_.state_file,
-                                 .is_offline = setup_.is_offline,
-                                 .sink = setup_.sink,
-                                 .clock = clock(),
-                                 .store = setup_.store,
-                                 .workers = setup_.workers != nullptr ? setup_.workers : &workers_,
-                                 .model = setup_.model,
-                                 .moderator = moderator_.get(),
-                                 .model_concurrency = settings().model_concurrency,
-                                 .budget = model_options(settings()).budget,
-                                 .encode = setup_.encode})
-      .map([&](auto opened) { world_ = std::move(opened); });
+Result<void> Host::open_worlds() {
+  runtime::Setup setup{.town = std::move(setup_.town),
+                       .settings = settings(),
+                       .is_production = settings().is_production(),
+                       .state_name = setup_.state_file,
+                       .is_offline = setup_.is_offline,
+                       .sink = setup_.sink,
+                       .clock = clock(),
+                       .store = setup_.store,
+                       .workers = setup_.workers != nullptr ? setup_.workers : &workers_,
+                       .model = setup_.model,
+                       .moderator = moderator_.get(),
+                       .model_concurrency = settings().model_concurrency,
+                       .budget = model_options(settings()).budget,
+                       .encode = setup_.encode};
+  if (setup.town)
+    return HostedWorld::open(std::move(setup), nullptr, *match_options_).map([&](auto opened) {
+      only_world_ = std::move(opened);
+    });
+  return Worlds::open({settings(), std::move(setup), *match_options_, storage_threads_, clock_threads_})
+      .map([&](auto opened) { worlds_ = std::move(opened); });
 }
 
 Result<void> Host::open_matches() {
-  const matches::Options options{.director = settings().director,
-                                 .waves = settings().waves,
-                                 .max_matches = static_cast<std::size_t>(settings().max_matches),
-                                 .idle_ms = settings().match_idle_ms,
-                                 .utc_ms = clock().utc_ms};
-  return matches::Matches::open(options, is_persistent() ? setup_.store : nullptr).map([&](auto opened) {
+  return matches::Matches::open(*match_options_, is_persistent() ? setup_.store : nullptr).map([&](auto opened) {
     matches_ = std::move(opened);
   });
 }
 
 void Host::start() {
-  world_->start([this](std::int64_t wait_ms) {
-    clock_thread_.post_after(wait_ms, [this, tick = ++latest_tick_] {
-      if (tick == latest_tick_) world_->tick();
-    });
+  if (only_world_) only_world_->start(clock_threads_);
+  ThreadPool& threads = chore_threads_.emplace(worlds_ ? 4 : 1);
+  threads.post([this, &threads] { do_chores(threads); });
+}
+
+void Host::stop() { worlds_ ? worlds_->stop() : world().stop(); }
+
+void Host::do_chores(ThreadPool& threads) {
+  matches_->save();
+  std::int64_t wait_ms = kChoresEveryMs;
+  if (worlds_) {
+    worlds_->do_chores(threads);
+    wait_ms = std::clamp<std::int64_t>(settings().world_idle_ms / 4, 5, kChoresEveryMs);
+    // With one world, its runtime sees to these.
+    const storage::Health health = store().health();
+    if (std::exchange(logged_failing_, health.failing) != health.failing && health.failing)
+      log::error(fmt::format("cannot write {}: {}", setup_.state_file, health.last_error));
+    health.failing ? store().submit({}, {}, storage::Access::probe) : store().patrol();
+  }
+  threads.post_after(wait_ms, [this, &threads] { do_chores(threads); });
+}
+
+Answer<config::LoadedWorld> Host::reload(HostedWorld& world) {
+  if (worlds_) return worlds_->reload(world.runtime().setup().world_id);
+  const std::scoped_lock one_at_a_time(reloading_);
+  config::LoadedWorld loaded = config::load_world(settings().world, !settings().record.empty());
+  if (!loaded.town) return loaded;
+  return world.runtime().lock()->edits.reload(loaded.town).map([&](const Diagnostics& warnings) {
+    loaded.problems.insert(loaded.problems.end(), warnings.begin(), warnings.end());
+    return std::move(loaded);
   });
 }
 

@@ -3,18 +3,14 @@
 #include <atomic>
 #include <mutex>
 
+#include "hosting/worlds.h"
 #include "model/moderator.h"
 #include "model/options.h"
-#include "runtime/runtime.h"
-
-namespace world_npc::matches {
-class Matches;
-}
 
 namespace world_npc::hosting {
 
 struct Setup {
-  std::shared_ptr<const Town> town;
+  std::shared_ptr<const Town> town;  // Null to host many worlds.
   config::Settings settings;
   std::string state_file;  // If empty, nothing outlives the process.
   runtime::EncodeEvent encode = nullptr;
@@ -28,8 +24,8 @@ struct Setup {
   Workers* workers = nullptr;
 };
 
-// What belongs to the process: its threads, storage, model client and budget, matches, and the world that uses them.
-// Safe from any thread.
+// What belongs to the process: its threads, storage, model client and budget, matches, and the one world or the many
+// that use them. Safe from any thread.
 class Host {
  public:
   // The error is a sentence for the user.
@@ -37,17 +33,26 @@ class Host {
   // Stores everything, and waits for the disk.
   ~Host();
 
-  // From now on the world keeps up with the clock.
+  // From now on worlds keep up with the clock, and matches are stored as they change.
   void start();
+  // Ends every wait: messages under way get stock lines, and event streams close.
+  void stop();
 
   [[nodiscard]] const config::Settings& settings() const { return setup_.settings; }
   [[nodiscard]] const Clock& clock() const { return setup_.clock; }
   [[nodiscard]] bool is_persistent() const { return !setup_.state_file.empty(); }
   [[nodiscard]] model::Model* model() const { return setup_.model; }  // Null if there is none.
-  [[nodiscard]] runtime::Runtime& world() { return *world_; }
+  [[nodiscard]] storage::Store& store() const { return *setup_.store; }
   [[nodiscard]] matches::Matches& matches() { return *matches_; }
 
-  std::mutex reloading;  // Held while the world's files are read, which is done outside its lock.
+  // Null if it has one world.
+  [[nodiscard]] Worlds* worlds() const { return worlds_.get(); }
+  // These are for one that has.
+  [[nodiscard]] WorldInUse only_world() const { return {WorldInUse(), only_world_.get()}; }
+  [[nodiscard]] runtime::Runtime& world() const { return only_world_->runtime(); }
+
+  // Reads the world's files again. It gives no town, and changes nothing, if they have an error.
+  [[nodiscard]] Answer<config::LoadedWorld> reload(HostedWorld& world);
 
  private:
   explicit Host(Setup setup);
@@ -55,20 +60,25 @@ class Host {
   Result<void> open_store();
   Result<void> connect_model();
   Result<void> connect_moderator();
-  Result<void> open_world();
+  Result<void> open_worlds();
   Result<void> open_matches();
+  void do_chores(ThreadPool& threads);
 
   // Each may use those above it.
   Setup setup_;
-  ThreadPool storage_threads_{1};
+  std::unique_ptr<const matches::Options> match_options_;
+  ThreadPool storage_threads_{setup_.town ? 1U : 4U};
   std::unique_ptr<storage::Store> store_;
   std::unique_ptr<model::Model> model_;
   std::unique_ptr<model::Moderator> moderator_;
-  std::unique_ptr<runtime::Runtime> world_;
-  std::atomic<std::uint64_t> latest_tick_ = 0;
-  ThreadPool clock_thread_{1};  // Its own, so that no slow work can hold the town still.
-  ThreadPool workers_{2};       // For recall and knowledge.
+  ThreadPool clock_threads_{setup_.town ? 1U : 2U};  // Their own, so that no slow work can hold a town still.
+  ThreadPool workers_{2};                            // For recall and knowledge.
+  std::mutex reloading_;                             // Held while the one world's files are read, outside its lock.
+  std::unique_ptr<HostedWorld> only_world_;
+  std::unique_ptr<Worlds> worlds_;
   std::unique_ptr<matches::Matches> matches_;
+  bool logged_failing_ = false;
+  std::optional<ThreadPool> chore_threads_;
 };
 
 // The client's options for these settings, without storage.

@@ -18,6 +18,7 @@ Budget::Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<Spen
     : limits_(limits), utc_day_(utc_day) {
   for (const SpendRecord& record : stored) {
     if (record.utc_day == utc_day) accounts_[record.key].spent = std::max<std::int64_t>(record.tokens, 0);
+    if (record.utc_day == utc_day && record.key.starts_with(key_of_world(""))) ++worlds_that_spent_;
   }
 }
 
@@ -27,11 +28,13 @@ void Budget::turn_to(std::int64_t utc_day) {
   accounts_.clear();
   margins_.clear();
   reached_.clear();
+  worlds_that_spent_ = 0;
 }
 
-Claim Budget::claim(Purpose purpose, const std::string& resident, std::int64_t estimate) const {
-  const auto margin = margins_.find(purpose);
-  return {utc_day_, purpose, resident, estimate + (margin == margins_.end() ? 0 : margin->second)};
+Claim Budget::claim(const Request& request, std::int64_t estimate) const {
+  const auto margin = margins_.find(request.purpose);
+  return {utc_day_, request.purpose, request.resident, estimate + (margin == margins_.end() ? 0 : margin->second),
+          request.payer};
 }
 
 void Budget::note_underestimate(Purpose purpose, std::int64_t tokens) {
@@ -44,7 +47,9 @@ Budget::Fit Budget::fit(const Claim& claim) const {
   const std::int64_t own_room = limits_.resident_daily_tokens - own.spent;
   if (claim.tokens > room(claim.purpose, false)) return Fit::over;
   if (capped && claim.tokens > own_room) return Fit::over_for_resident;
-  if (capped && claim.tokens > own_room - own.reserved) return Fit::wait_for_resident;
+  if (claim.tokens > room_for(claim.payer, false)) return Fit::over_for_world;
+  if ((capped && claim.tokens > own_room - own.reserved) || claim.tokens > room_for(claim.payer, true))
+    return Fit::wait_for_own;
   return claim.tokens > room(claim.purpose, true) ? Fit::wait : Fit::fits;
 }
 
@@ -53,7 +58,7 @@ BudgetLimit Budget::tighter_limit(const Claim& claim) const {
 }
 
 std::int64_t Budget::excess(const Claim& claim) const {
-  std::int64_t left = room(claim.purpose, false);
+  std::int64_t left = std::min(room(claim.purpose, false), room_for(claim.payer, false));
   if (!claim.resident.empty() && limits_.resident_daily_tokens > 0) {
     left = std::min(left, limits_.resident_daily_tokens - account(key_of(claim.resident)).spent);
   }
@@ -97,11 +102,30 @@ std::int64_t Budget::room(Purpose purpose, bool with_reservations) const {
   return shared - std::max<std::int64_t>(limits_.summary_tokens() - used(Purpose::summary, with_reservations), 0);
 }
 
+// The first half of the day's tokens go to whoever asks. The rest are for worlds that have had less than an equal
+// share, with one share kept for a world that has yet to ask.
+std::int64_t Budget::room_for(const Payer& payer, bool with_reservations) const {
+  if (payer.world.empty()) return INT64_MAX;
+  const Account own = account(key_of_world(payer.world));
+  const std::int64_t had = own.spent + (with_reservations ? own.reserved : 0);
+  const std::int64_t by_its_cap = payer.daily_tokens > 0 ? payer.daily_tokens - had : INT64_MAX;
+  // A share may be smaller than one request.
+  if (limits_.daily_tokens == 0 || had == 0) return by_its_cap;
+  const std::int64_t share =
+      limits_.daily_tokens / std::clamp<std::int64_t>(payer.world_count, 1, worlds_that_spent_ + 1);
+  const std::int64_t of_the_first_half = room(Purpose::dialogue, with_reservations) - limits_.daily_tokens / 2;
+  return std::min(by_its_cap, std::max(of_the_first_half, share - had));
+}
+
 std::vector<SpendRecord> Budget::add(const Claim& claim, Account change) {
   std::vector<SpendRecord> records;
   if (claim.utc_day != utc_day_) return records;
   records.push_back({utc_day_, key_of(claim.purpose)});
   if (!claim.resident.empty()) records.push_back({utc_day_, key_of(claim.resident)});
+  if (!claim.payer.world.empty()) {
+    records.push_back({utc_day_, key_of_world(claim.payer.world)});
+    if (!accounts_.contains(records.back().key)) ++worlds_that_spent_;
+  }
   for (SpendRecord& record : records) {
     Account& changed = accounts_[record.key];
     changed.spent += change.spent;

@@ -23,12 +23,15 @@ struct BudgetLimits {
   std::int64_t resident_daily_tokens = 100'000;
 };
 
-enum class BudgetLimit { daily, background, resident };
+enum class BudgetLimit { daily, background, resident, world };
+
+// What a world has spent is stored under this key.
+[[nodiscard]] inline std::string key_of_world(std::string_view id) { return "world:" + std::string(id); }
 
 // A running total, open reservations included. It replaces any earlier record with the same day and key.
 struct SpendRecord {
   std::int64_t utc_day = 0;  // Days since 1970-01-01.
-  std::string key;           // "purpose:plan" or "resident:<Request::resident>".
+  std::string key;           // "purpose:plan", "resident:<Request::resident>" or a world's.
   std::int64_t tokens = 0;
 
   bool operator==(const SpendRecord&) const = default;
@@ -39,6 +42,7 @@ struct Claim {
   Purpose purpose = Purpose::plan;
   std::string resident;
   std::int64_t tokens = 0;
+  Payer payer;
 };
 
 // One day's accounts. Pure, and not thread-safe.
@@ -46,10 +50,11 @@ class Budget {
  public:
   enum class Fit {
     fits,
-    wait,               // Only open reservations are in the way.
-    wait_for_resident,  // Only this resident's are.
+    wait,          // Only open reservations are in the way.
+    wait_for_own,  // Only this resident's or this world's are.
     over,
     over_for_resident,
+    over_for_world,
   };
 
   Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored);
@@ -58,7 +63,7 @@ class Budget {
   void turn_to(std::int64_t utc_day);
 
   // `estimate`, raised by the most that the server has today reported above an estimate for this purpose.
-  [[nodiscard]] Claim claim(Purpose purpose, const std::string& resident, std::int64_t estimate) const;
+  [[nodiscard]] Claim claim(const Request& request, std::int64_t estimate) const;
   void note_underestimate(Purpose purpose, std::int64_t tokens);
 
   [[nodiscard]] Fit fit(const Claim& claim) const;
@@ -85,6 +90,7 @@ class Budget {
   [[nodiscard]] Account account(const std::string& key) const;
   [[nodiscard]] std::int64_t used(Purpose purpose, bool with_reservations) const;
   [[nodiscard]] std::int64_t room(Purpose purpose, bool with_reservations) const;
+  [[nodiscard]] std::int64_t room_for(const Payer& payer, bool with_reservations) const;
   std::vector<SpendRecord> add(const Claim& claim, Account change);
 
   BudgetLimits limits_;
@@ -92,6 +98,7 @@ class Budget {
   StringMap<Account> accounts_;
   std::map<Purpose, std::int64_t> margins_;
   std::set<BudgetLimit> reached_;
+  std::int64_t worlds_that_spent_ = 0;
 };
 
 }  // namespace world_npc::model

@@ -216,10 +216,10 @@ void Client::cancel(Ticket ticket) {
   worker_->post([ticket](Dispatcher& to) { to.cancel(ticket); });
 }
 
-void Client::forget_resident(std::string resident) {
+void Client::forget_resident(std::string resident, std::string world) {
   if (resident.empty()) return;
-  worker_->post([resident = std::move(resident)](Dispatcher& to) {
-    to.cancel_if([&](const Request& request) { return request.resident == resident; });
+  worker_->post([resident = std::move(resident), world = std::move(world)](Dispatcher& to) {
+    to.cancel_if([&](const Request& request) { return request.resident == resident && request.payer.world == world; });
   });
 }
 

@@ -22,7 +22,7 @@ class Client final : public Model {
 
   Ticket submit(Request request, OnDone on_done) override;
   void cancel(Ticket ticket) override;
-  void forget_resident(std::string resident) override;
+  void forget_resident(std::string resident, std::string world) override;
   [[nodiscard]] bool accepts_work() const override;
   [[nodiscard]] std::optional<std::int64_t> background_left() const override;
   [[nodiscard]] Stats stats() const override;

@@ -332,8 +332,7 @@ void Dispatcher::start_waiting_jobs() {
 }
 
 Claim Dispatcher::claim_for(const Job& job, const Prompt& prompt) const {
-  return budget_.claim(job.request.purpose, job.request.resident,
-                       prompt.message_tokens + prompt.schema_tokens + prompt.output_limit);
+  return budget_.claim(job.request, prompt.message_tokens + prompt.schema_tokens + prompt.output_limit);
 }
 
 // The allowance for thinking is generous, so a budget that cannot cover it all may still cover enough.
@@ -355,7 +354,7 @@ std::optional<Prompt> Dispatcher::prompt_for(const Job& job) {
 Budget::Fit Dispatcher::start(Job& job) {
   using Fit = Budget::Fit;
   if (job.awaited) {
-    if (const Fit fit = budget_.fit(*job.awaited); fit == Fit::wait || fit == Fit::wait_for_resident) return fit;
+    if (const Fit fit = budget_.fit(*job.awaited); fit == Fit::wait || fit == Fit::wait_for_own) return fit;
     job.awaited.reset();
   }
   auto prompt = prompt_for(job);
@@ -368,16 +367,20 @@ Budget::Fit Dispatcher::start(Job& job) {
   switch (fit) {
     case Fit::fits: reserve(job, *std::move(prompt), claim); break;
     case Fit::wait:
-    case Fit::wait_for_resident: job.awaited = claim; break;
+    case Fit::wait_for_own: job.awaited = claim; break;
     case Fit::over:
+    case Fit::over_for_world:
     case Fit::over_for_resident: refuse_over_budget(job, claim, fit); break;
   }
   return fit;
 }
 
 void Dispatcher::refuse_over_budget(Job& job, const Claim& claim, Budget::Fit fit) {
-  const BudgetLimit limit = fit == Budget::Fit::over ? budget_.tighter_limit(claim) : BudgetLimit::resident;
+  BudgetLimit limit = fit == Budget::Fit::over_for_world ? BudgetLimit::world : BudgetLimit::resident;
+  if (fit == Budget::Fit::over) limit = budget_.tighter_limit(claim);
   if (budget_.note_reached(limit) && options_.on_limit_reached) options_.on_limit_reached(limit, claim.purpose);
+  if (limit == BudgetLimit::world)
+    return end(job, {FailureKind::budget, "this world has used up its cap, or its share of today's tokens"});
   end(job, limit == BudgetLimit::resident
                ? Failure{FailureKind::resident_budget, "a resident has used up their tokens for today"}
                : over_budget(claim.purpose));

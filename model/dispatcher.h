@@ -107,6 +107,7 @@ class Dispatcher {
   CallTimes reply_times_;
   CallTimes background_times_;
   FairTurns fair_turns_;
+  FairTurns fair_turns_of_worlds_;
   Forecast forecast_;
   Random jitter_;
   std::map<std::string, Dialect> dialects_;     // By model.

@@ -70,7 +70,9 @@ bool Dispatcher::keeps_a_place(Job& job, std::int64_t starts_at) {
   const FairTurns::Wait wait{.predicted = starts_at > now_ ? starts_at - now_ : message_ended_at_ - now_,
                              .open_to_all = now_ < refusing_until_ ? -reply_times_.usual_ms() / 8 : 0,
                              .longest = std::max<std::int64_t>(longest_wait_ms() - job.request.waited_ms, 0)};
-  return fair_turns_.admit(job.request.resident, wait, now_) && in_time;
+  const std::string& world = job.request.payer.world;
+  return (world.empty() || fair_turns_of_worlds_.admit(world, wait, now_)) &&
+         fair_turns_.admit(job.request.resident, wait, now_) && in_time;
 }
 
 // Plays the queue forward, and ends each message whose turn would come too late.

@@ -19,8 +19,8 @@ class Model {
   virtual Ticket submit(Request request, OnDone on_done) = 0;
   // Does nothing to a request that has ended.
   virtual void cancel(Ticket ticket) = 0;
-  // Cancels this resident's requests. What they spent today still counts.
-  virtual void forget_resident(std::string resident) = 0;
+  // Cancels this resident's requests from one world. What they spent today still counts.
+  virtual void forget_resident(std::string resident, std::string world) = 0;
 
   // False while the queue is full or the client is paused. When a probe is due it is true for one submission, then
   // false until that request has shown whether the server is back.

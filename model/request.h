@@ -32,6 +32,13 @@ struct Completion {
   bool incomplete = false;  // The stream broke or timed out after some of it was shown.
 };
 
+// The world that asks, where many share the model.
+struct Payer {
+  std::string world;
+  std::int64_t daily_tokens = 0;  // Its own cap. 0 lifts it.
+  std::int64_t world_count = 1;   // Asleep or awake.
+};
+
 // Every function here is called on the client's thread with no lock held, and must neither block nor throw.
 struct Request {
   Purpose purpose = Purpose::plan;
@@ -47,7 +54,8 @@ struct Request {
 
   int max_output_tokens = 512;  // For the answer, and at most half of the context. Thinking is allowed on top.
   std::optional<double> temperature;
-  std::string resident;        // If set, the tokens also count against this key's daily cap.
+  std::string resident;  // If set, the tokens also count against this key's daily cap.
+  Payer payer;
   std::int64_t waited_ms = 0;  // How much of dialogue's timeout had passed before it was submitted.
 
   // Turns on streaming. `so_far` ends with `piece`; when the two are equal, the text has started afresh.

@@ -68,7 +68,7 @@ void attend(Day& day, const Town& town, const Npc& npc, Date date, const Disrupt
   for (std::size_t i = 0; i < gatherings.size(); ++i) {
     Attendance& gathering = gatherings[i];
     if (gathering.absence != Absence::none) continue;
-    if (!can_reach(town, npc, gathering.activity.location)) {
+    if (!can_reach(town, npc, gathering.activity.location) || disruptions.cuts_off(gathering.activity.location)) {
       gathering.absence = Absence::cannot_reach;
     } else if (disruptions.closes(gathering.activity.location, gathering.activity.time)) {
       gathering.absence = Absence::closed;

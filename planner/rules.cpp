@@ -46,6 +46,8 @@ std::optional<LocationId> find_refuge(const Town& town, const Npc& npc, Stretch 
 Day shut_parts(const Day& day, const Npc& npc, bool at_home, const Disruptions& disruptions) {
   Day parts;
   for (const Activity& activity : day) {
+    if (disruptions.cuts_off(activity.location) && (activity.location == npc.home) == at_home)
+      parts.push_back(activity);
     for (const auto& [place, time] : disruptions.closures) {
       if (place != activity.location || (place == npc.home) != at_home) continue;
       if (const Stretch shut = overlap(time, activity.time); !shut.empty()) parts.push_back(during(activity, shut));
@@ -112,8 +114,9 @@ PlanDraft adapt_to_today(const Town& town, const Npc& npc, PlanDraft draft, Date
 }
 
 bool Disruptions::closes(LocationId place, Stretch time) const {
-  return std::ranges::any_of(
-      closures, [&](const Closure& each) { return each.place == place && !overlap(each.time, time).empty(); });
+  return cuts_off(place) || std::ranges::any_of(closures, [&](const Closure& each) {
+           return each.place == place && !overlap(each.time, time).empty();
+         });
 }
 
 PlanDraft to_draft(const Town& town, const Plan& plan) {
@@ -133,7 +136,7 @@ void disrupt(Day& day, const Town& town, const Npc& npc, Date date, const Disrup
     }
   }
   if (!gatherings.empty()) attend(day, town, npc, date, disruptions, gatherings);
-  if (!disruptions.closures.empty()) leave_closed_places(day, town, npc, disruptions);
+  if (!disruptions.closures.empty() || !disruptions.cut_off.empty()) leave_closed_places(day, town, npc, disruptions);
   if (day != before) join_repeats(day);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -40,7 +41,9 @@ struct Disruptions {
 
   std::vector<Tag> tags;
   std::vector<Closure> closures;
+  std::span<const LocationId> cut_off;  // Sorted. Blocks keep it from these.
 
+  [[nodiscard]] bool cuts_off(LocationId place) const { return std::ranges::binary_search(cut_off, place); }
   [[nodiscard]] bool closes(LocationId place, Stretch time) const;
 };
 

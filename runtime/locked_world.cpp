@@ -16,7 +16,9 @@ void erase_now(LockedWorld& locked, const storage::Forgetting& talk, bool is_who
   }
   locked.chats.cancel(user_id, talk.npc_id);
   locked.summaries.cancel(user_id);
-  if (!is_part && locked.model.is_available()) locked.model->forget_resident(budget_key(user_id));
+  locked.saves.note_erase();
+  if (!is_part && locked.model.is_available())
+    locked.model->forget_resident(budget_key(user_id), locked.setup.world_id);
   const auto erased = [&locked, talk, is_whole, respond](const Answer<Answered>& stored) {
     locked.feed.erase(talk, is_whole);
     locked.recall.forget(talk.user_id);

@@ -5,6 +5,7 @@
 #include "runtime/jobs/plan_jobs.h"
 #include "runtime/residents/dialog_calls.h"
 #include "runtime/residents/presences.h"
+#include "runtime/saves.h"
 
 namespace world_npc::runtime {
 
@@ -34,6 +35,8 @@ struct LockedWorld : Core {
   SummaryJobs summaries{*this};
   ChatJobs chats{*this, receipts, summaries};
   DialogCalls dialogs{*this, receipts};
+  Edits edits{*this, receipts, presences};
+  Saves saves{*this, receipts, residents, summaries, chats, edits};
   Throttle trades{kTradesEachSecond};
 };
 

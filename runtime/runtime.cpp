@@ -1,8 +1,10 @@
 #include "runtime/runtime.h"
 
+#include <fmt/format.h>
 #include <thread>
 
 #include "base/log.h"
+#include "base/text.h"
 
 namespace world_npc::runtime {
 namespace {
@@ -10,6 +12,8 @@ namespace {
 constexpr std::int64_t kChoresEveryMs = 1000;
 constexpr std::int64_t kLongestWaitMs = 200;
 constexpr std::int64_t kHeartbeatEveryMs = 5000;
+// Thousands of worlds share one disk, so each writes its clock and checks its file less often.
+constexpr std::int64_t kRareChoresEveryMs = 30'000;
 constexpr int kRoundsInATick = 64;
 
 }  // namespace
@@ -52,12 +56,11 @@ void Runtime::do_chores() {
   if (!health.damage.empty() && !std::exchange(logged_damage_, true)) log::error(health.damage);
   // A wall clock needs no record, unless it runs ahead of the machine's.
   const bool keeps_own_time = locked.world->town()->clock || locked.world->runs_programs() || !setup_.is_production;
-  if (keeps_own_time && steady >= next_heartbeat_ms_) {
-    next_heartbeat_ms_ = steady + kHeartbeatEveryMs;
-    if (!locked.outbox.failing()) locked.world.apply(executor::SaveClock{});
-  }
+  const bool is_heartbeat = steady >= next_heartbeat_ms_;
+  if (is_heartbeat) next_heartbeat_ms_ = steady + (setup_.is_one_of_many() ? kRareChoresEveryMs : kHeartbeatEveryMs);
+  if (is_heartbeat && keeps_own_time && !locked.outbox.failing()) locked.world.apply(executor::SaveClock{});
   if (locked.is_stopping) return;
-  setup_.store->patrol();
+  if (is_heartbeat || !setup_.is_one_of_many()) setup_.store->patrol();
   locked.outbox.probe();
   // A quiet town may make no write, which is what finishes an erase, and how the outbox learns that another's failed.
   if ((health.erase_is_unfinished || health.failing) && !locked.outbox.failing()) locked.outbox.write({}, {});
@@ -66,13 +69,16 @@ void Runtime::do_chores() {
 // True if there is more to do at once.
 bool Runtime::send_on() {
   LockedWorld& locked = *locked_;
+  locked.time.follow_pace();
   locked.outbox.flush();
   locked.plans.pump();
   locked.encounters.pump();
   locked.outbox.flush();
   if (std::exchange(logged_failing_, locked.outbox.failing()) != locked.outbox.failing()) {
-    logged_failing_ ? log::error("storage has failed, and writes are refused: " + setup_.store->health().last_error)
-                    : log::info("storage works again");
+    const std::string whose = setup_.is_one_of_many() ? fmt::format("the world {}: ", in_quotes(setup_.world_id)) : "";
+    logged_failing_
+        ? log::error(whose + "storage has failed, and writes are refused: " + setup_.store->health().last_error)
+        : log::info(whose + "storage works again");
   }
   if (locked.callbacks.pending() == 0) idle_.notify_all();
   return locked.plans.has_more();
@@ -124,7 +130,13 @@ void Runtime::close() {
     const Lock locked(*this);
     // Or the last answers would keep making more to store.
     locked->time.stop();
-    locked->world.apply(executor::SaveClock{.is_last = true});
+    if (setup_.is_one_of_many() || locked->world->pace().frozen) {
+      locked->time.follow_through();
+      const Record checkpoint = locked->world.apply(executor::TakeCheckpoint{});
+      locked->outbox.commit([checkpoint](storage::Tables& tables) { tables.put_record(checkpoint); }, {});
+    } else {
+      locked->world.apply(executor::SaveClock{.is_last = true});
+    }
   }
   wait_until_idle();
   lock()->outbox.probe();

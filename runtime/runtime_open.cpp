@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/edits.h"
 #include "runtime/runtime.h"
 
 namespace world_npc::runtime {
@@ -14,22 +15,31 @@ constexpr std::int64_t kMaxStateAheadMs = 3'600'000;
 // can have used since the last one that could.
 constexpr std::int64_t kMostSeqEachMs = 500;
 constexpr std::int64_t kLongestSkipMs = 3650 * kMsPerDay;
+constexpr std::int64_t kFirstHeartbeatMs = 5000;  // So that a wake writes only once.
 // Revising this many days costs about a thirtieth of the default background budget.
 constexpr std::uint64_t kSmallAudience = 20;
 
 Result<executor::Start> choose_start(const Setup& setup, std::vector<Record> stored) {
   const config::WorldSettings& settings = setup.settings;
-  const WorldTime saved = executor::SavedClock::find_in(stored).value_or(executor::SavedClock{}).now;
-  executor::Start start{.town = setup.town,
+  const auto clock = executor::SavedClock::find_in(stored);
+  const WorldTime saved = clock.value_or(executor::SavedClock{}).now;
+  executor::Start start{.town = with_stored_edits(setup.town, stored).town,
                         .options = {.seed = static_cast<std::uint64_t>(settings.seed),
                                     .has_model = setup.model != nullptr,
                                     .replan_cooldown_ms = settings.replan_cooldown_ms,
                                     .social_enabled = settings.social_enabled,
                                     .social_cooldown_ms = settings.social_cooldown_ms,
-                                    .small_audience = kSmallAudience},
+                                    .small_audience = kSmallAudience,
+                                    .world_id = setup.world_id},
                         .stored = std::move(stored),
                         .now = setup.clock.utc_ms(),
                         .time_scale = settings.time_scale};
+  const bool keeps_own_time = setup.town->clock || settings.time_scale != 1 || !settings.start_time.empty();
+  const bool stood_still = setup.is_one_of_many() && keeps_own_time;
+  if (clock && (stood_still || (clock->frozen && settings.start_time.empty()))) {
+    start.now = saved;
+    return start;
+  }
   if (!settings.start_time.empty()) {
     const auto moment = setup.town->zone.parse(settings.start_time);
     if (!moment) return fail("WORLD_NPC_START_TIME is wrong: " + moment.error());
@@ -109,6 +119,7 @@ Result<std::unique_ptr<Runtime>> Runtime::open(Setup given) {
   runtime->setup_.town = nullptr;  // A reload should be able to free it.
   runtime->feed_.start_after(first_cursor);
   runtime->locked_ = std::move(locked);
+  if (setup.is_one_of_many()) runtime->next_heartbeat_ms_ = setup.clock.steady_ms() + kFirstHeartbeatMs;
   return runtime;
 }
 

@@ -4,7 +4,7 @@ namespace world_npc {
 
 Result<std::unique_ptr<Service>> Service::start(hosting::Setup setup) {
   const config::Settings settings = setup.settings;
-  const std::string world_id = setup.town->id;
+  const std::string world_id = setup.town ? setup.town->id : "";
   const std::string state_file = settings.state_file(world_id);
   setup.state_file = settings.persistence ? state_file : "";
   setup.encode = wire::to_json;
@@ -22,8 +22,8 @@ Result<std::unique_ptr<Service>> Service::start(hosting::Setup setup) {
       !std::filesystem::exists(path.parent_path())) {
     return fail(
         fmt::format("there is no state file {}, nor its folder. If the town was served from another folder, start "
-                    "there or name its file with --state. To begin a new one here, make the folder",
-                    path.string()));
+                    "there or name it with {}. To begin a new one here, make the folder",
+                    path.string(), settings.hosts_many() ? "--data" : "--state"));
   }
   auto host = hosting::Host::open(std::move(setup));
   if (!host) return fail(host.error());
@@ -47,7 +47,7 @@ Result<std::unique_ptr<Service>> Service::start(hosting::Setup setup) {
 
 Service::~Service() {
   listener_->stop_accepting();
-  host_->world().stop();
+  host_->stop();
 }
 
 }  // namespace world_npc

@@ -15,14 +15,27 @@ constexpr std::uint64_t kSteps = 6;  // How well two get on: a day's first meeti
 }  // namespace
 
 Society::Society(const Town& town, std::uint64_t seed)
-    : town_(town),
+    : town_(&town),
       seed_(seed),
       most_ties_(town.npcs.size() <= kLargestTown ? kMostTiesInATown : kMostTiesInACity),
       people_(town.npcs.size()) {
-  for (std::size_t npc = 0; npc < people_.size(); ++npc) {
-    for (const Relation& relation : town.npcs[npc].mind().relations)
-      people_[npc].ties.push_back(
-          {.to = relation.to, .given = static_cast<std::int8_t>(relation.liking), .is_authored = true});
+  for (std::size_t npc = 0; npc < people_.size(); ++npc) give_authored_ties(id_at<NpcId>(npc));
+}
+
+void Society::give_authored_ties(NpcId npc) {
+  for (const Relation& relation : town_->npc(npc).mind().relations) {
+    people_[index(npc)].ties.push_back(
+        {.to = relation.to, .given = static_cast<std::int8_t>(relation.liking), .is_authored = true});
+  }
+}
+
+void Society::edit(const Town& edited, NpcId npc) {
+  town_ = &edited;
+  people_.resize(edited.npcs.size());
+  const std::vector<Tie> before = std::exchange(people_[index(npc)].ties, {});
+  give_authored_ties(npc);
+  for (const Tie& tie : before) {
+    if (tie.meetings > 0) restore(npc, tie);
   }
 }
 
@@ -47,7 +60,7 @@ int Society::liking(NpcId npc, NpcId other) const {
 }
 
 void Society::meet(NpcId one, NpcId other, Date today) {
-  const auto step = static_cast<int>(mix(seed_, town_.npc(one).id_hash ^ town_.npc(other).id_hash) % kSteps);
+  const auto step = static_cast<int>(mix(seed_, town_->npc(one).id_hash ^ town_->npc(other).id_hash) % kSteps);
   note_meeting(people_[index(one)].ties, other, today, step, most_ties_);
   note_meeting(people_[index(other)].ties, one, today, step, most_ties_);
 }
@@ -66,7 +79,7 @@ Absence Society::excuse(NpcId npc, const Story& story, NpcId teller, CalendarTim
   if (liking(npc, story.host) <= kCurtLiking) return Absence::dislikes_host;
   const double chance = (teller == kNo<NpcId> ? 0.3 : 0.1) + 0.07 * happening.importance +
                         std::max(liking(npc, story.host), liking(npc, teller)) / 200.0;
-  Random whim{mix(seed_, town_.npc(npc).id_hash), stable_hash(happening.id)};
+  Random whim{mix(seed_, town_->npc(npc).id_hash), stable_hash(happening.id)};
   return whim.chance(chance) ? Absence::none : Absence::unwilling;
 }
 
@@ -97,7 +110,7 @@ void Society::restore(NpcId npc, const Belief& belief) {
 }
 
 void Society::carry_over(Society& before, const std::function<std::optional<NpcId>(NpcId)>& becomes) {
-  if (&before.town_ == &town_) return people_.swap(before.people_);
+  if (before.town_ == town_) return people_.swap(before.people_);
   std::vector<NpcId> ids(before.people_.size());
   for (std::size_t was = 0; was < ids.size(); ++was) ids[was] = becomes(id_at<NpcId>(was)).value_or(kNo<NpcId>);
   for (std::size_t was = 0; was < ids.size(); ++was) {

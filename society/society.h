@@ -53,10 +53,14 @@ class Society {
   // Takes the ties and beliefs of one whose town may have been edited. `becomes` finds an NPC of that town in this.
   void carry_over(Society& before, const std::function<std::optional<NpcId>(NpcId)>& becomes);
 
+  // `edited` differs from its town in that NPC alone, who keeps what meetings have added to its ties.
+  void edit(const Town& edited, NpcId npc);
+
  private:
+  void give_authored_ties(NpcId npc);
   [[nodiscard]] Absence excuse(NpcId npc, const Story& story, NpcId teller, CalendarTime now) const;
 
-  const Town& town_;
+  const Town* town_;
   std::uint64_t seed_;
   std::size_t most_ties_;
   std::vector<Story> stories_;  // By number.

@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "storage/save.h"
 #include "town/record.h"
 #include "town/turn.h"
 
@@ -18,17 +20,6 @@ struct Spending {
   std::int64_t tokens = 0;
 
   friend bool operator==(const Spending&, const Spending&) = default;
-};
-
-// The answer to a call that had a `requestId`.
-struct Receipt {
-  std::string owner;  // The resident that the call was for, or empty.
-  std::string request_id;
-  std::string scope;   // The kind of call.
-  std::string sender;  // "backend" or "resident". Format 1 stored neither this nor a fingerprint.
-  std::int64_t fingerprint = 0;
-  std::string answer;
-  std::int64_t kept_until_utc_ms = 0;  // With 0, it stays until many newer ones have come.
 };
 
 // An event that a game must not miss.
@@ -73,13 +64,6 @@ struct HeldTalk {
   std::vector<Turn> turns;  // Oldest first.
 };
 
-// Part of one resident's talk.
-struct Forgetting {
-  std::string user_id;
-  std::string npc_id;  // Empty for every NPC.
-  std::optional<WorldTime> since;
-};
-
 // One world's stored data, as whole operations. How much to keep is for the caller to say (memory/retention.h).
 // Use it only inside a Store's task. A call that fails throws, which ends the task; let it pass.
 class Tables {
@@ -94,6 +78,11 @@ class Tables {
   [[nodiscard]] virtual std::vector<Record> records_of(std::string_view owner) = 0;
   [[nodiscard]] virtual std::vector<Record> records_of_kind(std::string_view kind) = 0;
 
+  [[nodiscard]] virtual std::optional<Record> find_record(std::string_view kind, std::string_view key) = 0;
+  // In order of key.
+  [[nodiscard]] virtual std::vector<Record> records_after(std::string_view kind, std::string_view key,
+                                                          std::size_t limit) = 0;
+
   // When a run last began, and could say so; 0 if none has.
   [[nodiscard]] virtual std::int64_t opened_utc_ms() = 0;
   virtual void set_opened(std::int64_t utc_ms) = 0;
@@ -101,6 +90,7 @@ class Tables {
   // Replaces the row with this day and key, and drops those kSpendingDays or more before it.
   virtual void put_spending(const Spending& spending) = 0;
   [[nodiscard]] virtual std::vector<Spending> all_spending() = 0;
+  [[nodiscard]] virtual std::int64_t spent(std::int64_t utc_day, std::string_view key) = 0;
 
   // Also drops those with no end beyond the latest `most`, and a few that ended by `now`.
   virtual void put_receipt(const Receipt& receipt, std::int64_t most, std::int64_t now_utc_ms) = 0;
@@ -135,7 +125,24 @@ class Tables {
   // In order of NPC id.
   [[nodiscard]] virtual std::vector<HeldTalk> export_talk(std::string_view user_id) = 0;
 
-  // These need Access::erase to clear the disk too.
+  // All that a load puts back: records, talk, and the receipts that have an end. An owner with a line break is no
+  // resident, and what it has is left alone.
+  [[nodiscard]] virtual std::vector<SavePart> read_world() = 0;
+  [[nodiscard]] virtual std::int64_t world_bytes() = 0;  // About what read_world() would hold.
+  virtual void replace_world(const std::vector<SavePart>& parts) = 0;
+
+  // In order of name.
+  [[nodiscard]] virtual std::vector<SaveInfo> saves() = 0;
+  [[nodiscard]] virtual std::optional<Save> read_save(std::string_view name) = 0;
+  // Replaces one of that name.
+  virtual void put_save(const SaveInfo& info, const std::vector<SavePart>& parts) = 0;
+  virtual void drop_save(std::string_view name) = 0;
+  // By the name of each save that has one.
+  [[nodiscard]] virtual std::map<std::string, SavePart> saved_parts_of(std::string_view user_id) = 0;
+  // Carries out on it each of this world's erasures that it has not had.
+  virtual void erase_again(Save& save) = 0;
+
+  // These reach the saves as well, and need Access::erase to clear the disk too.
   // The turns, the words of their answers, and each summary that has taken one of them in. If any of those went, or the
   // world `had_notes` to forget, a restore will repeat it.
   virtual void forget_talk(const Forgetting& part, bool had_notes) = 0;

@@ -87,6 +87,7 @@ Directory::Directory(const Town& town)
   }
   for (std::size_t i = 0; i < town.npcs.size(); ++i) {
     const Npc& npc = town.npcs[i];
+    if (npc.is_removed) continue;
     if (!npc.is_placed()) living_[index(npc.home)].push_back(id_at<NpcId>(i));
     if (npc.work) working_[index(*npc.work)].push_back(id_at<NpcId>(i));
     whole_names_.add(npc.name, static_cast<std::uint32_t>(i));

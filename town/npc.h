@@ -47,7 +47,8 @@ struct Npc {
   std::optional<NodeId> spot;  // One of home's, kept for it.
   bool stationary = false;
   bool present = true;
-  bool has_job = true;  // With no `work`, one is picked for it.
+  bool is_removed = false;  // By the game. It is in no list, and others only remember it.
+  bool has_job = true;      // With no `work`, one is picked for it.
   Planning planning = Planning::model;
   std::vector<RoutineEntry> routine;
   std::shared_ptr<const Authored> authored;  // Null for most.

@@ -17,14 +17,35 @@ bool within(const Town& town, const Range& range, const Location& place) {
 
 using PlacesByIsland = std::map<std::uint32_t, std::vector<LocationId>>;
 
+PlacesByIsland public_places_of(const Town& town) {
+  PlacesByIsland public_places;
+  for (std::size_t i = 0; i < town.locations.size(); ++i) {
+    const Location& place = town.locations[i];
+    if (!place.is_private) public_places[town.graph.node(place.spots[0]).island].push_back(id_at<LocationId>(i));
+  }
+  return public_places;
+}
+
+NodeId home_spot(const Town& town, const Npc& npc) { return npc.spot.value_or(town.location(npc.home).spots[0]); }
+
+void set_keeper(Town& town, NpcId id, bool is_one) {
+  if (!town.npc(id).stationary || !town.npc(id).present) return;
+  for (std::size_t i = 0; i < town.ranges.size(); ++i) {
+    if (!std::ranges::binary_search(town.ranges[i].places, town.npc(id).home)) continue;
+    std::vector<NpcId>& keepers = town.ranges.edit(i).keepers;
+    is_one ? keepers.push_back(id) : void(std::erase(keepers, id));
+  }
+}
+
 void assign_callers(Town& town) {
   std::map<LocationId, NpcId> keepers;
   for (std::size_t i = 0; i < town.npcs.size(); ++i) {
-    Npc& npc = town.npcs[i];
+    Npc& npc = town.npcs.edit(i);
     if (npc.stationary && npc.present) keepers.emplace(npc.home, id_at<NpcId>(i));
-    if (npc.pays_calls()) npc.caller_rank = town.ranges[npc.range].callers++;
+    if (npc.pays_calls()) npc.caller_rank = town.ranges.edit(npc.range).callers++;
   }
-  for (Range& range : town.ranges) {
+  for (std::size_t i = 0; i < town.ranges.size(); ++i) {
+    Range& range = town.ranges.edit(i);
     for (const LocationId place : range.places) {
       if (const auto keeper = keepers.find(place); keeper != keepers.end()) range.keepers.push_back(keeper->second);
     }
@@ -53,24 +74,57 @@ Range make_range(const Town& town, NodeId home, const MapSet& maps, const Places
 
 void assign_ranges(Town& town, std::span<const MapSet> maps) {
   assert(maps.size() == town.npcs.size());
-  PlacesByIsland public_places;
-  for (std::size_t i = 0; i < town.locations.size(); ++i) {
-    const Location& place = town.locations[i];
-    if (!place.is_private) public_places[town.graph.node(place.spots[0]).island].push_back(id_at<LocationId>(i));
-  }
+  const PlacesByIsland public_places = public_places_of(town);
   // Portals are two-way, so every island of a range leads to that same range.
   std::map<std::vector<MapId>, std::map<std::uint32_t, std::uint32_t>> known;
   for (std::size_t i = 0; i < town.npcs.size(); ++i) {
-    Npc& npc = town.npcs[i];
-    const NodeId home = npc.spot.value_or(town.location(npc.home).spots[0]);
+    Npc& npc = town.npcs.edit(i);
+    const NodeId home = home_spot(town, npc);
     auto& by_island = known[maps[i].only];
     const auto [entry, fresh] = by_island.emplace(town.graph.node(home).island, town.ranges.size());
     npc.range = entry->second;
     if (!fresh) continue;
     town.ranges.push_back(make_range(town, home, maps[i], public_places));
-    for (const std::uint32_t island : town.ranges.back().islands) by_island.emplace(island, npc.range);
+    for (const std::uint32_t island : town.ranges[npc.range].islands) by_island.emplace(island, npc.range);
   }
   assign_callers(town);
+}
+
+void assign_range(Town& town, Npc& npc, const MapSet& maps) {
+  const NodeId home = home_spot(town, npc);
+  const auto is_its = [&](const Range& range) {
+    return range.maps == maps && std::ranges::binary_search(range.islands, town.graph.node(home).island);
+  };
+  npc.range =
+      static_cast<std::uint32_t>(std::ranges::distance(town.ranges.begin(), std::ranges::find_if(town.ranges, is_its)));
+  if (npc.range == town.ranges.size()) town.ranges.push_back(make_range(town, home, maps, public_places_of(town)));
+  // It shares another's turn, since one more would change everyone's day.
+  if (town.range_of(npc).callers == 0) town.ranges.edit(npc.range).callers = 1;
+  npc.caller_rank = static_cast<std::uint32_t>(npc.id_hash % town.range_of(npc).callers);
+}
+
+NpcId put_npc(Town& town, Npc npc) {
+  if (const auto was = town.removed_npcs.extract(npc.id)) town.npc_ids.add(npc.id, was.mapped());
+  if (town.npc_ids.add(npc.id, id_at<NpcId>(town.npcs.size()))) town.npcs.push_back({.present = false});
+  const NpcId id = *town.npc_ids.find(npc.id);
+  if (town.npc(id).pays_calls() && town.npc(id).range == npc.range) npc.caller_rank = town.npc(id).caller_rank;
+  const auto as_keeper = [](const Npc& who) { return std::tuple(who.stationary, who.present, who.home); };
+  const bool moves = as_keeper(town.npc(id)) != as_keeper(npc);
+  if (moves) set_keeper(town, id, false);
+  town.npcs.edit(index(id)) = std::move(npc);
+  if (moves) set_keeper(town, id, true);
+  return id;
+}
+
+void remove_npc(Town& town, NpcId id) {
+  set_keeper(town, id, false);
+  Npc& npc = town.npcs.edit(index(id));
+  npc.is_removed = true;
+  npc.present = false;
+  npc.spot.reset();
+  npc.authored = nullptr;
+  town.npc_ids.remove(npc.id);
+  town.removed_npcs.emplace(npc.id, id);
 }
 
 std::string_view short_name(const Town& town, const Npc& npc) {
@@ -111,8 +165,8 @@ std::vector<const Lore*> lore_in(const Town& town, std::string_view text, std::s
 }
 
 const Directory& Town::directory() const {
-  std::call_once(directory_made_, [this] { directory_ = std::make_shared<const Directory>(*this); });
-  return *directory_;
+  std::call_once(directory_.is_made, [this] { directory_.made = std::make_shared<const Directory>(*this); });
+  return *directory_.made;
 }
 
 }  // namespace world_npc

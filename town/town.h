@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/id_index.h"
+#include "base/shared_vector.h"
 #include "base/time_zone.h"
 #include "language/strings.h"
 #include "town/happening.h"
@@ -40,15 +41,27 @@ struct ClockSetup {
   std::optional<CalendarTime> start;
 };
 
+// An NPC that the game has added, changed or removed.
+struct NpcEdit {
+  std::string id;
+  std::string json;  // As in a world file. Empty for a removal.
+};
+
 // The text of every file that a town was read from.
 struct WorldFiles {
   std::string main;
   std::map<std::string, std::string, std::less<>> texts;  // By path from the world's folder.
+  std::vector<NpcEdit> edits;                             // Made since, in order.
 };
 
 class Directory;
 
-// A checked world file. Read-only once loaded, so any thread may share it.
+namespace conditions {
+class Vocabulary;
+}
+
+// A checked world file. Read-only once loaded, so any thread may share it. An edit makes a copy, which shares all that
+// is large with the original, and in which every id means the same.
 struct Town : std::enable_shared_from_this<Town> {
   std::string id;
   std::string name;
@@ -66,13 +79,15 @@ struct Town : std::enable_shared_from_this<Town> {
   bool has_line_conditions = false;  // Whether any stock line has a `when`.
 
   Graph graph;
-  std::vector<Location> locations;
+  SharedVector<Location> locations;
   IdIndex<LocationId> location_ids;
   bool has_wandering = false;  // It spares each action a look at its location.
   Topics topics;
-  std::vector<Npc> npcs;
+  SharedVector<Npc> npcs;
   IdIndex<NpcId> npc_ids;
-  std::vector<Range> ranges;
+  std::map<std::string, NpcId, std::less<>>
+      removed_npcs;  // These keep their places in `npcs`, and have left `npc_ids`.
+  SharedVector<Range> ranges;
   std::vector<Lore> lore;
   language::Phrases lore_keywords;
   std::vector<Season> seasons;
@@ -84,6 +99,16 @@ struct Town : std::enable_shared_from_this<Town> {
   std::map<MapId, std::shared_ptr<const dream::Scene>> scenes;
   Account opening_account;                  // Each resident's.
   std::shared_ptr<const WorldFiles> files;  // Null unless they were kept for a recording.
+
+  // What an edit needs.
+  std::string origin;                  // The name that it was loaded by, if any.
+  std::shared_ptr<const Town> edited;  // The town as its files have it. Null if this is that.
+  std::shared_ptr<const conditions::Vocabulary> words;
+  std::vector<double> clear_radii;  // For each map, the footprint that its lanes are known to have room for.
+
+  // It lasts as long as this town does, and is the same for every edit of it.
+  [[nodiscard]] const Town& unedited() const { return edited ? *edited : *this; }
+  [[nodiscard]] std::size_t npc_count() const { return npcs.size() - removed_npcs.size(); }
 
   [[nodiscard]] const Location& location(LocationId which) const { return locations[index(which)]; }
   [[nodiscard]] const Npc& npc(NpcId which) const { return npcs[index(which)]; }
@@ -97,8 +122,16 @@ struct Town : std::enable_shared_from_this<Town> {
   [[nodiscard]] const Directory& directory() const;
 
  private:
-  mutable std::once_flag directory_made_;
-  mutable std::shared_ptr<const Directory> directory_;
+  // A copy of the town begins with none.
+  struct LazyDirectory {
+    LazyDirectory() = default;
+    LazyDirectory(const LazyDirectory& /*other*/) {}
+
+    std::once_flag is_made;
+    std::shared_ptr<const Directory> made;
+  };
+
+  mutable LazyDirectory directory_;
 };
 
 // What others call it: its `shortName`, or else the given name of a "Given Family".
@@ -106,6 +139,13 @@ struct Town : std::enable_shared_from_this<Town> {
 
 // Gives each NPC its range. `maps` has an entry for each NPC.
 void assign_ranges(Town& town, std::span<const MapSet> maps);
+
+// The same for one NPC that an edit brings. It is not yet in the town.
+void assign_range(Town& town, Npc& npc, const MapSet& maps);
+
+// Puts the NPC in the place of the one that has or had its id, or else after the others.
+NpcId put_npc(Town& town, Npc npc);
+void remove_npc(Town& town, NpcId id);
 
 // Whether every spot of the place is within the NPC's range. A stationary NPC reaches only home.
 [[nodiscard]] bool can_reach(const Town& town, const Npc& npc, LocationId place);

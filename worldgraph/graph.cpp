@@ -6,32 +6,32 @@
 namespace world_npc {
 
 std::optional<MapId> Graph::add_map(Map map) {
-  const auto id = id_at<MapId>(maps_.size());
-  const bool fresh = map_ids_.add(map.id, id);
-  map.first_node = static_cast<std::uint32_t>(nodes_.size());
+  const auto id = id_at<MapId>(parts_->maps.size());
+  const bool fresh = parts_->map_ids.add(map.id, id);
+  map.first_node = static_cast<std::uint32_t>(parts_->nodes.size());
   // Kept even under a taken id, so that its nodes are still checked.
-  maps_.push_back(std::move(map));
+  parts_->maps.push_back(std::move(map));
   return fresh ? std::optional(id) : std::nullopt;
 }
 
 std::optional<NodeId> Graph::add_node(std::string id, Point at) {
-  const auto node = id_at<NodeId>(nodes_.size());
-  if (!node_ids_.add(id, node)) return std::nullopt;
-  nodes_.push_back({at, id_at<MapId>(maps_.size() - 1)});
-  node_names_.push_back(std::move(id));
-  ++maps_.back().node_count;
+  const auto node = id_at<NodeId>(parts_->nodes.size());
+  if (!parts_->node_ids.add(id, node)) return std::nullopt;
+  parts_->nodes.push_back({at, id_at<MapId>(parts_->maps.size() - 1)});
+  parts_->node_names.push_back(std::move(id));
+  ++parts_->maps.back().node_count;
   return node;
 }
 
 void Graph::add_edge(NodeId a, NodeId b) {
   const auto length = static_cast<float>(distance(node(a).at, node(b).at));
-  lanes_.added.push_back({a, {b, length}});
-  lanes_.added.push_back({b, {a, length}});
+  parts_->lanes.added.push_back({a, {b, length}});
+  parts_->lanes.added.push_back({b, {a, length}});
 }
 
 void Graph::add_portal(NodeId a, NodeId b, std::int32_t duration_ms) {
-  portals_.added.push_back({a, {b, duration_ms}});
-  portals_.added.push_back({b, {a, duration_ms}});
+  parts_->portals.added.push_back({a, {b, duration_ms}});
+  parts_->portals.added.push_back({b, {a, duration_ms}});
 }
 
 template <class Link>
@@ -46,38 +46,40 @@ void Graph::Links<Link>::pack(std::size_t node_count) {
 }
 
 void Graph::finish() {
-  lanes_.pack(nodes_.size());
-  portals_.pack(nodes_.size());
+  parts_->lanes.pack(parts_->nodes.size());
+  parts_->portals.pack(parts_->nodes.size());
   number_islands();
-  for (std::size_t i = 0; i < nodes_.size(); ++i) {
-    if (!portals(id_at<NodeId>(i)).empty()) maps_[index(nodes_[i].map)].doors.push_back(id_at<NodeId>(i));
+  for (std::size_t i = 0; i < parts_->nodes.size(); ++i) {
+    if (!portals(id_at<NodeId>(i)).empty()) parts_->maps[index(parts_->nodes[i].map)].doors.push_back(id_at<NodeId>(i));
   }
 }
 
 // An island's number is that of its first node.
 void Graph::number_islands() {
-  std::vector<bool> seen(nodes_.size());
+  std::vector<bool> seen(parts_->nodes.size());
   std::vector<NodeId> todo;
-  for (std::uint32_t first = 0; first < nodes_.size(); ++first) {
+  for (std::uint32_t first = 0; first < parts_->nodes.size(); ++first) {
     for (todo.push_back(NodeId{first}); !todo.empty();) {
       const NodeId at = todo.back();
       todo.pop_back();
       if (seen[index(at)]) continue;
       seen[index(at)] = true;
-      nodes_[index(at)].island = first;
+      parts_->nodes[index(at)].island = first;
       for (const Lane& lane : lanes(at)) todo.push_back(lane.to);
     }
   }
 }
 
-std::vector<std::uint32_t> Graph::reachable_islands(NodeId start, const MapSet& maps) const {
+std::vector<std::uint32_t> Graph::reachable_islands(NodeId start, const MapSet& maps,
+                                                    std::span<const std::uint32_t> islands) const {
+  const auto island_of = [&](NodeId id) { return islands.empty() ? node(id).island : islands[index(id)]; };
   std::set<std::uint32_t> reached;
   for (std::vector<NodeId> todo{start}; !todo.empty();) {
-    const Node& at = node(todo.back());
+    const NodeId at = todo.back();
     todo.pop_back();
-    if (!maps.contains(at.map) || !reached.insert(at.island).second) continue;
-    for (const NodeId door : map(at.map).doors) {
-      if (node(door).island != at.island) continue;
+    if (!maps.contains(node(at).map) || !reached.insert(island_of(at)).second) continue;
+    for (const NodeId door : map(node(at).map).doors) {
+      if (island_of(door) != island_of(at)) continue;
       for (const Portal& portal : portals(door)) todo.push_back(portal.to);
     }
   }

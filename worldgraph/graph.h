@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,7 +48,7 @@ struct MapSet {
   friend bool operator==(const MapSet&, const MapSet&) = default;
 };
 
-// Where NPCs can walk. Built once; after finish() it is read-only and safe from any thread.
+// Where NPCs can walk. Built once; after finish() it is read-only and safe from any thread. Copies share it.
 class Graph {
  public:
   // Each gives nullopt if the id is taken. A node joins the map that was added last.
@@ -58,20 +59,28 @@ class Graph {
   void add_portal(NodeId a, NodeId b, std::int32_t duration_ms);
   void finish();
 
-  [[nodiscard]] std::span<const Map> maps() const { return maps_; }
-  [[nodiscard]] const Map& map(MapId id) const { return maps_[index(id)]; }
-  [[nodiscard]] const IdIndex<MapId>& map_ids() const { return map_ids_; }
+  [[nodiscard]] std::span<const Map> maps() const { return parts_->maps; }
+  [[nodiscard]] const Map& map(MapId id) const { return parts_->maps[index(id)]; }
+  [[nodiscard]] const IdIndex<MapId>& map_ids() const { return parts_->map_ids; }
 
-  [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
-  [[nodiscard]] const Node& node(NodeId id) const { return nodes_[index(id)]; }
-  [[nodiscard]] const std::string& node_name(NodeId id) const { return node_names_[index(id)]; }
-  [[nodiscard]] const IdIndex<NodeId>& node_ids() const { return node_ids_; }
+  [[nodiscard]] std::size_t node_count() const { return parts_->nodes.size(); }
+  [[nodiscard]] const Node& node(NodeId id) const { return parts_->nodes[index(id)]; }
+  [[nodiscard]] const std::string& node_name(NodeId id) const { return parts_->node_names[index(id)]; }
+  [[nodiscard]] const IdIndex<NodeId>& node_ids() const { return parts_->node_ids; }
 
-  [[nodiscard]] std::span<const Lane> lanes(NodeId from) const { return lanes_.of(from); }
-  [[nodiscard]] std::span<const Portal> portals(NodeId from) const { return portals_.of(from); }
+  [[nodiscard]] std::span<const Lane> lanes(NodeId from) const { return parts_->lanes.of(from); }
+  [[nodiscard]] std::span<const Portal> portals(NodeId from) const { return parts_->portals.of(from); }
 
-  // The islands that can be reached from `start` without leaving `maps`, sorted.
-  [[nodiscard]] std::vector<std::uint32_t> reachable_islands(NodeId start, const MapSet& maps) const;
+  // Each edge is two lanes.
+  [[nodiscard]] std::size_t lane_count() const { return parts_->lanes.links.size(); }
+  [[nodiscard]] std::size_t number_of(const Lane& lane) const {
+    return static_cast<std::size_t>(&lane - parts_->lanes.links.data());
+  }
+
+  // The islands that can be reached from `start` without leaving `maps`, sorted. `islands`, if given, has one for each
+  // node in place of its own.
+  [[nodiscard]] std::vector<std::uint32_t> reachable_islands(NodeId start, const MapSet& maps,
+                                                             std::span<const std::uint32_t> islands = {}) const;
 
  private:
   // Each node's links, side by side in one array.
@@ -89,13 +98,17 @@ class Graph {
 
   void number_islands();
 
-  std::vector<Map> maps_;
-  std::vector<Node> nodes_;
-  std::vector<std::string> node_names_;
-  IdIndex<MapId> map_ids_;
-  IdIndex<NodeId> node_ids_;
-  Links<Lane> lanes_;
-  Links<Portal> portals_;
+  struct Parts {
+    std::vector<Map> maps;
+    std::vector<Node> nodes;
+    std::vector<std::string> node_names;
+    IdIndex<MapId> map_ids;
+    IdIndex<NodeId> node_ids;
+    Links<Lane> lanes;
+    Links<Portal> portals;
+  };
+
+  std::shared_ptr<Parts> parts_ = std::make_shared<Parts>();
 };
 
 }  // namespace world_npc

@@ -4,8 +4,16 @@
 #include <functional>
 
 namespace world_npc {
+bool is_joined(const Graph& graph, NodeId from, RouteStep step) {
+  if (step.is_portal()) {
+    return std::ranges::any_of(graph.portals(from),
+                               [&](Portal p) { return p.to == step.node && p.duration_ms == step.portal_ms; });
+  }
+  return from == step.node || std::ranges::any_of(graph.lanes(from), [&](Lane lane) { return lane.to == step.node; });
+}
+
 Router::Router(const Graph& graph, std::size_t cache_bytes)
-    : graph_(graph), ways_(graph, cache_bytes), arrivals_(graph.node_count()) {
+    : graph_(graph), ways_(graph, closed_, cache_bytes), arrivals_(graph.node_count()) {
   for (const Map& map : graph.maps()) {
     has_inner_portal_.push_back(std::ranges::any_of(map.doors, [&](NodeId door) {
       return std::ranges::any_of(graph.portals(door),
@@ -33,7 +41,7 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
     std::ranges::push_heap(door_queue_, std::greater());
   };
   const auto offer_walk = [&](NodeId at, NodeId goal, double ms) {
-    if (graph_.node(at).island != graph_.node(goal).island || at == goal) return;
+    if (closed_.island(at) != closed_.island(goal) || at == goal) return;
     const std::uint32_t first = graph_.map(graph_.node(at).map).first_node;
     offer(goal, {ms + ways_.to(goal).distance_px[index(at) - first] * 1000 / speed, at, RouteStep::kLane, searches_});
   };
@@ -77,7 +85,7 @@ bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Rout
   route.reserve(24);
   // Most NPCs keep to one map, where no door can help.
   if (maps.only.size() == 1 && graph_.node(from).map == maps.only[0] && !has_inner_portal_[index(maps.only[0])]) {
-    if (graph_.node(from).island != graph_.node(to).island) return false;
+    if (closed_.island(from) != closed_.island(to)) return false;
     append_walk(from, to, route);
     return true;
   }

@@ -21,6 +21,9 @@ struct RouteStep {
 
 using Route = std::vector<RouteStep>;  // Leaves out the node that it starts from.
 
+// Whether the graph has the lane or the portal that the step takes.
+[[nodiscard]] bool is_joined(const Graph& graph, NodeId from, RouteStep step);
+
 // Finds quickest routes. For each goal it keeps the way there from every node of the goal's map, which all NPCs
 // share whatever their speed; routes between maps are then a small search over doors. What is cached never changes
 // an answer. For one thread. `graph` must outlive it.
@@ -33,6 +36,13 @@ class Router {
   // Replaces `route` with the quickest one at `speed` pixels a second. False if there is none on `maps`.
   bool find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route);
 
+  // No route will use a lane of the map that one of these touches.
+  void set_blocks(MapId map, std::vector<Polygon> blocks) {
+    closed_.set_blocks(map, std::move(blocks));
+    ways_.clear();
+  }
+
+  [[nodiscard]] const ClosedLanes& closed() const { return closed_; }
   [[nodiscard]] const WayCache& ways() const { return ways_; }
 
  private:
@@ -47,6 +57,7 @@ class Router {
   bool search_doors(NodeId from, NodeId to, const MapSet& maps, double speed);
 
   const Graph& graph_;
+  ClosedLanes closed_{graph_};
   WayCache ways_;
   std::vector<bool> has_inner_portal_;  // For each map.
   std::vector<Arrival> arrivals_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <functional>
 #include <limits>
+#include <utility>
 
 namespace world_npc {
 namespace {
@@ -20,10 +21,15 @@ std::size_t capacity_for(const Graph& graph, std::size_t max_bytes) {
 
 }  // namespace
 
-WayCache::WayCache(const Graph& graph, std::size_t max_bytes)
-    : graph_(graph), capacity_(capacity_for(graph, max_bytes)), starts_(graph.node_count(), kAbsent) {
+WayCache::WayCache(const Graph& graph, const ClosedLanes& closed, std::size_t max_bytes)
+    : graph_(graph), closed_(closed), capacity_(capacity_for(graph, max_bytes)), starts_(graph.node_count(), kAbsent) {
   next_.reserve(capacity_);
   distance_px_.reserve(capacity_);
+}
+
+void WayCache::clear() {
+  for (const NodeId goal : std::exchange(goals_, {})) starts_[index(goal)] = kAbsent;
+  free_from_ = 0;
 }
 
 void WayCache::make_room(NodeId goal, std::size_t size) {
@@ -61,7 +67,7 @@ void WayCache::search(NodeId goal, const Map& map, Ways ways) {
     for (const Lane& lane : graph_.lanes(at)) {
       const std::size_t neighbour = index(lane.to) - map.first_node;
       const float further = reached + lane.length_px;
-      if (further >= ways.distance_px[neighbour]) continue;
+      if (further >= ways.distance_px[neighbour] || closed_.is_closed(lane)) continue;
       ways.distance_px[neighbour] = further;
       ways.next[neighbour] = at;
       queue_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(further)} << 32 | index(lane.to));

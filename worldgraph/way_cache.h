@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "base/prefetch.h"
-#include "worldgraph/graph.h"
+#include "worldgraph/closed_lanes.h"
 
 namespace world_npc {
 
 // For each goal that has been asked for, the way there from every node of its map. The oldest make room for the new.
-// For one thread. `graph` must outlive it.
+// For one thread. `graph` and `closed` must outlive it.
 class WayCache {
  public:
   // Indexed by a node's position on the goal's map.
@@ -21,10 +21,11 @@ class WayCache {
   };
 
   // It always has room for one goal, whatever `max_bytes` says.
-  WayCache(const Graph& graph, std::size_t max_bytes);
+  WayCache(const Graph& graph, const ClosedLanes& closed, std::size_t max_bytes);
 
   // Valid until the next call.
   Ways to(NodeId goal);
+  void clear();
 
   // Hints of a call to come, in this order and some time apart.
   void prefetch_start(NodeId goal) const { prefetch(&starts_[index(goal)]); }
@@ -39,6 +40,7 @@ class WayCache {
   void search(NodeId goal, const Map& map, Ways ways);
 
   const Graph& graph_;
+  const ClosedLanes& closed_;
   // A ring of `capacity_` entries, in two arrays since a walk within one map reads only the first.
   std::size_t capacity_;
   std::vector<NodeId> next_;

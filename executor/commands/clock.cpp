@@ -1,3 +1,4 @@
+#include "executor/state/checkpoint.h"
 #include "executor/state/world_state.h"
 
 namespace world_npc::executor {
@@ -48,13 +49,37 @@ Answer<> SetPaused::run(WorldState& world) const {
     world->controller.keep_up_to_date(npc);
     world->controller.review(npc);
   });
-  world->announce_maps(world.time_scale);
+  world.announce_maps();
   SaveClock().run(world);
   return {};
 }
 
+void SetFrozen::run(WorldState& world) const {
+  if (frozen == world.is_frozen) return;
+  world.save_clock(true);
+  world.is_frozen = frozen;
+  world.save_clock();
+  world.announce_maps();
+}
+
+Record TakeCheckpoint::run(WorldState& world) const {
+  world->scenes.before_edit();
+  SaveClock{.is_last = true}.run(world);
+  return write_checkpoint(*world);
+}
+
+void LoadSave::run(WorldState& world) const {
+  Record way_back = TakeCheckpoint().run(world);
+  world.save_clock(true);
+  world->context.output.undo.push_back(std::move(way_back));
+  world->context.records.replace_all(records);
+  SavedClock clock = *SavedClock::find_in(records);
+  if (keeps_time) clock.now = world.now();
+  world.take_up_records(town, clock);
+}
+
 void SetTimeScale::run(WorldState& world) const {
-  if (std::exchange(world.time_scale, scale) != scale) world->announce_maps(world.time_scale);
+  if (std::exchange(world.time_scale, scale) != scale) world.announce_maps();
 }
 
 }  // namespace world_npc::executor

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <utility>
 
 #include "executor/state/world_state.h"
 
@@ -54,7 +55,12 @@ void Undo::run(WorldState& world) const {
   for (auto record = records.rbegin(); record != records.rend(); ++record) {
     if (record->kind != kind::kClock) world->context.records.save(*record);
   }
-  if (const auto clock = SavedClock::find_in(records); clock && clock->game_reading) {
+  const auto clock = SavedClock::find_in(records);
+  const bool thaws_or_freezes = clock && std::exchange(world.is_frozen, clock->frozen) != clock->frozen;
+  if (clock && world->context.records.find(kind::kCheckpoint, kWorldKey) != nullptr)
+    return world.take_up_records(world.town(), *clock);
+  if (thaws_or_freezes) world.announce_maps();
+  if (clock && clock->game_reading) {
     return world.rebuild(world.town(), calendar_of(*world.town(), world.now(), clock->game_reading, clock->paused),
                          world.now(), Rebuild::as_jump);
   }

@@ -20,7 +20,12 @@ struct LastingState {
   RecordCache records;
 };
 
-enum class Rebuild { carrying_on, as_jump, as_correction };
+enum class Rebuild {
+  carrying_on,
+  resuming,  // From the records and the checkpoint of this very moment.
+  as_jump,
+  as_correction
+};
 
 // What every system uses: the town, the time, the timers, the records and the output.
 class WorldContext {
@@ -31,9 +36,9 @@ class WorldContext {
         options(lasting.options),
         records(lasting.records),
         output(lasting.output),
-        timers(town.npcs.size()),
+        timers(town().npcs.size()),
         keeps_later_orders(how == Rebuild::as_correction),
-        carries_on(how == Rebuild::carrying_on),
+        carries_on(how == Rebuild::carrying_on || how == Rebuild::resuming),
         seq_(lasting.seq),
         calendar_(calendar) {
     move_to(now);
@@ -47,6 +52,8 @@ class WorldContext {
   // The new calendar must read the same at this moment.
   void set_calendar(const Calendar& calendar) { calendar_ = calendar; }
 
+  [[nodiscard]] const Town& town() const { return *shared_town; }
+  [[nodiscard]] const std::string& world_id() const { return options.world_id.empty() ? town().id : options.world_id; }
   [[nodiscard]] WorldTime now() const { return now_; }
   [[nodiscard]] const Calendar& calendar() const { return calendar_; }
   // As plans count it: see Calendar::progress.
@@ -58,7 +65,7 @@ class WorldContext {
   // The same, but as if a paused clock ran on from now.
   [[nodiscard]] WorldTime expected(CalendarTime target) const {
     const auto& clock = calendar_.game_clock();
-    return clock ? Calendar(town.zone, GameClock{clock->day_length_minutes, now_, progress_}).when(target)
+    return clock ? Calendar(town().zone, GameClock{clock->day_length_minutes, now_, progress_}).when(target)
                  : calendar_.when(target);
   }
 
@@ -68,12 +75,12 @@ class WorldContext {
 
   template <class What>
   void emit(MapId map, What&& what) {
-    assert(index(map) < town.graph.maps().size());
-    output.events.push_back({next_seq(), now_, &town, map, std::forward<What>(what)});
+    assert(index(map) < town().graph.maps().size());
+    output.events.push_back({next_seq(), now_, &town(), map, std::forward<What>(what)});
   }
 
-  const std::shared_ptr<const Town> shared_town;
-  const Town& town = *shared_town;
+  // An edit to an NPC replaces it, so point into town().unedited() for longer than a command.
+  std::shared_ptr<const Town> shared_town;
   const Options options;
   RecordCache& records;
   Output& output;

@@ -29,6 +29,8 @@ class Holds {
 
   explicit Holds(std::size_t npc_count) : counts_(npc_count) {}
 
+  void make_room(std::size_t npc_count) { counts_.resize(npc_count); }
+
   [[nodiscard]] bool is_held(NpcId npc) const { return !holds_.empty() && counts_[index(npc)] > 0; }
   [[nodiscard]] const std::set<Hold>& all() const { return holds_; }
 

@@ -1,4 +1,6 @@
 #include "executor/core/record_cache.h"
+#include <set>
+#include "executor/records.h"
 
 namespace world_npc::executor {
 
@@ -27,6 +29,18 @@ void RecordCache::save(Record record, bool can_undo) {
   } else {
     Record& kept = records[record.key];
     kept = std::move(record);
+  }
+}
+
+void RecordCache::replace_all(std::span<const Record> records) {
+  std::set<std::pair<std::string_view, std::string_view>> kept{{kind::kClock, kWorldKey}};
+  for (const Record& record : records) {
+    if (kept.emplace(record.kind, record.key).second) save(record);
+  }
+  for (const auto& entry : kinds_) {
+    for (const std::string& key : keys(entry.first)) {
+      if (!kept.contains({entry.first, key})) erase(entry.first, key);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ class RecordCache {
   // An empty value removes the record. Nothing is written if nothing changes.
   void save(Record record, bool can_undo = true);
   void erase(std::string_view kind, std::string_view key) { save({std::string(kind), std::string(key)}); }
+
+  // Saves these, and erases every other but the clock.
+  void replace_all(std::span<const Record> records);
 
   // These write nothing: the record is stored as it is. One that is here already stays.
   void load(Record record);

@@ -22,10 +22,10 @@ double drain_of(const Town& town) {
 }  // namespace
 
 ResidentRecords::ResidentRecords(WorldContext& context, DreamClock& clock)
-    : context_(context), clock_(clock), drain_per_s_(drain_of(context.town)) {}
+    : context_(context), clock_(clock), drain_per_s_(drain_of(context.town())) {}
 
 Account ResidentRecords::account(const std::string& user_id) const {
-  const Account& opening = context_.town.opening_account;
+  const Account& opening = context_.town().opening_account;
   const Json json = context_.records.read(kind::kAccount, user_id);
   if (!json.exists()) return opening;
   const Json since = json["satietySince"];
@@ -49,7 +49,7 @@ std::vector<std::string> ResidentRecords::acquaintances(const std::string& user_
 }
 
 bool ResidentRecords::is_familiar(const std::string& user_id, NpcId npc) const {
-  return std::ranges::count(acquaintances(user_id), context_.town.npc(npc).id) > 0;
+  return std::ranges::count(acquaintances(user_id), context_.town().npc(npc).id) > 0;
 }
 
 Answer<Account> ResidentRecords::adjust(const AdjustAccount& command) {
@@ -79,7 +79,7 @@ void ResidentRecords::set_flags(const std::string& user_id, const Holdings::Flag
 void ResidentRecords::make_familiar(const std::string& user_id, NpcId npc) {
   if (is_familiar(user_id, npc)) return;
   std::vector<std::string> npc_ids = acquaintances(user_id);
-  npc_ids.push_back(context_.town.npc(npc).id);
+  npc_ids.push_back(context_.town().npc(npc).id);
   save(kind::kFamiliar, user_id, JsonWriter().array(npc_ids).take());
 }
 
@@ -126,7 +126,7 @@ void ResidentRecords::unload(const std::string& user_id) {
 void ResidentRecords::forget(MapId map) {
   for (const std::string_view kind : kKindsThatStartOver) {
     for (const std::string& user_id : context_.records.keys(kind))
-      context_.records.save(after_start_over(*context_.records.find(kind, user_id), context_.town, map));
+      context_.records.save(after_start_over(*context_.records.find(kind, user_id), context_.town(), map));
   }
 }
 

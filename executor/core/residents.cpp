@@ -20,7 +20,7 @@ std::vector<std::string> Residents::ids() const {
 }
 
 Answer<MapId> Residents::place(const PlaceResident& command) {
-  auto map = look_up(context_.town.graph.map_ids(), command.map_id, "map");
+  auto map = look_up(context_.town().graph.map_ids(), command.map_id, "map");
   if (!map) return map;
   if (count() >= kMaxResidents && find(command.user_id) == nullptr) {
     return refuse(refused::kOverloaded, fmt::format("the town has {} residents, which is the limit", kMaxResidents));

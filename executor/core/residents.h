@@ -19,7 +19,7 @@ class Residents {
  public:
   static constexpr std::size_t kMaxResidents = 200'000;
 
-  explicit Residents(const WorldContext& context) : context_(context), counts_(context.town.graph.maps().size()) {}
+  explicit Residents(const WorldContext& context) : context_(context), counts_(context.town().graph.maps().size()) {}
 
   [[nodiscard]] const Resident* find(std::string_view user_id) const;
   [[nodiscard]] std::size_t count() const { return residents_.size(); }

@@ -50,15 +50,26 @@ Number item(const Json& array, std::size_t position) {
 }  // namespace
 
 SocietyStore::SocietyStore(WorldContext& context, society::Society& society) : context_(context), society_(society) {
-  for (const Npc& npc : context.town.npcs) {
+  for (const Npc& npc : context.town().npcs) {
     by_shard_.push_back(id_at<NpcId>(shard_of_.size()));
-    shard_of_.push_back(static_cast<std::uint16_t>(mix(npc.id_hash, 0) % kShards));
+    shard_of_.push_back(shard_for(npc));
   }
   std::ranges::stable_sort(by_shard_, {}, [&](NpcId npc) { return shard_of_[index(npc)]; });
 }
 
+std::uint16_t SocietyStore::shard_for(const Npc& npc) {
+  return static_cast<std::uint16_t>(mix(npc.id_hash, 0) % kShards);
+}
+
+void SocietyStore::make_room() {
+  if (shard_of_.size() == context_.town().npcs.size()) return;
+  const auto npc = id_at<NpcId>(shard_of_.size());
+  const std::uint16_t shard = shard_of_.emplace_back(shard_for(context_.town().npc(npc)));
+  by_shard_.insert(std::ranges::upper_bound(by_shard_, shard, {}, [&](NpcId id) { return shard_of_[index(id)]; }), npc);
+}
+
 void SocietyStore::load() {
-  const IdIndex<NpcId>& ids = context_.town.npc_ids;
+  const IdIndex<NpcId>& ids = context_.town().npc_ids;
   const auto for_each_item = [&](std::string_view kind, const auto& restore) {
     for (const std::string& shard : context_.records.keys(kind)) {
       for (const Json& items : context_.records.read(kind, shard)) {
@@ -110,7 +121,7 @@ void SocietyStore::write_next(Alarm what) {
   bool has_any = false;
   for (const NpcId npc :
        std::ranges::equal_range(by_shard_, shard, {}, [&](NpcId id) { return shard_of_[index(id)]; })) {
-    has_any |= (what == Alarm::ties ? write_ties : write_beliefs)(out, context_.town, society_, npc);
+    has_any |= (what == Alarm::ties ? write_ties : write_beliefs)(out, context_.town(), society_, npc);
     backlog.paid_until += ms_for_each_npc(what);
   }
   context_.records.save({std::string(what == Alarm::ties ? kind::kTies : kind::kBeliefs), std::to_string(shard),

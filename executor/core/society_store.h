@@ -22,6 +22,8 @@ class SocietyStore {
   void note_change(Alarm what, NpcId npc);
   void write_due(Alarm what);
   void write_all();
+  // For an NPC that an edit has added.
+  void make_room();
   void carry_over(const SocietyStore& before);
 
  private:
@@ -34,6 +36,7 @@ class SocietyStore {
   };
 
   Backlog& backlog_of(Alarm what) { return backlogs_[what == Alarm::ties ? 0 : 1]; }
+  [[nodiscard]] static std::uint16_t shard_for(const Npc& npc);
   void set_timer(Alarm what);
   void write_next(Alarm what);
 

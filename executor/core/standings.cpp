@@ -14,7 +14,7 @@ std::string npc_id_in(const Record& record) { return record.key.substr(record.ow
 }  // namespace
 
 Standings::Liking Standings::read(NpcId npc, const std::string& user_id) const {
-  const Json json = context_.records.read(kind::kLiking, key_of(context_.town.npc(npc).id, user_id));
+  const Json json = context_.records.read(kind::kLiking, key_of(context_.town().npc(npc).id, user_id));
   Liking liking{static_cast<int>(json["liking"].integer()), static_cast<Date>(json["day"].integer()),
                 static_cast<int>(json["warmth"].integer()), read_counts(json["acts"])};
   for (const Json& story : json["counted"]) liking.counted.push_back(static_cast<std::uint64_t>(story.integer()));
@@ -38,7 +38,7 @@ void Standings::save(NpcId npc, const std::string& user_id, const Liking& liking
       .field("day", static_cast<int>(liking.day))
       .field("warmth", liking.warmth);
   if (!liking.counted.empty()) out.array_field("counted", liking.counted);
-  context_.records.save({std::string(kind::kLiking), key_of(context_.town.npc(npc).id, user_id),
+  context_.records.save({std::string(kind::kLiking), key_of(context_.town().npc(npc).id, user_id),
                          write_counts(out.key("acts"), liking.acts).end_object().take(), user_id});
 }
 
@@ -128,7 +128,7 @@ std::vector<Standing> Standings::all(const std::string& user_id) const {
   std::vector<Standing> found;
   found.reserve(likings.size());
   for (const auto& [npc_id, stored] : likings) {
-    const auto npc = context_.town.npc_ids.find(npc_id);
+    const auto npc = context_.town().npc_ids.find(npc_id);
     found.push_back({npc_id, npc ? liking(*npc, user_id) : stored, notes(npc_id, user_id)});
   }
   return found;

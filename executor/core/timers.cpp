@@ -16,8 +16,16 @@ Timers::Due unpack(unsigned __int128 entry) {
 
 }  // namespace
 
-Timers::Timers(std::size_t npc_count)
-    : due_(kTownAlarms + npc_count * (kAlarmKinds - kTownAlarms), kNever), npc_count_(npc_count) {}
+void Timers::make_room(std::size_t npc_count) {
+  if (npc_count <= room_ && !due_.empty()) return;
+  const std::size_t room = npc_count + npc_count / 64;  // Some to spare, for NPCs that are added one by one.
+  std::vector<WorldTime> due(kTownAlarms + room * (kAlarmKinds - kTownAlarms), kNever);
+  std::copy_n(due_.data(), std::min(kTownAlarms, due_.size()), due.data());
+  for (std::size_t alarm = 0; room_ > 0 && alarm < kAlarmKinds - kTownAlarms; ++alarm)
+    std::copy_n(&due_[kTownAlarms + alarm * room_], room_, &due[kTownAlarms + alarm * room]);
+  due_ = std::move(due);
+  room_ = room;
+}
 
 bool Timers::is_live(Entry entry) const {
   const Due timer = unpack(entry);

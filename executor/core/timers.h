@@ -41,7 +41,9 @@ class Timers {
 
   static constexpr std::size_t kLookahead = 12;
 
-  explicit Timers(std::size_t npc_count);
+  explicit Timers(std::size_t npc_count) { make_room(npc_count); }
+
+  void make_room(std::size_t npc_count);
 
   // Replaces the earlier timer of that kind. kNever cancels it.
   void set(Alarm alarm, NpcId npc, WorldTime at);
@@ -49,6 +51,8 @@ class Timers {
 
   // Unless it is already due sooner.
   void set_sooner(Alarm alarm, NpcId npc, WorldTime at) { set(alarm, npc, std::min(at, due_[slot(alarm, npc)])); }
+
+  [[nodiscard]] WorldTime due(Alarm alarm, NpcId npc) const { return due_[slot(alarm, npc)]; }
 
   // kNever if none is set.
   [[nodiscard]] WorldTime next_at();
@@ -64,8 +68,7 @@ class Timers {
   using Entry = unsigned __int128;
 
   [[nodiscard]] std::size_t slot(Alarm alarm, NpcId npc) const {
-    return index(alarm) < kTownAlarms ? index(alarm)
-                                      : kTownAlarms + (index(alarm) - kTownAlarms) * npc_count_ + index(npc);
+    return index(alarm) < kTownAlarms ? index(alarm) : kTownAlarms + (index(alarm) - kTownAlarms) * room_ + index(npc);
   }
   [[nodiscard]] bool is_live(Entry entry) const;
   void push_later(Entry entry);
@@ -76,7 +79,7 @@ class Timers {
   std::vector<Entry> soon_;   // The first few, the earliest last.
   std::vector<Entry> later_;  // The rest, as a heap with four children to a parent, which misses the cache less.
   std::vector<WorldTime> due_;
-  std::size_t npc_count_;
+  std::size_t room_ = 0;  // In NPCs.
 };
 
 }  // namespace world_npc::executor

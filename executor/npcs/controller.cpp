@@ -47,7 +47,7 @@ NpcController::Aim NpcController::aim_of(NpcId npc) const {
   const Activity& activity = schedules_.activity(npc);
   CalendarTime leaves = CalendarTime::at(context_.today(), activity.time.end);
   // Under a minute's delay, so that a whole town does not set out in step.
-  const std::uint64_t seed = mix(context_.options.seed, context_.town.npc(npc).id_hash);
+  const std::uint64_t seed = mix(context_.options.seed, context_.town().npc(npc).id_hash);
   leaves.ms += static_cast<std::int64_t>(mix(seed, static_cast<std::uint64_t>(leaves.ms)) % kMsPerMinute);
   Perform what{{}, activity.location, activity.kind, activity.title};
   if (const std::int64_t period = wander_ms(npc, what); period > 0)
@@ -57,8 +57,9 @@ NpcController::Aim NpcController::aim_of(NpcId npc) const {
 
 // 0 if it keeps its spot.
 std::int64_t NpcController::wander_ms(NpcId npc, const Perform& what) const {
-  if (!context_.town.has_wandering || what.kind == ActivityKind::sleep || context_.town.npc(npc).stationary) return 0;
-  return context_.town.location(what.location).wander_ms;
+  if (!context_.town().has_wandering || what.kind == ActivityKind::sleep || context_.town().npc(npc).stationary)
+    return 0;
+  return context_.town().location(what.location).wander_ms;
 }
 
 void NpcController::head_for_aim(NpcId npc, const Aim& aim) {
@@ -98,10 +99,10 @@ void NpcController::follow_plan(NpcId npc) {
   const bool held = holds_.is_held(npc);
   if (!held && motion_.travel(npc, errand != nullptr ? errand->id : 0)) return;
   Aim aim = aim_of(npc);
-  const bool is_there = !body.en_route() && body.destination == aim.what.location;
+  const bool is_there = !body.en_route() && !body.is_cut_off && body.destination == aim.what.location;
   if (held && !is_there) {
     const LocationId here = body.en_route() ? kNo<LocationId> : body.destination;
-    return motion_.perform(npc, {{}, here, ActivityKind::talk, context_.town.plain_title(ActivityKind::talk)}, kNever,
+    return motion_.perform(npc, {{}, here, ActivityKind::talk, context_.town().plain_title(ActivityKind::talk)}, kNever,
                            0);
   }
   if (!is_there) {
@@ -111,6 +112,10 @@ void NpcController::follow_plan(NpcId npc) {
     const bool has_stood_it_out =
         stood != nullptr && stood->location == aim.what.location && body.action.ends_at <= context_.now();
     has_stood_it_out&& wander_ms(npc, aim.what) > 0 ? motion_.wander(npc) : motion_.spread_out(npc);
+  }
+  if (body.is_cut_off) {
+    const Label& title = context_.town().strings[language::Text::title_waiting];
+    return motion_.perform(npc, {{}, kNo<LocationId>, ActivityKind::rest, title}, aim.until, aim.errand);
   }
   if (!motion_.travel(npc, aim.errand)) settle(npc, std::move(aim));
 }
@@ -139,7 +144,8 @@ void NpcController::enter(NpcId npc, Motion::Entrance entrance, std::optional<Lo
   if (!is_placed(npc) && !place) {
     const Errand* errand = errands_.find(npc);
     const bool is_there = errand != nullptr && errand->location != kNo<LocationId> &&
-                          (errand->has_arrived || errand->purpose != Errand::Purpose::lead);
+                          (errand->has_arrived || errand->purpose != Errand::Purpose::lead) &&
+                          !motion_.is_cut_off(npc, errand->location);
     place = is_there ? errand->location : schedules_.activity(npc).location;
   }
   is_placed(npc) ? programs_.put(npc, entrance) : motion_.put(npc, *place, entrance);
@@ -205,6 +211,50 @@ void NpcController::review(NpcId npc) {
   if (aim.what != *perform || aim.until != action.ends_at || aim.errand != action.errand) action_ended(npc);
 }
 
+void NpcController::review_resumed(NpcId npc) {
+  const Action& action = motion_.body(npc).action;
+  if (is_talking(action)) return action_ended(npc);
+  // One that is about to leave would go early.
+  if (action.ends_at > context_.when({context_.time().ms + kMsPerMinute})) review(npc);
+}
+
+void NpcController::start_afresh(NpcId npc) {
+  const Npc& who = context_.town().npc(npc);
+  const auto is_lost = [&](const Errand* errand) {
+    if (errand == nullptr) return false;
+    return errand->location == kNo<LocationId> ? who.stationary : !can_reach(context_.town(), who, errand->location);
+  };
+  if (is_lost(errands_.find(npc))) errands_.end(npc);
+  if (is_lost(errands_.find_later(npc))) errands_.end_later(npc);
+  motion_.note_side_of_blocks(npc);
+  schedules_.start_day(npc);
+  requests_.start_day(npc);
+  // One that is going through a door is shown anew on the other side.
+  const bool in_transition = motion_.body(npc).action.as<Transition>() != nullptr;
+  if (!in_transition) {
+    motion_.finish(npc);
+    motion_.show_anew(npc);
+  }
+  motion_.head_for(npc, motion_.body(npc).footing);  // It gives up its spot, since it may now have another.
+  head_for_aim(npc, aim_of(npc));
+  if (!in_transition) proceed(npc);
+  announce_plan(npc);
+}
+
+void NpcController::heed_blocks(NpcId npc) {
+  if (is_placed(npc)) return;
+  const bool has_other_places = motion_.note_side_of_blocks(npc);
+  const bool has_another_day = has_other_places && !keep_up_to_date(npc) && schedules_.apply_news(npc);
+  if (has_another_day) announce_plan(npc);
+  const Motion::Body& body = motion_.body(npc);
+  if (body.is_cut_off || motion_.is_blocked(npc)) {
+    keep_up_to_date(npc);
+    redirect(npc);
+  } else if (has_another_day) {
+    review(npc);
+  }
+}
+
 WorldTime NpcController::redirect(NpcId npc) {
   const Action& action = motion_.body(npc).action;
   const bool in_transition = action.as<Transition>() != nullptr;
@@ -216,9 +266,12 @@ WorldTime NpcController::redirect(NpcId npc) {
 }
 
 Answer<LocationId> NpcController::reachable(NpcId npc, std::string_view location_id) const {
-  const Npc& who = context_.town.npc(npc);
-  auto place = look_up(context_.town.location_ids, location_id, "location");
-  if (!place || can_reach(context_.town, who, *place)) return place;
+  const Npc& who = context_.town().npc(npc);
+  auto place = look_up(context_.town().location_ids, location_id, "location");
+  if (place && motion_.is_cut_off(npc, *place))
+    return refuse(refused::kUnreachable,
+                  fmt::format("a block cuts {} off from {}", in_quotes(who.id), in_quotes(location_id)));
+  if (!place || can_reach(context_.town(), who, *place)) return place;
   return refuse(refused::kUnreachable,
                 fmt::format("{} cannot reach {}: {}", in_quotes(who.id), in_quotes(location_id),
                             who.stationary ? "it is stationary" : "no route leads there on its maps"));
@@ -227,7 +280,7 @@ Answer<LocationId> NpcController::reachable(NpcId npc, std::string_view location
 Answer<> NpcController::may_steer(NpcId npc) const {
   if (!is_placed(npc)) return {};
   return refuse(refused::kConflict,
-                in_quotes(context_.town.npc(npc).id) + " is placed by a Dream scene, and only its program moves it");
+                in_quotes(context_.town().npc(npc).id) + " is placed by a Dream scene, and only its program moves it");
 }
 
 WorldTime NpcController::start_errand(NpcId npc, Errand errand, bool keeps_holds) {
@@ -277,7 +330,7 @@ void NpcController::resume_after_talk(NpcId npc) {
 }
 
 void NpcController::enter_the_rest(Motion::Entrance entrance) {
-  for (std::size_t position = 0; position < context_.town.npcs.size(); ++position) {
+  for (std::size_t position = 0; position < context_.town().npcs.size(); ++position) {
     const auto npc = id_at<NpcId>(position);
     if (!motion_.body(npc).present && should_be_present(context_, npc)) enter(npc, entrance);
   }
@@ -294,7 +347,7 @@ bool NpcController::carry_over(const NpcController& before, NpcId was, const Tow
   const auto npc = diff.npc(was);
   if (!npc || !should_be_present(context_, *npc) || id_of(errands_.find(*npc)) != id_of(before.errands_.find(was)))
     return false;
-  const Npc& becomes = context_.town.npc(*npc);
+  const Npc& becomes = context_.town().npc(*npc);
   if (!diff.keeps_behavior(diff.before().npc(was), becomes)) return false;
   if (becomes.is_placed()) {
     schedules_.start_day(*npc);

@@ -32,6 +32,13 @@ class NpcController {
   // Ends a perform that is no longer what the NPC should be doing, or no longer ends when it should.
   void review(NpcId npc);
 
+  // For one that a checkpoint has put in the town, where it may have been talking or had another day.
+  void review_resumed(NpcId npc);
+  // An edit has changed how it lives. It walks on from where it is.
+  void start_afresh(NpcId npc);
+  // It turns round if its way is closed, sets out if that has opened, and plans around what it is cut off from.
+  void heed_blocks(NpcId npc);
+
   // The NPC is present and can run it. Unless it `keeps_holds`, it leaves whoever it is talking to. Gives when it
   // arrives.
   WorldTime start_errand(NpcId npc, Errand errand, bool keeps_holds = false);
@@ -67,7 +74,7 @@ class NpcController {
   [[nodiscard]] std::int64_t wander_ms(NpcId npc, const Perform& what) const;
   void announce_takeover(NpcId npc, PlanRequests::Takeover takeover);
   void head_for_aim(NpcId npc, const Aim& aim);
-  [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town.npc(npc).is_placed(); }
+  [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town().npc(npc).is_placed(); }
   bool carry_over(const NpcController& before, NpcId was, const TownDiff& diff);
   void proceed(NpcId npc);
   void follow_plan(NpcId npc);

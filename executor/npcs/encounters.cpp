@@ -5,6 +5,7 @@
 
 #include "base/prefetch.h"
 #include "base/random.h"
+#include "executor/core/by_npc.h"
 #include "society/gossip.h"
 
 namespace world_npc::executor {
@@ -37,8 +38,8 @@ Encounters::Encounters(WorldContext& context, society::Society& society, Society
       happenings_(happenings),
       recollections_(recollections),
       small_talks_(small_talks),
-      talkers_(context.town.npcs.size()),
-      circles_(context.town.locations.size()) {}
+      talkers_(one_for_each_npc<Talker>(context.town())),
+      circles_(context.town().locations.size()) {}
 
 const Perform* Encounters::sociable(NpcId npc, WorldTime for_ms) const {
   const Motion::Body& body = motion_.body(npc);
@@ -75,7 +76,7 @@ void Encounters::prefetch_company(NpcId npc, LocationId place) const {
   prefetch(&talkers_[index(last.npc)], sizeof(Talker));
   prefetch(&society_.person(last.npc));
   prefetch(&motion_.body(last.npc), 128);
-  prefetch(&context_.town.npc(last.npc));
+  prefetch(&context_.town().npc(last.npc));
 }
 
 void Encounters::prefetch_partner(LocationId place) const {
@@ -135,7 +136,7 @@ std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationI
     }
   }
   // One draw, however large the crowd.
-  Random whim{mix(context_.options.seed, context_.town.npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
+  Random whim{mix(context_.options.seed, context_.town().npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
   return whim.chance(chance) ? gossip : greeting;
 }
 
@@ -172,7 +173,7 @@ EncounterBrief Encounters::brief(const Pairing& pair) const {
       .town = context_.shared_town,
       .time = context_.time(),
       .location = pair.location,
-      .notices = notices_.texts(context_.town.npc(pair.npcs[0])),
+      .notices = notices_.texts(context_.town().npc(pair.npcs[0])),
       .asked = recollections_.topics(pair.npcs[0]),
       .day = gatherings_.year().at(context_.today()),
       .likings = {society_.liking(pair.npcs[0], pair.npcs[1]), society_.liking(pair.npcs[1], pair.npcs[0])}};
@@ -232,23 +233,6 @@ void Encounters::written(const EncounterWritten& answer) {
         {},
         std::make_shared<const TimedLines>(timed(Source::model, answer.lines, together_ms))},
        story);
-}
-
-void Encounters::carry_over(const Encounters& before, const TownDiff& diff) {
-  if (context_.now() < before.context_.now()) return;
-  for (std::size_t was = 0; was < before.talkers_.size(); ++was) {
-    const auto npc = diff.npc(id_at<NpcId>(was));
-    if (!npc) continue;
-    Talker& talker = talkers_[index(*npc)] = before.talkers_[was];
-    if (talker.free_at == kNever) talker.free_at = 0;  // What the model is writing will be dropped.
-    talker.place = kNo<LocationId>;
-  }
-  for (const PastEncounter& past : before.latest_) {
-    const auto first = diff.npc(past.npcs[0]);
-    const auto second = diff.npc(past.npcs[1]);
-    const auto place = diff.location(past.location);
-    if (first && second && place) latest_.push_back({{*first, *second}, *place, past.at, past.source});
-  }
 }
 
 }  // namespace world_npc::executor

@@ -40,7 +40,11 @@ class Encounters {
   // Oldest first.
   [[nodiscard]] const std::deque<PastEncounter>& latest() const { return latest_; }
 
+  void make_room() { talkers_.resize(context_.town().npcs.size()); }
+  // These are in encounters_carry_over.cpp.
   void carry_over(const Encounters& before, const TownDiff& diff);
+  void write_checkpoint(JsonWriter& out) const;
+  void resume(const Json& checkpoint);
 
  private:
   struct Talker {

@@ -21,7 +21,7 @@ Answer<> ErrandSteering::aim(NpcId npc, const SendOnErrand& order, Errand& erran
     return controller_.reachable(npc, order.location_id).map([&](LocationId place) { errand.location = place; });
   MapPoint target{{}, order.point};
   if (order.follow.empty()) {
-    const auto map = look_up(context_.town.graph.map_ids(), order.map_id, "map");
+    const auto map = look_up(context_.town().graph.map_ids(), order.map_id, "map");
     if (!map) return fail(map.error());
     target.map = *map;
     errand.point = target;
@@ -31,9 +31,10 @@ Answer<> ErrandSteering::aim(NpcId npc, const SendOnErrand& order, Errand& erran
   } else {
     return refuse_the_unplaced();
   }
-  if (motion_.nearest(npc, target.map, target.at)) return {};
+  const auto goal = motion_.nearest(npc, target.map, target.at);
+  if (goal && (!motion_.body(npc).present || motion_.could_arrive_at(npc, *goal) != kNever)) return {};
   return refuse(refused::kUnreachable, fmt::format("{} can reach no point of {}", in_quotes(order.npc_id),
-                                                   in_quotes(context_.town.graph.map(target.map).id)));
+                                                   in_quotes(context_.town().graph.map(target.map).id)));
 }
 
 Answer<ErrandSent> ErrandSteering::send(NpcId npc, const SendOnErrand& order) {
@@ -73,7 +74,9 @@ WorldTime ErrandSteering::next_look(NpcId npc, const Motion::Footing& goal, Cale
   const WorldTime due = context_.when(arrive_by);
   if (due == kNever) return kNever;
   const WorldTime margin = std::max(kLeastMarginMs, due - context_.when({arrive_by.ms - kMsPerMinute}));
-  const WorldTime slack = due - margin - motion_.could_arrive_at(npc, goal);
+  const WorldTime arrives = motion_.could_arrive_at(npc, goal);
+  // A block may yet be lifted, and it then looks again.
+  const WorldTime slack = due - margin - (arrives == kNever ? context_.now() : arrives);
   return context_.now() + (slack <= 0 ? 0 : std::max(kLookEveryMs, slack / 2));
 }
 
@@ -115,7 +118,7 @@ bool ErrandSteering::has_dropped_behind(NpcId npc, const Errand& errand, const R
   if (resident == nullptr) return true;
   const Motion::Body& body = motion_.body(npc);
   const Point here = body.action.position_at(context_.now());
-  const double reach = context_.town.interact_radius * (errand.waits_for_resident() ? kCaughtUp : 1);
+  const double reach = context_.town().interact_radius * (errand.waits_for_resident() ? kCaughtUp : 1);
   if (resident->map == body.map && distance(here, resident->at) <= reach) return false;
   // One who has run on ahead is not behind.
   const auto theirs = motion_.nearest(npc, resident->map, resident->at);

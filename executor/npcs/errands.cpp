@@ -55,7 +55,7 @@ Errands::Errands(WorldContext& context) : context_(context) {
 }
 
 void Errands::take_up(std::string_view kind) {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   const CalendarTime time = context_.time();
   for (const Record& record : context_.records.under(kind, "")) {
     const auto npc = town.npc_ids.find(record.key);
@@ -91,7 +91,8 @@ const Errand* Errands::find(NpcId npc) const {
 const Errand* Errands::find_later(NpcId npc) const { return later_.contains(npc) ? &later_.at(npc) : nullptr; }
 
 void Errands::store(std::string_view kind, NpcId npc, const Errand& errand) {
-  context_.records.save({std::string(kind), context_.town.npc(npc).id, encode(context_.town, errand), errand.user_id});
+  context_.records.save(
+      {std::string(kind), context_.town().npc(npc).id, encode(context_.town(), errand), errand.user_id});
 }
 
 void Errands::set(NpcId npc, Errand errand) {
@@ -106,7 +107,7 @@ void Errands::set(NpcId npc, Errand errand) {
 
 void Errands::end(NpcId npc) {
   if (const auto ended = by_npc_.extract(npc)) by_resident_.erase({ended.mapped().user_id, npc});
-  context_.records.erase(kind::kErrand, context_.town.npc(npc).id);
+  context_.records.erase(kind::kErrand, context_.town().npc(npc).id);
 }
 
 void Errands::set_later(NpcId npc, Errand errand) {
@@ -117,7 +118,7 @@ void Errands::set_later(NpcId npc, Errand errand) {
 
 void Errands::end_later(NpcId npc) {
   later_.erase(npc);
-  context_.records.erase(kind::kLaterErrand, context_.town.npc(npc).id);
+  context_.records.erase(kind::kLaterErrand, context_.town().npc(npc).id);
 }
 
 std::vector<NpcId> Errands::for_resident(const std::string& user_id) const {

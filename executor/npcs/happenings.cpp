@@ -23,7 +23,7 @@ Happenings::Happenings(WorldContext& context, society::Society& society, Society
     : context_(context), society_(society), store_(store), motion_(motion) {
   std::vector<Story> stories;
   for (const auto& entry : context.records.all(kind::kHappening))
-    stories.push_back(story_in(entry.second, context.town));
+    stories.push_back(story_in(entry.second, context.town()));
   std::ranges::sort(stories, {}, &Story::number);
   for (Story& story : stories) take_up(std::move(story));
   expire();
@@ -33,8 +33,8 @@ const Story& Happenings::take_up(Story story) {
   const Happening& happening = *story.happening;
   story.text = Label(happening.text);
   if (happening.invites) {
-    story.host = context_.town.npc_ids.find(happening.invites->host_id).value_or(kNo<NpcId>);
-    story.venue = context_.town.location_ids.find(happening.invites->location_id).value_or(kNo<LocationId>);
+    story.host = context_.town().npc_ids.find(happening.invites->host_id).value_or(kNo<NpcId>);
+    story.venue = context_.town().location_ids.find(happening.invites->location_id).value_or(kNo<LocationId>);
   }
   numbers_[happening.id] = story.number;
   return society_.add(std::move(story));
@@ -43,7 +43,7 @@ const Story& Happenings::take_up(Story story) {
 void Happenings::remind_witnesses() {
   for (const Story& story : society_.stories()) {
     for (const std::string& id : story.happening->witness_ids) {
-      const auto npc = context_.town.npc_ids.find(id);
+      const auto npc = context_.town().npc_ids.find(id);
       // One whose mind is full may have let it go.
       if (npc && society_.belief(*npc, story, context_.time()) == nullptr &&
           society_.person(*npc).beliefs.size() < society::Society::kMostBeliefs)
@@ -53,21 +53,21 @@ void Happenings::remind_witnesses() {
 }
 
 void Happenings::start_the_authors() {
-  if (context_.town.happenings.empty()) return;
+  if (context_.town().happenings.empty()) return;
   std::set<std::string> begun;
   for (const Json& id : context_.records.read(kind::kBegun, kWorldKey)) begun.insert(id.string());
-  for (const Happening& happening : context_.town.happenings) {
+  for (const Happening& happening : context_.town().happenings) {
     if (!begun.contains(happening.id) && start(happening)) begun.insert(happening.id);
   }
   context_.records.save({std::string(kind::kBegun), std::string(kWorldKey), JsonWriter().array(begun).take()});
 }
 
 bool Happenings::is_taken(const std::string& id) const {
-  return numbers_.contains(id) || std::ranges::count(context_.town.events, id, &CalendarEvent::id) > 0;
+  return numbers_.contains(id) || std::ranges::count(context_.town().events, id, &CalendarEvent::id) > 0;
 }
 
 Answer<> Happenings::check(const Happening& happening) const {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   for (const std::string& id : happening.witness_ids) {
     if (const auto npc = look_up(town.npc_ids, id, "NPC"); !npc) return fail(npc.error());
   }
@@ -90,12 +90,12 @@ Answer<> Happenings::check(const Happening& happening) const {
 
 // In a city, only among those whom its first witness knows.
 std::vector<NpcId> Happenings::named_in(const Happening& happening) const {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   const std::string words = language::name_key(happening.text);
   std::vector<NpcId> named;
   const auto look_for = [&](NpcId npc) {
     const std::string_view name = short_name(town, town.npc(npc));
-    if (named.size() < kMostNamed && happening.text.find(name) != std::string::npos &&
+    if (named.size() < kMostNamed && !town.npc(npc).is_removed && happening.text.find(name) != std::string::npos &&
         language::has_words(words, language::name_key(name)))
       named.push_back(npc);
   };
@@ -119,10 +119,11 @@ Answer<std::shared_ptr<const Happening>> Happenings::start(Happening happening) 
   while (happening.id.empty() || is_taken(happening.id))
     happening.id = fmt::format("happening_{}", context_.next_seq());
   made.happening = std::make_shared<const Happening>(std::move(happening));
-  context_.records.save(record_of(made, context_.town));
+  context_.records.save(record_of(made, context_.town()));
 
   const Story& story = take_up(std::move(made));
-  for (const std::string& id : story.happening->witness_ids) learn(*context_.town.npc_ids.find(id), story, kNo<NpcId>);
+  for (const std::string& id : story.happening->witness_ids)
+    learn(*context_.town().npc_ids.find(id), story, kNo<NpcId>);
   context_.timers.set_sooner(Alarm::happenings, {}, context_.when(story.forgotten_at()));
   return story.happening;
 }

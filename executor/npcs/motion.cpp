@@ -1,5 +1,6 @@
 #include "executor/npcs/motion.h"
 #include "base/random.h"
+#include "executor/core/by_npc.h"
 
 #include <algorithm>
 #include <cassert>
@@ -43,13 +44,13 @@ WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep>
 
 }  // namespace
 
-Motion::Motion(WorldContext& context, const Schedules& schedules)
+Motion::Motion(WorldContext& context, const Schedules& schedules, Blocks& blocks)
     : context_(context),
-      graph_(context.town.graph),
+      graph_(context.town().unedited().graph),
       schedules_(schedules),
-      router_(graph_),
-      spots_(context.town),
-      bodies_(context.town.npcs.size()),
+      blocks_(blocks),
+      spots_(context.town()),
+      bodies_(one_for_each_npc<Body>(context.town())),
       rosters_(graph_.maps().size()) {}
 
 View Motion::view(NpcId npc) const {
@@ -78,7 +79,7 @@ void Motion::leave_roster(NpcId npc) {
 
 void Motion::put(NpcId npc, LocationId place, Entrance entrance) {
   assert(!body(npc).present);
-  const NodeId spot = spots_.choose(context_.town.npc(npc), place);
+  const NodeId spot = spots_.choose(context_.town().npc(npc), place);
   bodies_[index(npc)] = {
       .present = true, .entrance = entrance, .destination = place, .spot = spot, .footing = footing_at(spot)};
   spots_.take(spot, npc);
@@ -97,24 +98,36 @@ void Motion::remove(NpcId npc, std::optional<Passage> reason) {
   if (reason) context_.emit(b.map, Left{npc, *reason});
   leave_roster(npc);
   if (b.spot != kNo<NodeId>) spots_.release(b.spot);
+  blocks_.forget_side(npc);
   b = {};
 }
 
 void Motion::head_for(NpcId npc, LocationId place) {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   Body& b = bodies_[index(npc)];
   if (b.destination != place) {
     if (b.spot != kNo<NodeId>) spots_.release(b.spot);
     b.spot = spots_.choose(who, b.destination = place);
     spots_.take(b.spot, npc);
   }
-  if (b.footing.behind != b.footing.ahead) return take_way(npc, footing_at(b.spot));
+  if (b.footing.behind != b.footing.ahead || !blocks_.empty()) return head_for_an_open_spot(npc);
+  b.is_cut_off = false;
   b.leg_begin = b.leg_end = 0;
   b.leg_from = b.footing;
   b.short_px = 0;
   [[maybe_unused]] const bool found =
-      router_.find(b.footing.ahead, b.spot, context_.town.range_of(who).maps, who.speed, b.route);
+      router_.find(b.footing.ahead, b.spot, context_.town().range_of(who).maps, who.speed, b.route);
   assert(found);
+}
+
+void Motion::head_for_an_open_spot(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  if (take_way(npc, footing_at(b.spot))) return;
+  spots_.release(std::exchange(b.spot, kNo<NodeId>));
+  for (const NodeId spot : spots_.of(b.destination)) {
+    if (take_way(npc, footing_at(spot))) return spots_.take(b.spot = spot, npc);
+  }
+  b.destination = kNo<LocationId>;
 }
 
 void Motion::head_for(NpcId npc, const Footing& goal) {
@@ -124,21 +137,29 @@ void Motion::head_for(NpcId npc, const Footing& goal) {
   take_way(npc, goal);
 }
 
-void Motion::take_way(NpcId npc, const Footing& goal) {
+bool Motion::take_way(NpcId npc, const Footing& goal) {
   Body& b = bodies_[index(npc)];
-  Way way = find_way(context_.town.npc(npc), b.footing, goal);
-  assert(way.ms != kNever);
+  Way way = find_way(context_.town().npc(npc), b.footing, goal);
+  assert(way.ms != kNever || !blocks_.empty());
+  b.is_cut_off = way.ms == kNever;
   b.leg_begin = b.leg_end = 0;
   b.leg_from = b.footing;
   b.route = std::move(way.route);
   b.short_px = way.short_px;
+  return !b.is_cut_off;
 }
 
 Motion::Way Motion::find_way(const Npc& who, const Footing& from, const Footing& to) {
   const auto px_to = [&](NodeId node, Point at) { return distance(graph_.node(node).at, at); };
   const bool starts_mid_lane = from.behind != from.ahead;
   const bool ends_mid_lane = to.behind != to.ahead;
-  if (starts_mid_lane && std::minmax(from.behind, from.ahead) == std::minmax(to.behind, to.ahead)) {
+  const auto is_clear = [&](const Footing& on, Point at) {
+    return blocks_.empty() || !router_.closed().is_blocked(graph_.node(on.ahead).map, on.at, at);
+  };
+  // One who is caught inside a block walks out of it.
+  const bool is_caught = !is_clear(from, graph_.node(from.ahead).at) && !is_clear(from, graph_.node(from.behind).at);
+  if (starts_mid_lane && std::minmax(from.behind, from.ahead) == std::minmax(to.behind, to.ahead) &&
+      is_clear(from, to.at)) {
     if (distance(from.at, to.at) < 1) return {.ms = 0};
     const NodeId end = px_to(from.ahead, to.at) < px_to(from.ahead, from.at) ? from.ahead : from.behind;
     return {{{end}}, px_to(end, to.at), walking_ms(distance(from.at, to.at), who.speed)};
@@ -148,8 +169,10 @@ Motion::Way Motion::find_way(const Npc& who, const Footing& from, const Footing&
   const std::array lasts{to.ahead, to.behind};
   for (const NodeId first : std::span(firsts).first(starts_mid_lane ? 2 : 1)) {
     for (const NodeId last : std::span(lasts).first(ends_mid_lane ? 2 : 1)) {
+      if (starts_mid_lane && (is_caught ? first != from.behind : !is_clear(from, graph_.node(first).at))) continue;
+      if (ends_mid_lane && !is_clear(to, graph_.node(last).at)) continue;
       Way way;
-      if (!router_.find(first, last, context_.town.range_of(who).maps, who.speed, way.route)) continue;
+      if (!router_.find(first, last, context_.town().range_of(who).maps, who.speed, way.route)) continue;
       if (starts_mid_lane) way.route.insert(way.route.begin(), {first});
       if (ends_mid_lane) {
         way.route.push_back({last == to.ahead ? to.behind : to.ahead});
@@ -163,30 +186,31 @@ Motion::Way Motion::find_way(const Npc& who, const Footing& from, const Footing&
 }
 
 std::optional<Motion::Footing> Motion::nearest(NpcId npc, MapId map, Point to) {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   if (who.stationary || who.is_placed()) return std::nullopt;
-  return lanes_.nearest(map, to, context_.town.range_of(who).islands);
+  return lanes_.nearest(map, to, context_.town().range_of(who).islands);
 }
 
 WorldTime Motion::travel_ms(NpcId npc, const Footing& from, const Footing& to) {
-  return find_way(context_.town.npc(npc), from, to).ms;
+  return find_way(context_.town().npc(npc), from, to).ms;
 }
 
 WorldTime Motion::could_arrive_at(NpcId npc, const Footing& goal) {
   const Body& b = body(npc);
-  return (b.action.as<Perform>() != nullptr ? context_.now() : b.action.ends_at) + travel_ms(npc, b.footing, goal);
+  const WorldTime sets_out = b.action.as<Perform>() != nullptr ? context_.now() : b.action.ends_at;
+  return std::min(kNever, sets_out + travel_ms(npc, b.footing, goal));
 }
 
 void Motion::spread_out(NpcId npc) {
   Body& b = bodies_[index(npc)];
-  if (spots_.could_spread_out(context_.town.npc(npc), b.destination, b.spot)) {
+  if (spots_.could_spread_out(context_.town().npc(npc), b.destination, b.spot)) {
     head_for(npc, std::exchange(b.destination, kNo<LocationId>));
   }
 }
 
 void Motion::wander(NpcId npc) {
   Body& b = bodies_[index(npc)];
-  const std::uint64_t draw = mix(context_.town.npc(npc).id_hash, static_cast<std::uint64_t>(context_.now()));
+  const std::uint64_t draw = mix(context_.town().npc(npc).id_hash, static_cast<std::uint64_t>(context_.now()));
   const auto free = spots_.any_free(b.destination, draw);
   if (!free) return;
   spots_.release(std::exchange(b.spot, *free));
@@ -196,7 +220,7 @@ void Motion::wander(NpcId npc) {
 
 WorldTime Motion::travel_ms(NpcId npc) const {
   const Body& b = body(npc);
-  return duration_ms(graph_, b.footing.at, std::span(b.route).subspan(b.leg_end), context_.town.npc(npc).speed,
+  return duration_ms(graph_, b.footing.at, std::span(b.route).subspan(b.leg_end), context_.town().npc(npc).speed,
                      b.short_px);
 }
 
@@ -229,7 +253,7 @@ bool Motion::travel(NpcId npc, std::uint64_t errand) {
     extend(path, b.footing.at);
   }
   if (path.size() < 2) return travel(npc, errand);  // The nodes lie on one point.
-  const WorldTime ends_at = context_.now() + walking_ms(path_length(path), context_.town.npc(npc).speed);
+  const WorldTime ends_at = context_.now() + walking_ms(path_length(path), context_.town().npc(npc).speed);
   replace_action(b, Walk{std::move(path)});
   begin(npc, ends_at, errand);
   return true;
@@ -324,6 +348,11 @@ void Motion::finish(NpcId npc) {
   leave_roster(npc);
   enter_roster(npc, transition->to_map);
   b.entrance = Entrance::transition;
+}
+
+void Motion::show_anew(NpcId npc) {
+  context_.emit(body(npc).map, Left{npc, Passage::reload});
+  bodies_[index(npc)].entrance = Entrance::reload;
 }
 
 void Motion::install(NpcId npc, Body body) {

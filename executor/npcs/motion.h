@@ -38,19 +38,32 @@ class Motion {
     Footing footing;
     std::optional<float> facing;  // For its performs, until it walks on.
     double short_px = 0;          // How far before the route's last node it stops.
+    bool is_cut_off = false;      // Blocks leave no way to where it last headed for.
 
     [[nodiscard]] bool en_route() const { return leg_end < route.size(); }
   };
 
-  Motion(WorldContext& context, const Schedules& schedules);
+  Motion(WorldContext& context, const Schedules& schedules, Blocks& blocks);
+
+  // These three are for an edit to one NPC.
+  void make_room() { bodies_.resize(context_.town().npcs.size()); }
+  void keep_spot(const Npc& npc, bool is_kept) { spots_.keep(npc, is_kept); }
+  [[nodiscard]] bool is_in_range(NpcId npc, const Town& edited) const;
+
+  // Tells the blocks where it is. True if that may change its day.
+  bool note_side_of_blocks(NpcId npc);
+  [[nodiscard]] bool is_blocked(NpcId npc) const;  // On what is left of its route.
+  [[nodiscard]] bool is_cut_off(NpcId npc, LocationId place) const {
+    return std::ranges::binary_search(blocks_.cut_off(npc), place);
+  }
 
   [[nodiscard]] const Body& body(NpcId npc) const { return bodies_[index(npc)]; }
   [[nodiscard]] View view(NpcId npc) const;
   // Where it is, or else where it lives.
   [[nodiscard]] MapId map_of(NpcId npc) const {
-    const Npc& who = context_.town.npc(npc);
+    const Npc& who = context_.town().npc(npc);
     return body(npc).present ? body(npc).map
-                             : (who.is_placed() ? who.authored->map : context_.town.location(who.home).map);
+                             : (who.is_placed() ? who.authored->map : context_.town().location(who.home).map);
   }
   // In no particular order.
   [[nodiscard]] std::span<const NpcId> on_map(MapId map) const { return rosters_[index(map)]; }
@@ -72,16 +85,19 @@ class Motion {
   // Ends its action and takes it off the map. Without a reason, no npc_left is sent.
   void remove(NpcId npc, std::optional<Passage> reason);
 
-  // Takes a spot at `place`, which the NPC can reach, and finds the route from where its action will leave it.
+  // Its next action comes with an npc_entered, which shows what an edit has changed. Its last is finished.
+  void show_anew(NpcId npc);
+
+  // Takes a spot at `place`, which is in its range, and finds the route from where its action will leave it.
   void head_for(NpcId npc, LocationId place);
   // The same for a point that nearest() gave, which is at no location.
   void head_for(NpcId npc, const Footing& goal);
   // The point of the map's graph that is nearest, among those that the NPC can reach.
   [[nodiscard]] std::optional<Footing> nearest(NpcId npc, MapId map, Point to);
   [[nodiscard]] Footing spot_at(NpcId npc, LocationId place) const {
-    return footing_at(spots_.choose(context_.town.npc(npc), place));
+    return footing_at(spots_.choose(context_.town().npc(npc), place));
   }
-  // How long it takes the NPC from one point that it can reach to another.
+  // How long it takes the NPC from one point of its range to another. kNever if blocks are in the way.
   [[nodiscard]] WorldTime travel_ms(NpcId npc, const Footing& from, const Footing& to);
   // If it set out now. It may be sooner, by cutting its walk short.
   [[nodiscard]] WorldTime could_arrive_at(NpcId npc, const Footing& goal);
@@ -118,8 +134,10 @@ class Motion {
   // Gives its body the next action, which begin() then starts.
   void replace_action(Body& body, decltype(Action::what) what);
   void stop_on_the_way(Body& body) const;
+  [[nodiscard]] Body as_if_stopped(NpcId npc) const;
   [[nodiscard]] Way find_way(const Npc& who, const Footing& from, const Footing& to);
-  void take_way(NpcId npc, const Footing& goal);
+  bool take_way(NpcId npc, const Footing& goal);
+  void head_for_an_open_spot(NpcId npc);
   void enter_roster(NpcId npc, MapId map);
   void leave_roster(NpcId npc);
   [[nodiscard]] Footing footing_at(NodeId node) const { return {graph_.node(node).at, node, node}; }
@@ -127,7 +145,8 @@ class Motion {
   WorldContext& context_;
   const Graph& graph_;
   const Schedules& schedules_;
-  Router router_;
+  Blocks& blocks_;
+  Router& router_ = blocks_.router();
   LaneFinder lanes_{graph_};
   Spots spots_;
   std::vector<Body> bodies_;

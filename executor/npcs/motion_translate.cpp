@@ -7,14 +7,6 @@
 namespace world_npc::executor {
 namespace {
 
-bool is_joined(const Graph& graph, NodeId from, RouteStep step) {
-  if (step.is_portal()) {
-    return std::ranges::any_of(graph.portals(from),
-                               [&](Portal p) { return p.to == step.node && p.duration_ms == step.portal_ms; });
-  }
-  return from == step.node || std::ranges::any_of(graph.lanes(from), [&](Lane lane) { return lane.to == step.node; });
-}
-
 template <class Id>
 bool replace(Id& id, std::optional<Id> with) {
   id = with.value_or(id);
@@ -49,10 +41,15 @@ bool translate_action(Action& action, const TownDiff& diff) {
 
 }  // namespace
 
+bool Motion::is_in_range(NpcId npc, const Town& edited) const {
+  const std::vector<std::uint32_t>& islands = edited.range_of(edited.npc(npc)).islands;
+  return std::ranges::binary_search(islands, graph_.node(body(npc).footing.ahead).island);
+}
+
 std::optional<Motion::Body> Motion::translate(NpcId npc, const TownDiff& diff, const Motion& into,
                                               const Npc& becomes) const {
   Body b = body(npc);
-  const Town& town = into.context_.town;
+  const Town& town = into.context_.town();
   if (!replace(b.map, diff.map(b.map)) || !translate_route(b, diff, into.graph_) || !translate_action(b.action, diff))
     return std::nullopt;
   if (b.spot == kNo<NodeId>) {

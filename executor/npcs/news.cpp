@@ -14,9 +14,10 @@ constexpr std::size_t kMostWithOneFirstName = 3;
 
 }  // namespace
 
-News::News(const Town& town, const Notice& notice) : town_(&town), tags_(notice.tags), text_(words_of(notice.text)) {
+News::News(std::shared_ptr<const Town> town, const Notice& notice)
+    : town_(std::move(town)), tags_(notice.tags), text_(words_of(notice.text)) {
   for (const std::string& id : notice.closes) {
-    if (const auto place = town.location_ids.find(id)) touched_places_[*place] = true;
+    if (const auto place = town_->location_ids.find(id)) touched_places_[*place] = true;
   }
 }
 
@@ -51,6 +52,7 @@ bool News::is_named(NpcId npc) {
 }
 
 bool News::concerns(NpcId npc, const Plan& plan, int minute) {
+  if (index(npc) >= town_->npcs.size()) return false;  // Its first plan has taken the notice in.
   const Npc& who = town_->npc(npc);
   const auto is_ahead = [&](Stretch time) { return !time.empty() && time.end > minute; };
   const auto is_switched_on = [&](const RoutineEntry& entry) {

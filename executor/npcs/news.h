@@ -11,7 +11,7 @@ namespace world_npc::executor {
 // Decides whom a new notice concerns, of those who hear it. Only they pay the model for a revision.
 class News {
  public:
-  News(const Town& town, const Notice& notice);
+  News(std::shared_ptr<const Town> town, const Notice& notice);
 
   // Whether it touches the NPC or what `plan` has left after `minute`.
   [[nodiscard]] bool concerns(NpcId npc, const Plan& plan, int minute);
@@ -30,7 +30,7 @@ class News {
   [[nodiscard]] bool is_named(NpcId npc);
   [[nodiscard]] bool touches(LocationId place);
 
-  const Town* town_;
+  std::shared_ptr<const Town> town_;  // As it was when the notice came.
   std::vector<std::string> tags_;
   Words text_;
   std::map<LocationId, bool> touched_places_;

@@ -52,17 +52,17 @@ Notices::Notices(WorldContext& context) : context_(context) {
 void Notices::take_up(Notice notice, std::uint64_t order) {
   std::vector<LocationId> closes;
   for (const std::string& id : notice.closes) {
-    if (const auto place = context_.town.location_ids.find(id)) closes.push_back(*place);
+    if (const auto place = context_.town().location_ids.find(id)) closes.push_back(*place);
   }
   in_force_.push_back({std::move(notice), order, std::move(closes)});
 }
 
 Answer<Notice> Notices::post(Notice notice) {
   if (!notice.map_id.empty()) {
-    if (const auto map = look_up(context_.town.graph.map_ids(), notice.map_id, "map"); !map) return fail(map.error());
+    if (const auto map = look_up(context_.town().graph.map_ids(), notice.map_id, "map"); !map) return fail(map.error());
   }
   for (const std::string& id : notice.closes) {
-    if (const auto place = look_up(context_.town.location_ids, id, "location"); !place) return fail(place.error());
+    if (const auto place = look_up(context_.town().location_ids, id, "location"); !place) return fail(place.error());
   }
   if (notice.until && *notice.until <= context_.time())
     return refuse(refused::kInvalidRequest, "\"until\" has already passed");
@@ -113,10 +113,10 @@ std::vector<Notice> Notices::all() const {
 
 bool Notices::reaches(std::string_view map_id, const Npc& npc) const {
   if (map_id.empty()) return true;
-  const auto map = context_.town.graph.map_ids().find(map_id);
+  const auto map = context_.town().graph.map_ids().find(map_id);
   if (!map) return false;
-  return npc.stationary ? context_.town.location(npc.home).map == *map
-                        : context_.town.range_of(npc).maps.contains(*map);
+  return npc.stationary ? context_.town().location(npc.home).map == *map
+                        : context_.town().range_of(npc).maps.contains(*map);
 }
 
 planner::Disruptions Notices::disruptions(const Npc& npc, Date date) const {

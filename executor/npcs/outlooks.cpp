@@ -60,7 +60,7 @@ Outlook Outlooks::outlook(NpcId npc, std::string_view user_id, const MayShow& ma
   for (auto& entry : rumors) outlook.rumors.push_back(std::move(entry.second));
   if (!context_.options.has_model) return outlook;
 
-  for (const CalendarEvent& event : context_.town.events) {
+  for (const CalendarEvent& event : context_.town().events) {
     for (Date date = now.date() - 1; date <= now.date() + kDaysLookedAhead; date = date + 1) {
       if (event.ends(date) > now && gatherings_.year().begins_on(event, date))
         occasions.emplace_back(
@@ -94,7 +94,7 @@ bool Outlooks::has_news(NpcId npc, WorldTime since) const {
   society_.for_each_known(npc, context_.time(), [&](const Belief& belief, const Story& story) {
     has_learned |= belief.at > since && story.happening->about.empty();
   });
-  return has_learned || !notices_.texts(context_.town.npc(npc)).empty() ||
+  return has_learned || !notices_.texts(context_.town().npc(npc)).empty() ||
          !gatherings_.known_to(npc, context_.today()).empty();
 }
 
@@ -103,14 +103,14 @@ conditions::Flags Outlooks::world_flags() const {
 }
 
 conditions::Facts Outlooks::facts(NpcId npc, ActivityKind doing) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   conditions::Facts facts{.npc_name = who.name,
                           .time = context_.calendar().reading(context_.now()),
                           .activity = doing,
                           .notice_tags = notices_.tags(who),
                           .world_flags = world_flags()};
   if (const Season* season = gatherings_.year().at(context_.today()).season) facts.season = season->id;
-  for (const CalendarEvent& event : context_.town.events) facts.known.push_back(ascii_lower(event.id));
+  for (const CalendarEvent& event : context_.town().events) facts.known.push_back(ascii_lower(event.id));
   society_.for_each_known(npc, context_.time(), [&](const Belief&, const Story& story) {
     facts.known.push_back(ascii_lower(story.happening->id));
   });
@@ -128,7 +128,7 @@ MindView Outlooks::mind(NpcId npc) const {
     if (end > dawn && view.gatherings.size() < kMostGatheringsShown)
       view.gatherings.push_back({npc, id, absence(npc, id, start, end)});
   };
-  for (const CalendarEvent& event : context_.town.events) {
+  for (const CalendarEvent& event : context_.town().events) {
     for (const Date date : {context_.today() - 1, context_.today()}) {
       if (gatherings_.year().begins_on(event, date))
         add(event.id, CalendarTime::at(date, event.time.start), event.ends(date));
@@ -144,7 +144,7 @@ MindView Outlooks::mind(NpcId npc) const {
 HappeningView Outlooks::view(const Story& story) const {
   const Happening& happening = *story.happening;
   HappeningView view{story.happening};
-  for (std::size_t position = 0; position < context_.town.npcs.size(); ++position) {
+  for (std::size_t position = 0; position < context_.town().npcs.size(); ++position) {
     const auto npc = id_at<NpcId>(position);
     if (const Belief* belief = society_.belief(npc, story, context_.time()))
       view.knowers.push_back(knowing(npc, *belief, story));

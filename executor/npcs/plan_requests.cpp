@@ -23,18 +23,24 @@ PlanRequests::PlanRequests(WorldContext& context, const Schedules& schedules, co
       recollections_(recollections),
       stored_(stored),
       outlooks_(outlooks),
-      requests_(context.options.has_model ? context.town.npcs.size() : 0),
+      requests_(context.options.has_model ? context.town().npcs.size() : 0),
       counts_{requests_.size()},
       order_{mix(context.options.seed, static_cast<std::uint64_t>(context.today()))} {}
 
+void PlanRequests::make_room() {
+  if (!context_.options.has_model) return;
+  counts_[index(Step::idle)] += context_.town().npcs.size() - requests_.size();
+  requests_.resize(context_.town().npcs.size());
+}
+
 bool PlanRequests::uses_model(NpcId npc) const {
-  return context_.options.has_model && context_.town.npc(npc).planning == Planning::model;
+  return context_.options.has_model && context_.town().npc(npc).planning == Planning::model;
 }
 
 PlanRequests::Lane PlanRequests::lane_for(NpcId npc) const {
   const bool near = residents_.count_on(motion_.body(npc).map) > 0;
   if (requests_[index(npc)].revision) return near ? Lane::near_changed : Lane::revisions;
-  const auto planned_at = stored_.last_kept_at(context_.town.npc(npc));
+  const auto planned_at = stored_.last_kept_at(context_.town().npc(npc));
   if (!planned_at) return near ? Lane::near_without : Lane::without;
   if (outlooks_.has_news(npc, *planned_at) || !recollections_.topics(npc).empty())
     return near ? Lane::near_changed : Lane::changed;
@@ -135,7 +141,7 @@ std::optional<PlanJob> PlanRequests::take() {
 }
 
 PlanBrief PlanRequests::brief(NpcId npc, const Request& request) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   PlanBrief brief{.town = context_.shared_town,
                   .npc = npc,
                   .revision = request.revision,
@@ -146,7 +152,9 @@ PlanBrief PlanRequests::brief(NpcId npc, const Request& request) const {
                   .meetings = recollections_.meetings(npc),
                   .asked = recollections_.topics(npc),
                   .outlook = outlooks_.for_everyone(npc)};
-  for (const auto& closure : notices_.disruptions(who, context_.today()).closures) {
+  const planner::Disruptions disruptions = schedules_.disruptions(npc, context_.today());
+  brief.closed.assign(disruptions.cut_off.begin(), disruptions.cut_off.end());
+  for (const auto& closure : disruptions.closures) {
     if (closure.time.end == kMinutesPerDay) brief.closed.push_back(closure.place);
   }
   return brief;
@@ -198,7 +206,7 @@ void PlanRequests::retry(std::size_t count) {
 std::string_view PlanRequests::fallback_reason(NpcId npc) const {
   const auto& plan = schedules_.plan(npc);
   if (!plan || plan->source != Source::fallback) return "";
-  if (context_.town.npc(npc).planning == Planning::routine) return "routine";
+  if (context_.town().npc(npc).planning == Planning::routine) return "routine";
   if (!context_.options.has_model) return "no_model";
   const Label& failure = requests_[index(npc)].failure;
   return failure.empty() ? "pending" : failure.view();

@@ -30,6 +30,8 @@ class PlanRequests {
   // Forgets what was asked for an earlier day, and asks for this one's plan if the NPC has no new one from the model.
   void start_day(NpcId npc);
   void cancel(NpcId npc);
+  // For an NPC that an edit has added.
+  void make_room();
   // Waits out the cooldown if need be.
   void want_revision(NpcId npc);
   // Moves those waiting on a map to the front, now that a resident is there.

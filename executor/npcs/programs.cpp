@@ -65,7 +65,7 @@ void Programs::say(Actor& actor, std::string_view line) {
 
 void Programs::put(NpcId npc, Motion::Entrance entrance) {
   const Actor& actor = actors_.at(npc);
-  motion_.put(npc, context_.town.npc(npc).authored->map, position(actor), entrance);
+  motion_.put(npc, context_.town().npc(npc).authored->map, position(actor), entrance);
 }
 
 void Programs::act(NpcId npc) {
@@ -76,7 +76,7 @@ void Programs::act(NpcId npc) {
   if (actor.is_held) {
     const auto heading = static_cast<float>(heading_in(actor, actor.program.current(actor.state), around));
     return motion_.perform(
-        npc, {.kind = ActivityKind::talk, .title = context_.town.plain_title(ActivityKind::talk), .heading = heading},
+        npc, {.kind = ActivityKind::talk, .title = context_.town().plain_title(ActivityKind::talk), .heading = heading},
         kNever, 0);
   }
   if (actor.outing) return show_outing(actor);
@@ -163,7 +163,7 @@ void Programs::release(NpcId npc) {
 bool Programs::carry_over(NpcId npc, const Programs& before, NpcId was, const TownDiff& diff) {
   Actor& actor = actors_.at(npc);
   Motion::Body body = before.motion_.body(was);
-  const MapId map = context_.town.npc(npc).authored->map;
+  const MapId map = context_.town().npc(npc).authored->map;
   if (diff.map(body.map) != map || distance(body.action.position_at(context_.now()), position(actor)) > kDriftPx)
     return false;
   body.map = map;
@@ -174,6 +174,18 @@ bool Programs::carry_over(NpcId npc, const Programs& before, NpcId was, const To
   actor.reply = old.reply;
   actor.is_held = old.is_held;
   update_pause(actor);
+  context_.timers.set(Alarm::program, npc, context_.now());
+  return true;
+}
+
+bool Programs::resume(NpcId npc, Motion::Body body) {
+  Actor& actor = actors_.at(npc);
+  if (distance(body.action.position_at(context_.now()), position(actor)) > kDriftPx) return false;
+  motion_.install(npc, std::move(body));
+  if (!actor.outing) {
+    actor.leg = actor.program.leg(actor.state, surroundings(actor));
+    actor.leg->state = nullptr;
+  }
   context_.timers.set(Alarm::program, npc, context_.now());
   return true;
 }
@@ -233,7 +245,7 @@ std::optional<Event> Programs::press(NpcId npc, const Press& command, const Stan
     actor.reply = {.user_id = command.user_id,
                    .source = Source::program,
                    .request_id = command.request_id,
-                   .is_private = command.is_private.value_or(context_.town.private_speech)};
+                   .is_private = command.is_private.value_or(context_.town().private_speech)};
     if (!pressed.line.empty()) {
       say(actor, pressed.line);
       spoke = context_.output.events.back();

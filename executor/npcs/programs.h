@@ -50,6 +50,11 @@ class Programs {
   // Takes over a placement from before an edit, if its program still has it where clients do.
   bool carry_over(NpcId npc, const Programs& before, NpcId was, const TownDiff& diff);
 
+  // The same for a body from a checkpoint.
+  bool resume(NpcId npc, Motion::Body body);
+  // An edit may have given a planned NPC another behavior, or none.
+  void edit(NpcId npc);
+
   // A planned NPC has begun another action, or has left. Its behavior sees residents only while it performs.
   void follow(NpcId npc);
 
@@ -63,7 +68,7 @@ class Programs {
   void save();
   // Erases the stored states of the map's placements.
   void forget(MapId map);
-  [[nodiscard]] bool empty() const { return actors_.empty() && context_.town.scenes.empty(); }
+  [[nodiscard]] bool empty() const { return actors_.empty() && context_.town().scenes.empty(); }
 
  private:
   static constexpr double kNoticePx = 240;  // The largest radius that Dream allows.

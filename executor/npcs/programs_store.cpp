@@ -54,7 +54,7 @@ Programs::Programs(WorldContext& context, DreamClock& clock, Motion& motion, con
       residents_(residents),
       grid_(grid),
       resident_records_(resident_records) {
-  for (std::size_t position = 0; const Npc& npc : context.town.npcs) {
+  for (std::size_t position = 0; const Npc& npc : context.town().npcs) {
     if (npc.authored && npc.authored->scene) add_actor(id_at<NpcId>(position), *npc.authored);
     ++position;
   }
@@ -67,7 +67,7 @@ void Programs::add_actor(NpcId npc, const Authored& authored) {
   Actor& actor =
       actors_.emplace(npc, Actor{.npc = npc, .program = program, .epoch = clock_.epoch(), .is_placed = is_placed})
           .first->second;
-  if (const Json saved = context_.records.read(kind::kProgram, context_.town.npc(npc).id); saved.exists()) {
+  if (const Json saved = context_.records.read(kind::kProgram, context_.town().npc(npc).id); saved.exists()) {
     actor.epoch += saved["lagMs"].integer();
     // The clock is stored more often than an NPC that is out, whose time has stood still all the while.
     if (saved["pausedAtMs"].exists()) actor.epoch = context_.now() - saved["pausedAtMs"].integer();
@@ -86,6 +86,19 @@ void Programs::add_actor(NpcId npc, const Authored& authored) {
   grid_.watch(npc, actor.area);
 }
 
+void Programs::edit(NpcId npc) {
+  if (const auto was = actors_.extract(npc)) grid_.stop_watching(npc, was.mapped().area);
+  unsaved_.erase(npc);
+  context_.timers.set(Alarm::program, npc, kNever);
+  const auto& authored = context_.town().npc(npc).authored;
+  if (!authored || !authored->scene) return;
+  const bool had_grid = grid_.is_in_use;
+  add_actor(npc, *authored);
+  for (const std::string& user_id : grid_.is_in_use && !had_grid ? residents_.ids() : std::vector<std::string>())
+    grid_.move(user_id, ResidentGrid::sighting(residents_.find(user_id)));
+  if (motion_.body(npc).present) follow(npc);
+}
+
 // Neither record is taken back when storage fails: what clients have seen an NPC do, it has done.
 void Programs::store(const Actor& actor) {
   const dream::ProgramState& state = actor.state;
@@ -95,13 +108,14 @@ void Programs::store(const Actor& actor) {
   out.field("lagMs", clock_.now() - own_ms(actor));
   if (actor.outing) out.field("pausedAtMs", own_ms(actor));
   if (state.replied) out.field("replied", *state.replied);
-  context_.records.save({std::string(kind::kProgram), context_.town.npc(actor.npc).id, out.end_object().take()}, false);
+  context_.records.save({std::string(kind::kProgram), context_.town().npc(actor.npc).id, out.end_object().take()},
+                        false);
   clock_.store();
 }
 
 void Programs::forget(MapId map) {
   for (const auto& [npc, actor] : actors_) {
-    const Npc& who = context_.town.npc(npc);
+    const Npc& who = context_.town().npc(npc);
     if (actor.is_placed && who.authored->map == map) context_.records.erase(kind::kProgram, who.id);
   }
 }

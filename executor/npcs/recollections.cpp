@@ -20,7 +20,7 @@ JsonWriter dated_entry(Date date) {
 
 std::vector<Json> Recollections::recent(std::string_view kind, NpcId npc) const {
   std::vector<Json> entries;
-  for (const Json& entry : context_.records.read(kind, context_.town.npc(npc).id)) {
+  for (const Json& entry : context_.records.read(kind, context_.town().npc(npc).id)) {
     const auto date = static_cast<Date>(entry["day"].integer());
     if (date == context_.today() || date == context_.today() - 1) entries.push_back(entry);
   }
@@ -32,11 +32,11 @@ void Recollections::append(std::string_view kind, NpcId npc, const std::string& 
   JsonWriter out;
   out.begin_array();
   for (const Json& kept : std::span(earlier).last(std::min(earlier.size(), limit - 1))) out.raw(kept.dump());
-  context_.records.save({std::string(kind), context_.town.npc(npc).id, out.raw(entry).end_array().take()});
+  context_.records.save({std::string(kind), context_.town().npc(npc).id, out.raw(entry).end_array().take()});
 }
 
 void Recollections::note_meeting(NpcId npc, Meeting meeting) {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   if (!context_.options.has_model || town.npc(npc).planning != Planning::model) return;
   JsonWriter entry = dated_entry(context_.today());
   entry.field("npcId", town.npc(meeting.with).id).field("locationId", town.location(meeting.at).id);
@@ -53,8 +53,8 @@ void Recollections::note_topics(NpcId npc, std::span<const std::string> topic_id
 std::vector<Meeting> Recollections::meetings(NpcId npc) const {
   std::vector<Meeting> found;
   for (const Json& entry : recent(kind::kMeetings, npc)) {
-    const auto with = context_.town.npc_ids.find(entry["npcId"].text());
-    const auto place = context_.town.location_ids.find(entry["locationId"].text());
+    const auto with = context_.town().npc_ids.find(entry["npcId"].text());
+    const auto place = context_.town().location_ids.find(entry["locationId"].text());
     if (with && place) found.push_back({*with, *place});
   }
   return found;
@@ -63,7 +63,7 @@ std::vector<Meeting> Recollections::meetings(NpcId npc) const {
 std::vector<TopicCount> Recollections::topics(NpcId npc) const {
   std::vector<TopicCount> counts;
   for (const Json& entry : recent(kind::kTopics, npc)) {
-    const auto topic = context_.town.topics.ids().find(entry["topicId"].text());
+    const auto topic = context_.town().topics.ids().find(entry["topicId"].text());
     if (!topic) continue;
     const auto counted = std::ranges::find(counts, *topic, &TopicCount::topic);
     ++(counted == counts.end() ? counts.emplace_back(TopicCount{*topic}) : *counted).count;

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "dream/scene.h"
+#include "executor/core/by_npc.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
 #include "planner/goals.h"
@@ -35,13 +36,14 @@ Plan placement_plan(const Town& town, const Npc& npc, Date date) {
 }  // namespace
 
 Schedules::Schedules(WorldContext& context, const society::Society& society, const Notices& notices,
-                     const Gatherings& gatherings, StoredPlans& stored)
+                     const Gatherings& gatherings, const Blocks& blocks, StoredPlans& stored)
     : context_(context),
       society_(society),
       notices_(notices),
       gatherings_(gatherings),
+      blocks_(blocks),
       stored_(stored),
-      schedules_(context.town.npcs.size()) {}
+      schedules_(one_for_each_npc<Schedule>(context.town())) {}
 
 const Activity& Schedules::activity(NpcId npc) const {
   const Schedule& schedule = schedules_[index(npc)];
@@ -54,23 +56,25 @@ const Activity& Schedules::activity(NpcId npc) const {
 Plan Schedules::fallback(NpcId npc, Date date) const {
   planner::Company company;
   for (const society::Tie& tie : society_.person(npc).ties) {
+    if (!context_.town().removed_npcs.empty() && context_.town().npc(tie.to).is_removed) continue;
     if (tie.liking_at_dawn(date) >= kFriendLiking) company.friends.push_back(tie.to);
     if (tie.liking_at_dawn(date) <= kEnemyLiking) company.enemies.push_back(tie.to);
   }
-  return planner::fallback_plan(context_.town, context_.town.npc(npc), date, context_.options.seed, company);
+  return planner::fallback_plan(context_.town(), context_.town().npc(npc), date, context_.options.seed, company);
 }
 
 Plan Schedules::planned(NpcId npc, Date date) const {
-  const Npc& who = context_.town.npc(npc);
-  if (who.is_placed()) return placement_plan(context_.town, who, date);
+  const Npc& who = context_.town().npc(npc);
+  if (who.is_placed()) return placement_plan(context_.town(), who, date);
   const auto stored = stored_.find(who, date);
   if (!stored) return fallback(npc, date);
-  return {date, Source::model, Label(stored->draft.goal), planner::lawful_day(context_.town, who, date, stored->draft),
-          stored->is_reused};
+  return {date, Source::model, Label(stored->draft.goal),
+          planner::lawful_day(context_.town(), who, date, stored->draft), stored->is_reused};
 }
 
-planner::Disruptions Schedules::disruptions(const Npc& npc, Date date) const {
-  planner::Disruptions found = notices_.disruptions(npc, date);
+planner::Disruptions Schedules::disruptions(NpcId npc, Date date) const {
+  planner::Disruptions found = notices_.disruptions(context_.town().npc(npc), date);
+  found.cut_off = blocks_.cut_off(npc);
   // First, so that a notice's entries win.
   if (const Season* season = gatherings_.year().at(date).season)
     found.tags.insert(found.tags.begin(), {season->id, {}});
@@ -78,25 +82,25 @@ planner::Disruptions Schedules::disruptions(const Npc& npc, Date date) const {
 }
 
 Plan Schedules::disrupted(NpcId npc, Plan plan) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   if (who.is_placed()) return plan;
   std::vector<planner::Attendance> gatherings = gatherings_.known_to(npc, plan.date);
-  planner::disrupt(plan.activities, context_.town, who, plan.date, disruptions(who, plan.date), gatherings);
+  planner::disrupt(plan.activities, context_.town(), who, plan.date, disruptions(npc, plan.date), gatherings);
   const auto attended = std::ranges::find(gatherings, Absence::none, &planner::Attendance::absence);
   // What began last night heads no day.
   if (attended != gatherings.end() && attended->activity.time.start > 0 && plan.source == Source::fallback)
-    plan.goal = planner::goal_to_attend(context_.town, who, attended->activity);
+    plan.goal = planner::goal_to_attend(context_.town(), who, attended->activity);
   return plan;
 }
 
 std::vector<planner::Attendance> Schedules::attendance(NpcId npc, Date date) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   std::vector<planner::Attendance> gatherings = gatherings_.known_to(npc, date);
   if (who.is_placed()) {
     for (planner::Attendance& gathering : gatherings) gathering.absence = Absence::cannot_reach;
   } else if (!gatherings.empty()) {
     Day day = planned(npc, date).activities;
-    planner::disrupt(day, context_.town, who, date, disruptions(who, date), gatherings);
+    planner::disrupt(day, context_.town(), who, date, disruptions(npc, date), gatherings);
   }
   return gatherings;
 }
@@ -115,9 +119,9 @@ void Schedules::clear(NpcId npc) { install(npc, {}); }
 
 void Schedules::start_day(NpcId npc) {
   const Date today = context_.today();
-  stored_.drop_the_day_before_yesterday(context_.town.npc(npc));
+  stored_.drop_the_day_before_yesterday(context_.town().npc(npc));
   auto base = std::make_shared<const Plan>(planned(npc, today));
-  if (notices_.empty() && !gatherings_.concerns(npc)) return install(npc, {today, std::move(base)});
+  if (notices_.empty() && blocks_.empty() && !gatherings_.concerns(npc)) return install(npc, {today, std::move(base)});
   install(npc, {today, std::make_shared<const Plan>(disrupted(npc, *base)), base});
 }
 
@@ -135,27 +139,27 @@ bool Schedules::apply_news(NpcId npc) {
 void Schedules::take_over(NpcId npc, const PlanDraft& draft, int minute, bool revision) {
   if (!revision) {
     const bool is_ordinary =
-        notices_.texts(context_.town.npc(npc)).empty() && gatherings_.known_to(npc, context_.today()).empty();
-    stored_.keep_for_later(context_.town.npc(npc), draft, is_ordinary);
+        notices_.texts(context_.town().npc(npc)).empty() && gatherings_.known_to(npc, context_.today()).empty();
+    stored_.keep_for_later(context_.town().npc(npc), draft, is_ordinary);
   }
   put_in(npc, draft, minute, revision, revision && plan(npc)->is_reused);
 }
 
 bool Schedules::reuse(NpcId npc, int minute) {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   const auto past = stored_.past_for_today(who);
   if (!past) return false;
-  put_in(npc, planner::adapt_to_today(context_.town, who, past->draft, past->date, fallback(npc, context_.today())),
+  put_in(npc, planner::adapt_to_today(context_.town(), who, past->draft, past->date, fallback(npc, context_.today())),
          minute, false, true);
   return true;
 }
 
 void Schedules::put_in(NpcId npc, const PlanDraft& draft, int minute, bool revision, bool is_reused) {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   const Schedule schedule = schedules_[index(npc)];
   const Plan& old_base = schedule.planned ? *schedule.planned : *schedule.in_force;
   Plan base{schedule.date, Source::model, draft.goal.empty() ? old_base.goal : Label(draft.goal),
-            splice(old_base.activities, planner::lawful_day(context_.town, who, schedule.date, draft), minute),
+            splice(old_base.activities, planner::lawful_day(context_.town(), who, schedule.date, draft), minute),
             is_reused};
   Plan in_force = disrupted(npc, base);
   in_force.activities = splice(schedule.in_force->activities, in_force.activities, minute);
@@ -164,6 +168,33 @@ void Schedules::put_in(NpcId npc, const PlanDraft& draft, int minute, bool revis
   stored_.save(who, base);
   auto kept_base = base == in_force ? nullptr : std::make_shared<const Plan>(std::move(base));
   install(npc, {schedule.date, std::make_shared<const Plan>(std::move(in_force)), std::move(kept_base)});
+}
+
+void Schedules::write_checkpoint(JsonWriter& out, NpcId npc) const {
+  const Schedule& schedule = schedules_[index(npc)];
+  if (!is_current(npc) || !schedule.planned || context_.town().npc(npc).is_placed()) {
+    out.null();
+    return;
+  }
+  out.raw(draft_json(planner::to_draft(context_.town(), *schedule.in_force)));
+}
+
+void Schedules::resume(NpcId npc, const Json& checkpoint) {
+  start_day(npc);
+  const Schedule today = schedules_[index(npc)];
+  const PlanDraft lived = draft_in(checkpoint);
+  if (lived.entries.empty() || context_.town().npc(npc).is_placed()) return;
+  Plan in_force = *today.in_force;
+  in_force.goal = Label(lived.goal);
+  for (const PlanDraft::Entry& entry : lived.entries) {
+    const auto place = context_.town().location_ids.find(entry.location_id);
+    if (!place || !can_reach(context_.town(), context_.town().npc(npc), *place)) return;
+    planner::paint(in_force.activities, {entry.time, *place, entry.kind, Label(entry.title)});
+  }
+  // The files may have changed meanwhile.
+  if (!same_from(in_force.activities, today.in_force->activities, context_.minute())) return;
+  install(npc, {today.date, std::make_shared<const Plan>(std::move(in_force)),
+                today.planned ? today.planned : today.in_force});
 }
 
 std::optional<Schedules::Schedule> Schedules::translate(NpcId npc, const TownDiff& diff, const Npc& becomes) const {

@@ -3,9 +3,11 @@
 #include <memory>
 #include <vector>
 
+#include "base/json_writer.h"
 #include "base/prefetch.h"
 #include "executor/core/context.h"
 #include "executor/core/town_diff.h"
+#include "executor/npcs/blocks.h"
 #include "executor/npcs/gatherings.h"
 #include "executor/npcs/notices.h"
 #include "executor/npcs/stored_plans.h"
@@ -16,7 +18,9 @@ namespace world_npc::executor {
 class Schedules {
  public:
   Schedules(WorldContext& context, const society::Society& society, const Notices& notices,
-            const Gatherings& gatherings, StoredPlans& stored);
+            const Gatherings& gatherings, const Blocks& blocks, StoredPlans& stored);
+
+  void make_room() { schedules_.resize(context_.town().npcs.size()); }
 
   // Null until the NPC's first day starts.
   [[nodiscard]] const std::shared_ptr<const Plan>& plan(NpcId npc) const { return schedules_[index(npc)].in_force; }
@@ -27,8 +31,8 @@ class Schedules {
   [[nodiscard]] bool is_current(NpcId npc) const { return schedules_[index(npc)].date == context_.today(); }
   // The model's stored plan for that date, or else the fallback. Notices, the season and gatherings are left out.
   [[nodiscard]] Plan planned(NpcId npc, Date date) const;
-  // The season's tag, and the notices.
-  [[nodiscard]] planner::Disruptions disruptions(const Npc& npc, Date date) const;
+  // The season's tag, the notices and the blocks.
+  [[nodiscard]] planner::Disruptions disruptions(NpcId npc, Date date) const;
   // Each gathering of that date that the NPC knows of, and whether its day has room for it.
   [[nodiscard]] std::vector<planner::Attendance> attendance(NpcId npc, Date date) const;
   [[nodiscard]] std::size_t reused_count() const { return reused_; }
@@ -42,6 +46,11 @@ class Schedules {
   void take_over(NpcId npc, const PlanDraft& draft, int minute, bool revision);
   // The same with one of its past days. False if it has none.
   bool reuse(NpcId npc, int minute);
+
+  // Only a day that news has changed is written, since its past cannot be worked out again.
+  void write_checkpoint(JsonWriter& out, NpcId npc) const;
+  // Starts its day.
+  void resume(NpcId npc, const Json& checkpoint);
 
   // The part of an NPC's schedule that can be carried into an edited town.
   struct Schedule {
@@ -62,6 +71,7 @@ class Schedules {
   const society::Society& society_;
   const Notices& notices_;
   const Gatherings& gatherings_;
+  const Blocks& blocks_;
   StoredPlans& stored_;
   std::vector<Schedule> schedules_;
   std::array<std::size_t, 3> counts_{};

@@ -1,6 +1,8 @@
 #include "executor/npcs/small_talks.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "base/random.h"
 #include "base/text.h"
@@ -44,9 +46,9 @@ struct SmallTalks::Scene {
 SmallTalks::SmallTalks(const WorldContext& context, const society::Society& society, const Schedules& schedules,
                        const Motion& motion, const Outlooks& outlooks)
     : context_(context), society_(society), schedules_(schedules), motion_(motion), outlooks_(outlooks) {
-  for (const SmallTalk& talk : context.town.small_talk) add(authored_, talk.lines, &talk.rule);
+  for (const SmallTalk& talk : context.town().unedited().small_talk) add(authored_, talk.lines, &talk.rule);
   for (std::size_t subject = 0; subject < built_in_.size(); ++subject) {
-    for (const auto& lines : context.town.strings.small_talk(id_at<Subject>(subject)))
+    for (const auto& lines : context.town().strings.small_talk(id_at<Subject>(subject)))
       add(built_in_[subject], lines, nullptr);
   }
 }
@@ -55,7 +57,8 @@ void SmallTalks::add(Pool& pool, const std::vector<std::string>& lines, const Li
   TimedLines spoken = timed(Source::fallback, dialogue::lines_of(lines));
   spoken.is_filled_in = false;
   longest_ms_ = std::max<WorldTime>(longest_ms_, spoken.delays_ms.back());
-  Exchange exchange{.rule = rule, .specificity = rule != nullptr ? rule->specificity() : 0};
+  Exchange exchange{
+      .rule = rule, .specificity = rule != nullptr ? rule->specificity() : 0, .number = static_cast<int>(pool.size())};
   for (const auto& [speaker, text] : spoken.lines) {
     exchange.earlier[speaker] |= language::mentions(text, "{earlier}");
     exchange.next[speaker] |= language::mentions(text, "{next}");
@@ -70,7 +73,7 @@ void SmallTalks::add(Pool& pool, const std::vector<std::string>& lines, const Li
 
 bool SmallTalks::is_between(const LineRule& rule, NpcId first, NpcId second) const {
   if (rule.npcs) return *rule.npcs == std::array{first, second};
-  return std::ranges::any_of(context_.town.npc(first).mind().relations, [&](const Relation& relation) {
+  return std::ranges::any_of(context_.town().npc(first).mind().relations, [&](const Relation& relation) {
     return relation.to == second && !rule.kind.empty() && equals_ignoring_case(relation.kind, rule.kind);
   });
 }
@@ -86,15 +89,17 @@ LocationId SmallTalks::outing(NpcId npc, int step, LocationId here) const {
   const std::ptrdiff_t position = &schedules_.activity(npc) - day.data() + step;
   if (position < 0 || position >= std::ssize(day)) return kNo<LocationId>;
   const LocationId place = day[static_cast<std::size_t>(position)].location;
-  return place != here && place != context_.town.npc(npc).home ? place : kNo<LocationId>;
+  return place != here && place != context_.town().npc(npc).home ? place : kNo<LocationId>;
 }
 
 NpcId SmallTalks::absent_friend(NpcId npc, LocationId here) const {
-  Random whim{mix(context_.options.seed, context_.town.npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
+  Random whim{mix(context_.options.seed, context_.town().npc(npc).id_hash), static_cast<std::uint64_t>(context_.now())};
   NpcId chosen = kNo<NpcId>;
   std::uint64_t liked = 0;
   for (const society::Tie& tie : society_.person(npc).ties) {
-    if (tie.liking() >= kLeastLikingToMention && motion_.body(tie.to).destination != here && whim.below(++liked) == 0)
+    const Motion::Body& theirs = motion_.body(tie.to);
+    if (tie.liking() >= kLeastLikingToMention && theirs.present && theirs.destination != here &&
+        whim.below(++liked) == 0)
       chosen = tie.to;
   }
   return chosen;
@@ -170,15 +175,34 @@ Conversation SmallTalks::tell(std::array<NpcId, 2> npcs, LocationId place, const
   Scene scene{npcs, place};
   Conversation talk = take(built_in(subject), scene, false).value();
   std::vector<Line> lines = talk.spoken->lines;
-  for (Line& line : lines) line.text = dialogue::fill_small_talk(line, context_.town, npcs, place, {}, &told);
+  for (Line& line : lines) line.text = dialogue::fill_small_talk(line, context_.town(), npcs, place, {}, &told);
   talk.spoken = std::make_shared<const TimedLines>(timed(Source::fallback, lines));
   return talk;
 }
 
 void SmallTalks::carry_over(const SmallTalks& before) {
-  if (&before.context_.town != &context_.town) return;
+  if (&before.context_.town().unedited() != &context_.town().unedited()) return;
   authored_ = before.authored_;
   built_in_ = before.built_in_;
+}
+
+void SmallTalks::write_checkpoint(JsonWriter& out) const {
+  const auto write = [&](const Pool& pool) { out.array(pool | std::views::transform(&Exchange::number)); };
+  out.begin_array();
+  write(authored_);
+  for (const Pool& pool : built_in_) write(pool);
+  out.end_array();
+}
+
+void SmallTalks::resume(const Json& checkpoint) {
+  const auto put_in_order = [](Pool& pool, const Json& numbers) {
+    std::map<std::int64_t, std::size_t> places;
+    for (const Json& number : numbers) places.emplace(number.integer(), places.size());
+    std::ranges::stable_sort(pool, {},
+                             [&](const Exchange& each) { return std::pair(-each.specificity, places[each.number]); });
+  };
+  put_in_order(authored_, checkpoint.at(0));
+  for (std::size_t i = 0; i < built_in_.size(); ++i) put_in_order(built_in_[i], checkpoint.at(i + 1));
 }
 
 }  // namespace world_npc::executor

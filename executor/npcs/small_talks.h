@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/json_writer.h"
 #include "executor/npcs/outlooks.h"
 
 namespace world_npc::executor {
@@ -29,12 +30,16 @@ class SmallTalks {
   [[nodiscard]] WorldTime longest_ms() const { return longest_ms_; }
 
   void carry_over(const SmallTalks& before);
+  // The order of each pool.
+  void write_checkpoint(JsonWriter& out) const;
+  void resume(const Json& checkpoint);
 
  private:
   struct Exchange {
     std::shared_ptr<const TimedLines> spoken;
     const LineRule* rule = nullptr;  // Null for a built-in one.
     int specificity = 0;
+    int number = 0;                                    // Among its pool, as they were written.
     std::array<bool, 2> earlier{}, next{}, friends{};  // Which speakers mention each.
   };
   using Pool = std::vector<Exchange>;

@@ -7,9 +7,7 @@ Spots::Spots(const Town& town) : crowds_(town.graph.node_count()) {
     spots_.insert(spots_.end(), place.spots.begin(), place.spots.end());
     starts_.push_back(static_cast<std::uint32_t>(spots_.size()));
   }
-  for (const Npc& npc : town.npcs) {
-    if (npc.spot) crowds_[index(*npc.spot)].count = kKept;
-  }
+  for (const Npc& npc : town.npcs) keep(npc, true);
 }
 
 NodeId Spots::choose(const Npc& npc, LocationId place) const {

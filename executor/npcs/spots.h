@@ -29,6 +29,9 @@ class Spots {
   }
   void prefetch_crowd(NodeId spot) const { prefetch(&crowds_[index(spot)]); }
 
+  void keep(const Npc& npc, bool is_kept) {
+    if (npc.spot) crowds_[index(*npc.spot)].count = crowds_[index(*npc.spot)].count % kKept + (is_kept ? kKept : 0);
+  }
   void take(NodeId spot, NpcId npc) { crowds_[index(spot)] = {crowds_[index(spot)].count + 1, npc}; }
   void release(NodeId spot) { --crowds_[index(spot)].count; }
 

@@ -25,7 +25,14 @@ JsonWriter begin_record(const PlanDraft& draft) {
   return out;
 }
 
-PlanDraft decode(const Json& json) {
+bool is_weekend(Date date) { return weekday(date) >= 5; }
+Date date_of(const Json& past) { return static_cast<Date>(past["day"].integer()); }
+
+}  // namespace
+
+std::string draft_json(const PlanDraft& draft) { return begin_record(draft).end_object().take(); }
+
+PlanDraft draft_in(const Json& json) {
   PlanDraft draft{json["goal"].string()};
   for (const Json& entry : json["activities"]) {
     draft.entries.push_back({{static_cast<int>(entry["start"].integer()), static_cast<int>(entry["end"].integer())},
@@ -35,11 +42,6 @@ PlanDraft decode(const Json& json) {
   }
   return draft;
 }
-
-bool is_weekend(Date date) { return weekday(date) >= 5; }
-Date date_of(const Json& past) { return static_cast<Date>(past["day"].integer()); }
-
-}  // namespace
 
 StoredPlans::StoredPlans(WorldContext& context) : context_(context) {
   const std::string today = key_of(context.today(), "");
@@ -52,11 +54,11 @@ StoredPlans::StoredPlans(WorldContext& context) : context_(context) {
 std::optional<StoredPlans::Stored> StoredPlans::find(const Npc& npc, Date date) const {
   if (npc.planning != Planning::model || context_.records.all(kind::kPlan).empty()) return std::nullopt;
   const Json json = context_.records.read(kind::kPlan, key_of(date, npc.id));
-  return json.exists() ? std::optional(Stored{decode(json), json["reused"].boolean()}) : std::nullopt;
+  return json.exists() ? std::optional(Stored{draft_in(json), json["reused"].boolean()}) : std::nullopt;
 }
 
 void StoredPlans::save(const Npc& npc, const Plan& plan) {
-  JsonWriter out = begin_record(planner::to_draft(context_.town, plan));
+  JsonWriter out = begin_record(planner::to_draft(context_.town(), plan));
   if (plan.is_reused) out.field("reused", true);
   context_.records.save({std::string(kind::kPlan), key_of(plan.date, npc.id), out.end_object().take()});
 }
@@ -91,7 +93,7 @@ std::optional<StoredPlans::Past> StoredPlans::past_for_today(const Npc& npc) con
   if (!std::ranges::all_of(days, is_unlike)) std::erase_if(days, is_unlike);
   if (days.empty()) return std::nullopt;
   const Json& past = days[index(context_.today()) % days.size()];
-  return Past{decode(past), date_of(past)};
+  return Past{draft_in(past), date_of(past)};
 }
 
 std::optional<WorldTime> StoredPlans::last_kept_at(const Npc& npc) const {

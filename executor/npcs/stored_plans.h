@@ -6,6 +6,10 @@
 
 namespace world_npc::executor {
 
+// A day, as records hold it.
+[[nodiscard]] std::string draft_json(const PlanDraft& draft);
+[[nodiscard]] PlanDraft draft_in(const Json& json);
+
 // A model's days as they are stored: today's and yesterday's, and a few of each NPC's past ones, for when the budget
 // allows no new one.
 class StoredPlans {

@@ -10,22 +10,23 @@ void Sweep::set_timer() {
 }
 
 void Sweep::notices_changed(const Notice* news) {
-  left_ = context_.town.npcs.size();
+  left_ = context_.town().npcs.size();
   if (news != nullptr && under_way() && context_.options.has_model) {
     if (rounds_.size() == Notices::kMaxInForce) rounds_.erase(rounds_.begin());
-    rounds_.push_back(
-        {news->map_id, few_hear(news->map_id) ? std::nullopt : std::optional(News(context_.town, *news)), left_});
+    rounds_.push_back({news->map_id,
+                       few_hear(news->map_id) ? std::nullopt : std::optional(News(context_.shared_town, *news)),
+                       left_});
   }
   set_timer();
 }
 
 bool Sweep::could_revise(NpcId npc, std::string_view map_id) const {
-  return requests_.uses_model(npc) && motion_.body(npc).present && notices_.reaches(map_id, context_.town.npc(npc));
+  return requests_.uses_model(npc) && motion_.body(npc).present && notices_.reaches(map_id, context_.town().npc(npc));
 }
 
 bool Sweep::few_hear(std::string_view map_id) const {
   std::uint64_t hearers = 0;
-  for (std::size_t npc = 0; npc < context_.town.npcs.size(); ++npc) {
+  for (std::size_t npc = 0; npc < context_.town().npcs.size(); ++npc) {
     if (could_revise(id_at<NpcId>(npc), map_id) && ++hearers > context_.options.small_audience) return false;
   }
   return true;
@@ -45,10 +46,10 @@ void Sweep::visit(NpcId npc) {
 }
 
 void Sweep::step() {
-  if (std::exchange(swept_, context_.today()) != context_.today()) left_ = context_.town.npcs.size();
+  if (std::exchange(swept_, context_.today()) != context_.today()) left_ = context_.town().npcs.size();
   if (under_way()) {
     visit(id_at<NpcId>(cursor_));
-    if (++cursor_ == context_.town.npcs.size()) cursor_ = 0;
+    if (++cursor_ == context_.town().npcs.size()) cursor_ = 0;
     --left_;
     for (Round& round : rounds_) {
       if (--round.left > 0 || !round.news) continue;

@@ -28,9 +28,9 @@ std::int64_t ActRules::calendar_ms(WorldTime ms) const {
 
 std::vector<ActRules::Span> ActRules::fixed_entries(NpcId npc) const {
   std::vector<Span> spans;
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   for (Date date = context_.today(); date <= context_.today() + 2; date = date + 1) {
-    const auto tags = schedules_.disruptions(who, date).tags;
+    const auto tags = schedules_.disruptions(npc, date).tags;
     for (const RoutineEntry& entry : who.routine) {
       const auto is_switched_on = [&](const auto& tag) { return tag.tag == entry.when.view() && !tag.time.empty(); };
       if (!entry.fixed || (!entry.when.empty() && std::ranges::none_of(tags, is_switched_on))) continue;
@@ -47,7 +47,7 @@ std::vector<ActRules::Span> ActRules::fixed_entries(NpcId npc) const {
 std::vector<ActRules::Span> ActRules::promised(NpcId npc) const {
   std::vector<Span> spans;
   for (const Promise& promise : promises_.by(npc)) {
-    const auto place = context_.town.location_ids.find(promise.location_id);
+    const auto place = context_.town().location_ids.find(promise.location_id);
     if (place) spans.push_back({promise.at, {promise.at.ms + Promises::kWaitMs}, *place});
   }
   return spans;
@@ -72,21 +72,21 @@ bool ActRules::clashes(NpcId npc, const Span& wanted, const Span& other) const {
 }
 
 bool ActRules::is_open(NpcId npc, const Span& visit) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   for (Date date = visit.start.date(); CalendarTime::at(date, 0) < visit.end; date = date + 1) {
     const Stretch time{date == visit.start.date() ? visit.start.minute() : 0,
                        date == visit.end.date() ? visit.end.minute() : kMinutesPerDay};
-    if (visit.place != who.home && !context_.town.location(visit.place).hours.covers(time)) return false;
-    if (schedules_.disruptions(who, date).closes(visit.place, time)) return false;
+    if (visit.place != who.home && !context_.town().location(visit.place).hours.covers(time)) return false;
+    if (schedules_.disruptions(npc, date).closes(visit.place, time)) return false;
   }
   return true;
 }
 
 Answer<> ActRules::can_visit(NpcId npc, const Span& visit) const {
-  if (!is_open(npc, visit)) return cannot(fmt::format("{} is closed then", context_.town.location(visit.place).name));
+  if (!is_open(npc, visit)) return cannot(fmt::format("{} is closed then", context_.town().location(visit.place).name));
   for (const Span& entry : fixed_entries(npc)) {
     if (entry.place != visit.place && clashes(npc, visit, entry))
-      return cannot(fmt::format("you must be at {} from {}", context_.town.location(entry.place).name,
+      return cannot(fmt::format("you must be at {} from {}", context_.town().location(entry.place).name,
                                 format_minute(entry.start.minute())));
   }
   const auto gets_in_the_way = [&](const Span& other) { return clashes(npc, visit, other); };
@@ -96,7 +96,7 @@ Answer<> ActRules::can_visit(NpcId npc, const Span& visit) const {
 }
 
 Answer<> ActRules::could(NpcId npc, const std::string& user_id, ActKind kind) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   const Errand* errand = errands_.find(npc);
   const bool goes_with_them = errand != nullptr && is_an_escort(*errand) && errand->user_id == user_id;
   if (kind == ActKind::stop) return goes_with_them ? Answer<>() : cannot("you are not going with them");
@@ -122,9 +122,10 @@ Answer<> ActRules::can(NpcId npc, const std::string& user_id, const ActCall& cal
   const ActKind kind = act_kind_named(call.name);
   if (auto possible = could(npc, user_id, kind); !possible || kind == ActKind::follow || kind == ActKind::stop)
     return possible;
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   const auto place = town.location_ids.find(call.location_id);
   if (!place || !may_visit(town, town.npc(npc), *place)) return cannot("you cannot go there");
+  if (motion_.could_arrive_at(npc, motion_.spot_at(npc, *place)) == kNever) return cannot("the way there is blocked");
   const CalendarTime arrives = context_.calendar().progress(motion_.could_arrive_at(npc, motion_.spot_at(npc, *place)));
   if (kind == ActKind::lead) return can_visit(npc, {arrives, {arrives.ms + kMsPerMinute}, *place});
 

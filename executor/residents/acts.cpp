@@ -16,7 +16,7 @@ bool are_its_arguments(const Act& act, const ActCall& call) {
 }  // namespace
 
 std::vector<const Act*> Acts::acts_of(NpcId npc) const {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   std::vector<const Act*> acts;
   for (const std::size_t position : town.npc(npc).mind().acts) acts.push_back(&town.acts[position]);
   if (!town.npc(npc).is_placed()) acts.push_back(&town.acts[index(ActKind::stop)]);
@@ -68,7 +68,7 @@ void Acts::carry_out(NpcId npc, const std::shared_ptr<const ActDone>& act, bool 
   const conditions::Signals signals = conditions::carry_out(defined.effects, after);
   assert(after.ok);
   facts_.store(npc, act->user_id, before, after, signals, defined.id);
-  standings_.note(context_.town.npc(npc).id, act->user_id, Note::Kind::acted, defined.description, is_private);
+  standings_.note(context_.town().npc(npc).id, act->user_id, Note::Kind::acted, defined.description, is_private);
 }
 
 void Acts::start_from_dialog(NpcId npc, const std::string& user_id, const ActCall& call, bool is_private) {
@@ -78,7 +78,7 @@ void Acts::start_from_dialog(NpcId npc, const std::string& user_id, const ActCal
 }
 
 void Acts::start(NpcId npc, const ActDone& act, bool is_private, bool keeps_holds) {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   const ActKind kind = act_kind_named(act.call.name);
   if (kind == ActKind::stop) return controller_.end_errand(npc);
   if (kind == ActKind::meet)

@@ -42,12 +42,12 @@ void Dialogs::enter(const std::string& user_id, Visit& visit, std::size_t node) 
   visit.ok = after.ok;
   facts_.store(visit.npc, user_id, before, after, visit.shown.signals, tree.nodes[node].id);
   if (visit.shown.signals.act) acts_.start_from_dialog(visit.npc, user_id, *visit.shown.signals.act, visit.is_private);
-  standings_.note(context_.town.npc(visit.npc).id, user_id, Note::Kind::npc_said, visit.shown.line, visit.is_private);
+  standings_.note(context_.town().npc(visit.npc).id, user_id, Note::Kind::npc_said, visit.shown.line, visit.is_private);
 }
 
 Event Dialogs::tell(const std::string& user_id, const Visit& visit, const std::string& request_id,
                     std::optional<Closing> closing) {
-  const Npc& npc = context_.town.npc(visit.npc);
+  const Npc& npc = context_.town().npc(visit.npc);
   const dialogue::Tree& tree = tree_of(visit.npc);
   const dialogue::TreeNode& node = tree.nodes[visit.node];
   DialogRecord record{.user_id = user_id,
@@ -74,7 +74,7 @@ std::optional<Event> Dialogs::begin(NpcId npc, const Press& command) {
   if (is_new) {
     by_npc_.emplace(npc, user_id);
     visit.patience_ms = command.patience_ms;
-    visit.is_private = command.is_private.value_or(context_.town.private_speech);
+    visit.is_private = command.is_private.value_or(context_.town().private_speech);
     controller_.keep_up_to_date(npc);
     motion_.face(npc,
                  heading_towards(motion_.body(npc).action.position_at(context_.now()), residents_.find(user_id)->at));
@@ -86,7 +86,7 @@ std::optional<Event> Dialogs::begin(NpcId npc, const Press& command) {
 }
 
 Answer<Event> Dialogs::choose(const Choose& command) {
-  const auto npc = look_up(context_.town.npc_ids, command.npc_id, "NPC");
+  const auto npc = look_up(context_.town().npc_ids, command.npc_id, "NPC");
   if (!npc) return fail(npc.error());
   const auto entry = visits_.find(command.user_id);
   if (entry == visits_.end() || entry->second.npc != *npc)
@@ -134,6 +134,12 @@ void Dialogs::close_unheld(NpcId npc) {
   }
 }
 
+void Dialogs::close_all(NpcId npc) {
+  for (auto next = by_npc_.lower_bound({npc, ""}); next != by_npc_.end() && next->first == npc;
+       next = by_npc_.lower_bound({npc, ""}))
+    close(std::string(next->second), Closing::interrupted);
+}
+
 void Dialogs::announce_jump() {
   for (const auto& [user_id, visit] : visits_) tell(user_id, visit, "", Closing::interrupted);
 }
@@ -142,9 +148,9 @@ void Dialogs::carry_over(Dialogs& before, const TownDiff& diff) {
   for (const auto& [user_id, old] : before.visits_) {
     const bool stays = before.motion_.body(old.npc).present;
     const NpcId npc = stays ? *diff.npc(old.npc) : NpcId{};
-    const Authored* authored = stays ? context_.town.npc(npc).authored.get() : nullptr;
+    const Authored* authored = stays ? context_.town().npc(npc).authored.get() : nullptr;
     if (authored != nullptr && authored->dialog && authored->dialog->source == before.tree_of(old.npc).source &&
-        is_within_hold(context_.town, motion_.body(npc).action.position_at(context_.now()),
+        is_within_hold(context_.town(), motion_.body(npc).action.position_at(context_.now()),
                        residents_.find(user_id)->at)) {
       Visit& visit = visits_[user_id] = old;
       visit.npc = npc;

@@ -26,6 +26,7 @@ class Dialogs {
   void lapse();
   // Closes those whose holds an order has taken away.
   void close_unheld(NpcId npc);
+  void close_all(NpcId npc);
   // Tells every owner that a clock jump has ended theirs.
   void announce_jump();
   // Takes over those whose NPC and tree an edit leaves alone, and closes the rest. The holds have been carried.
@@ -44,7 +45,7 @@ class Dialogs {
     WorldTime patience_ms = kNever;
   };
 
-  [[nodiscard]] const dialogue::Tree& tree_of(NpcId npc) const { return *context_.town.npc(npc).authored->dialog; }
+  [[nodiscard]] const dialogue::Tree& tree_of(NpcId npc) const { return *context_.town().npc(npc).authored->dialog; }
   [[nodiscard]] dialogue::Facts facts(const std::string& user_id, const Visit& visit) const;
   void enter(const std::string& user_id, Visit& visit, std::size_t node);
   Event tell(const std::string& user_id, const Visit& visit, const std::string& request_id,

@@ -31,7 +31,7 @@ double Interactions::distance_to(NpcId npc, const Resident& resident) const {
 }
 
 Answer<NpcId> Interactions::gate(std::string_view npc_id, std::string_view user_id) const {
-  auto npc = look_up(context_.town.npc_ids, npc_id, "NPC");
+  auto npc = look_up(context_.town().npc_ids, npc_id, "NPC");
   if (!npc) return npc;
   const Motion::Body& body = motion_.body(*npc);
   const Resident* resident = residents_.find(user_id);
@@ -39,9 +39,9 @@ Answer<NpcId> Interactions::gate(std::string_view npc_id, std::string_view user_
   if (!body.present) return refuse(refused::kWrongMap, "the NPC is away");
   if (body.map != resident->map) return refuse(refused::kWrongMap, "the NPC is on another map");
   // The allowance is for a client that adds the reach to a position and is out by a rounding error.
-  if (const double apart = distance_to(*npc, *resident); apart > context_.town.interact_radius + 1e-6) {
+  if (const double apart = distance_to(*npc, *resident); apart > context_.town().interact_radius + 1e-6) {
     return refuse(refused::kTooFar, fmt::format("the NPC is {:.1f} pixels away, and the reach is {}", apart,
-                                                context_.town.interact_radius));
+                                                context_.town().interact_radius));
   }
   if (body.action.as<Transition>() != nullptr) return refuse(refused::kInTransition, "the NPC is going through a door");
   return npc;
@@ -63,7 +63,7 @@ void Interactions::raise_topics(NpcId npc, std::span<const std::string> topic_id
 
 Answer<std::optional<Event>> Interactions::press(const Press& command) {
   return gate(command.npc_id, command.user_id).map([&](NpcId npc) -> std::optional<Event> {
-    const auto& authored = context_.town.npc(npc).authored;
+    const auto& authored = context_.town().npc(npc).authored;
     if (!authored || controller_.is_hurrying(npc)) return std::nullopt;
     if (authored->dialog) return dialogs_.begin(npc, command);
     const Motion::Body& body = motion_.body(npc);
@@ -99,7 +99,7 @@ Answer<> Interactions::place(const PlaceResident& command) {
   const Resident& resident = *residents_.find(command.user_id);
   for (const Holds::Hold& hold : holds_.of(command.user_id)) {
     const Motion::Body& body = motion_.body(hold.npc);
-    const bool is_near = is_within_hold(context_.town, body.action.position_at(context_.now()), resident.at);
+    const bool is_near = is_within_hold(context_.town(), body.action.position_at(context_.now()), resident.at);
     if (body.map != *map || (!is_near && hold.kind != HoldKind::game)) let_go(hold);
   }
   steering_.resident_moved(command.user_id);

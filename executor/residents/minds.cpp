@@ -20,7 +20,7 @@ std::vector<NpcId> Minds::beside(NpcId npc) const {
     if (other == npc || other == kNo<NpcId> || !motion_.body(other).present || motion_.body(other).map != body.map)
       return;
     const double apart = distance(motion_.body(other).action.position_at(context_.now()), here);
-    if (apart <= context_.town.interact_radius) near.emplace(apart, other);
+    if (apart <= context_.town().interact_radius) near.emplace(apart, other);
   };
   if (motion_.on_map(body.map).size() <= kMostLookedAt) {
     std::ranges::for_each(motion_.on_map(body.map), look_at);
@@ -34,18 +34,18 @@ std::vector<NpcId> Minds::beside(NpcId npc) const {
 }
 
 ChatBrief Minds::brief(NpcId npc, const std::string& user_id) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   const Resident* resident = residents_.find(user_id);
   ChatBrief brief{.town = context_.shared_town,
                   .time = context_.time(),
                   .speaker = controller_.speaker(npc),
                   .notices = notices_.texts(who),
                   .resident_name = resident != nullptr ? resident->name : "",
-                  .language = context_.town.language_for(resident != nullptr ? resident->language : ""),
+                  .language = context_.town().language_for(resident != nullptr ? resident->language : ""),
                   .is_familiar = resident_records_.is_familiar(user_id, npc),
                   .outlook = outlooks_.for_resident(npc, user_id)};
   if (resident != nullptr) brief.regard.liking = standings_.liking(npc, user_id);
-  if (context_.town.has_line_conditions) {
+  if (context_.town().has_line_conditions) {
     brief.facts = std::make_shared<const conditions::Facts>(
         resident != nullptr ? facts_.read(npc, user_id) : outlooks_.facts(npc, brief.speaker.activity.kind));
   }
@@ -57,7 +57,7 @@ ChatBrief Minds::brief(NpcId npc, const std::string& user_id) const {
 
 Regard Minds::regard(NpcId npc, const std::string& user_id) const {
   if (!motion_.body(npc).present || residents_.find(user_id) == nullptr) return {};
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   const conditions::Facts facts = facts_.read(npc, user_id);
   Regard regard{.liking = static_cast<int>(facts.liking),
                 .offers = acts_.offers(npc, user_id, facts),
@@ -66,9 +66,9 @@ Regard Minds::regard(NpcId npc, const std::string& user_id) const {
     if (conditions::Reading(facts).of(secret.when) != 0) regard.secrets.push_back(secret.text);
   }
   for (const Promise& promise : promises_.by(npc)) {
-    const auto place = context_.town.location_ids.find(promise.location_id);
+    const auto place = context_.town().location_ids.find(promise.location_id);
     if (place && promise.user_id == user_id)
-      regard.promises.push_back({context_.town.location(*place).name, promise.at, promise.is_private});
+      regard.promises.push_back({context_.town().location(*place).name, promise.at, promise.is_private});
   }
   return regard;
 }

@@ -58,11 +58,11 @@ void Promises::remove(const std::string& key) {
 void Promises::end(const std::string& key, Outcome outcome) {
   const auto promise = std::make_shared<const Promise>(open_.at(key).promise);
   remove(key);
-  const auto place = context_.town.location_ids.find(promise->location_id);
-  context_.emit(place ? context_.town.location(*place).map : MapId{}, PromiseEnded{promise, outcome});
+  const auto place = context_.town().location_ids.find(promise->location_id);
+  context_.emit(place ? context_.town().location(*place).map : MapId{}, PromiseEnded{promise, outcome});
   if (!place) return;
   constexpr std::array kNotes{Note::Kind::kept, Note::Kind::missed, Note::Kind::broken};
-  standings_.note(promise->npc_id, promise->user_id, kNotes[index(outcome)], context_.town.location(*place).name,
+  standings_.note(promise->npc_id, promise->user_id, kNotes[index(outcome)], context_.town().location(*place).name,
                   promise->is_private);
 }
 
@@ -75,7 +75,7 @@ bool Promises::is_there(NpcId npc, const Promise& promise) const {
   const Motion::Body& body = motion_.body(npc);
   const auto* perform = body.action.as<Perform>();
   return body.present && perform != nullptr &&
-         perform->location == context_.town.location_ids.find(promise.location_id);
+         perform->location == context_.town().location_ids.find(promise.location_id);
 }
 
 bool Promises::is_free(NpcId npc) const {
@@ -83,18 +83,18 @@ bool Promises::is_free(NpcId npc) const {
   const Errand* errand = errands_.find(npc);
   if (errand == nullptr) return true;
   if (errand->purpose != Errand::Purpose::promise) return errand->purpose != Errand::Purpose::game;
-  return !open_.contains(key_of(context_.town.npc(npc).id, errand->arrive_by.value_or(CalendarTime{})));
+  return !open_.contains(key_of(context_.town().npc(npc).id, errand->arrive_by.value_or(CalendarTime{})));
 }
 
 bool Promises::have_met(NpcId npc, const Promise& promise) const {
   const Resident* resident = residents_.find(promise.user_id);
   const Motion::Body& body = motion_.body(npc);
   return resident != nullptr && promise.at <= context_.time() && is_there(npc, promise) && resident->map == body.map &&
-         is_within_hold(context_.town, body.action.position_at(context_.now()), resident->at);
+         is_within_hold(context_.town(), body.action.position_at(context_.now()), resident->at);
 }
 
 std::optional<NpcId> Promises::wake() {
-  const Town& town = context_.town;
+  const Town& town = context_.town();
   const std::string key = looks_.earliest();
   Open& open = open_.at(key);
   const Promise& promise = open.promise;
@@ -147,7 +147,7 @@ void Promises::wake_all() {
 void Promises::resident_moved(const std::string& user_id) {
   if (open_.empty()) return;
   for (const Promise& promise : to(user_id)) {
-    const auto npc = context_.town.npc_ids.find(promise.npc_id);
+    const auto npc = context_.town().npc_ids.find(promise.npc_id);
     if (npc && context_.time().ms < promise.at.ms + kWaitMs && have_met(*npc, promise))
       end(key_of(promise.npc_id, promise.at), Outcome::kept);
   }
@@ -158,7 +158,7 @@ void Promises::drop(const std::string& user_id) {
 }
 
 std::vector<Promise> Promises::by(NpcId npc) const {
-  const std::string prefix = context_.town.npc(npc).id + "\n";
+  const std::string prefix = context_.town().npc(npc).id + "\n";
   std::vector<Promise> found;
   for (auto at = open_.lower_bound(prefix); at != open_.end() && at->first.starts_with(prefix); ++at)
     found.push_back(at->second.promise);

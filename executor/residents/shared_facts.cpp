@@ -5,13 +5,14 @@
 namespace world_npc::executor {
 
 conditions::Facts SharedFacts::read(NpcId npc, const std::string& user_id) const {
-  const Npc& who = context_.town.npc(npc);
+  const Npc& who = context_.town().npc(npc);
   const std::string& name = residents_.find(user_id)->name;
   Holdings held = resident_records_.all(user_id);
   conditions::Facts facts = outlooks_.facts(npc, controller_.speaker(npc).activity.kind);
   facts.account = std::move(held.account);
   facts.flags = std::move(held.flags);
-  facts.player_name = name.empty() ? std::string(context_.town.strings[language::Text::player_in_dialog].view()) : name;
+  facts.player_name =
+      name.empty() ? std::string(context_.town().strings[language::Text::player_in_dialog].view()) : name;
   facts.familiar = std::ranges::count(held.familiar_npc_ids, who.id) > 0;
   facts.liking = standings_.liking(npc, user_id);
   return facts;

@@ -23,7 +23,7 @@ class TalkHolds {
   void carry_over(const TalkHolds& before, const TownDiff& diff);
 
  private:
-  [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town.npc(npc).is_placed(); }
+  [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town().npc(npc).is_placed(); }
 
   const WorldContext& context_;
   const Motion& motion_;

@@ -15,8 +15,8 @@ constexpr dream::Millis kRollEveryMs = 250;
 MapScene::MapScene(const Shared& shared, MapId map)
     : shared_(shared),
       map_(map),
-      map_id_(shared.context.town.graph.map(map).id),
-      scene_(*shared.context.town.scenes.at(map)),
+      map_id_(shared.context.town().graph.map(map).id),
+      scene_(*shared.context.town().scenes.at(map)),
       records_(shared.context, map_id_, scene_),
       wreckage_(scene_) {
   const dream::Millis now = shared.clock.now();

@@ -7,7 +7,7 @@
 namespace world_npc::executor {
 
 NpcId MapScene::npc_of(std::size_t placement) const {
-  return *shared_.context.town.npc_ids.find(scene_.placements[placement].id);
+  return *shared_.context.town().npc_ids.find(scene_.placements[placement].id);
 }
 
 std::int64_t MapScene::ms_since_midnight() const {

@@ -19,8 +19,8 @@ void SceneRecords::erase_tasks_of(RecordCache& records, const std::string& user_
 
 void SceneRecords::refund_orphans(WorldContext& context, ResidentRecords& resident_records) {
   for (const std::string& key : context.records.keys(kind::kTask)) {
-    const auto map = context.town.graph.map_ids().find(key.substr(0, key.find('\n')));
-    if (map && context.town.scenes.contains(*map) && context.town.scenes.at(*map)->economy) continue;
+    const auto map = context.town().graph.map_ids().find(key.substr(0, key.find('\n')));
+    if (map && context.town().scenes.contains(*map) && context.town().scenes.at(*map)->economy) continue;
     const dream::Escrow escrow = dream::read_escrow(context.records.read(kind::kTask, key));
     if (!escrow.supplier.empty()) continue;
     const std::string user_id = context.records.find(kind::kTask, key)->owner;

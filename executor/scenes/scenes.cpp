@@ -6,7 +6,7 @@ namespace world_npc::executor {
 
 Scenes::Scenes(const MapScene::Shared& shared) : shared_(shared) {
   SceneRecords::refund_orphans(shared.context, shared.resident_records);
-  for (const auto& entry : shared.context.town.scenes) scenes_.try_emplace(entry.first, shared, entry.first);
+  for (const auto& entry : shared.context.town().scenes) scenes_.try_emplace(entry.first, shared, entry.first);
   set_timer();
 }
 
@@ -54,13 +54,13 @@ void Scenes::announce_changes(const Scenes& before, const TownDiff& diff, std::o
 }
 
 Answer<MapId> Scenes::find(std::string_view map_id) const {
-  auto map = look_up(shared_.context.town.graph.map_ids(), map_id, "map");
+  auto map = look_up(shared_.context.town().graph.map_ids(), map_id, "map");
   if (!map || scenes_.contains(*map)) return map;
   return refuse(refused::kNotFound, "the map " + in_quotes(map_id) + " has no scene");
 }
 
 Answer<dream::Driven> Scenes::drive(const Drive& command) {
-  return look_up(shared_.context.town.graph.map_ids(), command.map_id, "map").map([&](MapId map) {
+  return look_up(shared_.context.town().graph.map_ids(), command.map_id, "map").map([&](MapId map) {
     const auto scene = scenes_.find(map);
     if (scene == scenes_.end()) return dream::Driven{.velocity = command.velocity};
     auto driven = scene->second.drive({command.from, command.to, command.velocity, command.radius, command.height});
@@ -112,7 +112,7 @@ Answer<std::optional<Point>> Scenes::respawn(const Respawn& command) {
           [&](dream::Commerce& commerce, dream::Millis now) { commerce.drop_task(command.user_id, now); });
       set_timer();
     }
-    const auto& world = shared_.context.town.scenes.at(map)->world;
+    const auto& world = shared_.context.town().scenes.at(map)->world;
     return world ? world->spawn : std::nullopt;
   });
 }
@@ -133,7 +133,7 @@ void Scenes::forget(MapId map) {
 }
 
 void Scenes::hold(NpcId npc, bool is_held) {
-  const Authored& authored = *shared_.context.town.npc(npc).authored;
+  const Authored& authored = *shared_.context.town().npc(npc).authored;
   MapScene& scene = scenes_.at(authored.map);
   if (scene.commerce() == nullptr) return;
   const auto placement = static_cast<std::size_t>(authored.placement - authored.scene->placements.data());
@@ -151,9 +151,9 @@ Programs::Standing Scenes::standing(const std::string& user_id, NpcId npc) const
   const MapId map = shared_.motion.body(npc).map;
   const auto scene = scenes_.find(map);
   if (scene == scenes_.end() || scene->second.commerce() == nullptr) return {};
-  dream::Deeds deeds = shared_.resident_records.deeds(user_id, shared_.context.town.graph.map(map).id);
+  dream::Deeds deeds = shared_.resident_records.deeds(user_id, shared_.context.town().graph.map(map).id);
   return {milestones_reached(scene->second.commerce()->economy(), deeds),
-          deeds.shared_meals[shared_.context.town.npc(npc).id]};
+          deeds.shared_meals[shared_.context.town().npc(npc).id]};
 }
 
 SceneView Scenes::view(MapId map) const {
@@ -168,7 +168,7 @@ EconomyView Scenes::economy(MapId map) const {
 
 void Scenes::report(const std::string& user_id, Holdings& holdings) const {
   for (auto& [map_id, deeds] : shared_.resident_records.deeds(user_id)) {
-    const auto map = shared_.context.town.graph.map_ids().find(map_id);
+    const auto map = shared_.context.town().graph.map_ids().find(map_id);
     const auto scene = map ? scenes_.find(*map) : scenes_.end();
     const dream::Commerce* commerce = scene != scenes_.end() ? scene->second.commerce() : nullptr;
     holdings.record.push_back({map_id, deeds.tasks, deeds.shared_meals});

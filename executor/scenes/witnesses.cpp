@@ -16,11 +16,11 @@ std::vector<std::string> Witnesses::of(MapId map, Point at, double radius) {
   }
   std::ranges::sort(in_range);
 
-  const ObstacleIndex& obstacles = obstacles_.try_emplace(map, context_.town.graph.map(map).obstacles).first->second;
+  const ObstacleIndex& obstacles = obstacles_.try_emplace(map, context_.town().graph.map(map).obstacles).first->second;
   std::vector<std::string> ids;
   for (const auto& [apart, npc] : in_range) {
     if (ids.size() < kMaxWitnesses && !obstacles.touching(position(npc), at, 0) && scenes_.sees(map, position(npc), at))
-      ids.push_back(context_.town.npc(npc).id);
+      ids.push_back(context_.town().npc(npc).id);
   }
   return ids;
 }

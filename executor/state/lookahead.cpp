@@ -13,7 +13,7 @@ constexpr std::size_t kFewestNpcs = 2000;  // A smaller town fits in the cache.
 
 void own_records(const Systems& systems, NpcId npc) {
   prefetch(&systems.motion.body(npc), sizeof(Motion::Body));
-  prefetch(&systems.context.town.npc(npc), 64);
+  prefetch(&systems.context.town().npc(npc), 64);
   systems.schedules.prefetch_schedule(npc);
 }
 
@@ -22,16 +22,16 @@ void plan_and_route(const Systems& systems, NpcId npc) {
   systems.schedules.prefetch_activity(npc);
   if (body.en_route() || body.action.as<Perform>() != nullptr)
     prefetch(body.route.data() + (body.en_route() ? body.leg_end : 0), 128);
-  prefetch(&systems.context.town.range_of(systems.context.town.npc(npc)));
+  prefetch(&systems.context.town().range_of(systems.context.town().npc(npc)));
 }
 
 void maps_and_next_leg(const Systems& systems, NpcId npc) {
   const Motion::Body& body = systems.motion.body(npc);
   for (const RouteStep& step : body.route | std::views::drop(body.leg_end) | std::views::take(16)) {
-    prefetch(&systems.context.town.graph.node(step.node));
+    prefetch(&systems.context.town().graph.node(step.node));
     if (step.is_portal()) break;
   }
-  prefetch(systems.context.town.range_of(systems.context.town.npc(npc)).maps.only.data());
+  prefetch(systems.context.town().range_of(systems.context.town().npc(npc)).maps.only.data());
 }
 
 // Where its plan wants it, if anywhere.
@@ -50,15 +50,15 @@ void spots(const Systems& systems, NpcId npc) {
   motion.spots().prefetch_crowd(first);
   motion.spots().prefetch_crowd(body.spot);
   if (place == body.destination) return;
-  prefetch(&systems.context.town.graph.node(body.spot));
+  prefetch(&systems.context.town().graph.node(body.spot));
   for (const NodeId spot : motion.spots().of(place) | std::views::take(4)) motion.router().ways().prefetch_start(spot);
 }
 
 void ways(const Systems& systems, NpcId npc) {
   const LocationId place = aim(systems, npc);
   if (place == kNo<LocationId> || place == systems.motion.body(npc).destination) return;
-  const NodeId spot = systems.motion.spots().choose(systems.context.town.npc(npc), place);
-  prefetch(&systems.context.town.graph.node(spot));
+  const NodeId spot = systems.motion.spots().choose(systems.context.town().npc(npc), place);
+  prefetch(&systems.context.town().graph.node(spot));
   systems.motion.router().ways().prefetch_ways(spot);
 }
 
@@ -73,7 +73,7 @@ LocationId arrival(const Systems& systems, NpcId npc) {
 }  // namespace
 
 void lookahead(const Systems& systems) {
-  if (systems.context.town.npcs.size() < kFewestNpcs) return;
+  if (systems.context.town().npcs.size() < kFewestNpcs) return;
   const auto step = [&](std::size_t turns, const auto& load) {
     if (const NpcId npc = systems.context.timers.upcoming(turns); npc != kNo<NpcId>) load(systems, npc);
   };

@@ -1,26 +1,23 @@
 #include "executor/state/systems.h"
+#include "executor/npcs/attendance.h"
+#include "executor/state/checkpoint.h"
 
 #include <algorithm>
 
 namespace world_npc::executor {
 
-Pace Systems::pace(double time_scale) const {
-  const GameClock clock = context.calendar().game_clock().value_or(GameClock{});
-  return {time_scale, clock.day_length_minutes, clock.paused};
-}
-
-Snapshot Systems::snapshot(MapId map, double time_scale) const {
+Snapshot Systems::snapshot(MapId map, const Pace& pace) const {
   std::vector<NpcId> npcs(motion.on_map(map).begin(), motion.on_map(map).end());
   std::ranges::sort(npcs);
-  Snapshot taken{pace(time_scale), context.calendar().reading(context.now())};
+  Snapshot taken{context.world_id(), pace, context.calendar().reading(context.now())};
   taken.npcs.reserve(npcs.size());
   for (const NpcId npc : npcs) taken.npcs.push_back(motion.view(npc));
   return taken;
 }
 
-void Systems::announce_maps(double time_scale) {
-  for (std::size_t map = 0; map < context.town.graph.maps().size(); ++map) {
-    context.emit(id_at<MapId>(map), snapshot(id_at<MapId>(map), time_scale));
+void Systems::announce_maps(const Pace& pace) {
+  for (std::size_t map = 0; map < context.town().graph.maps().size(); ++map) {
+    context.emit(id_at<MapId>(map), snapshot(id_at<MapId>(map), pace));
   }
 }
 
@@ -31,28 +28,83 @@ void Systems::carry_over_society(Systems& before, const TownDiff& diff) {
   small_talks.carry_over(before.small_talks);
 }
 
-void Systems::populate(Systems* before, double time_scale) {
-  if (before == nullptr) {
-    society_store.load();
-    happenings.remind_witnesses();
-    controller.enter_the_rest(Motion::Entrance::silent);
-  } else {
-    const TownDiff diff(before->context.town, context.town);
-    before->dialogs.announce_jump();
-    carry_over_society(*before, diff);
-    before->motion.for_each_present([&](NpcId npc) { before->motion.remove(npc, std::nullopt); });
-    interactions.carry_over(before->interactions, diff);
-    encounters.carry_over(before->encounters, diff);
-    controller.enter_the_rest(Motion::Entrance::silent);
-    requests.carry_over(before->requests, diff);
-  }
-  announce_maps(time_scale);
+void Systems::announce_afresh(const Pace& pace) {
+  announce_maps(pace);
   motion.for_each_present([&](NpcId npc) { controller.announce_plan(npc); });
   happenings.start_the_authors();
+  if (!blocks.empty()) heed_blocks();
+}
+
+// Ends what clients see of the town before, and takes over its residents.
+void Systems::clear_away(Systems& before, const TownDiff& diff) {
+  before.dialogs.announce_jump();
+  before.motion.for_each_present([&](NpcId npc) { before.motion.remove(npc, std::nullopt); });
+  interactions.carry_over(before.interactions, diff);
+}
+
+void Systems::take_up(Systems* before, const Json& checkpoint, const Pace& pace) {
+  society_store.load();
+  happenings.remind_witnesses();
+  if (before != nullptr) clear_away(*before, TownDiff(before->context.town(), context.town()));
+  const std::vector<NpcId> resumed = resume_from(checkpoint, *this);
+  controller.enter_the_rest(Motion::Entrance::silent);
+  announce_afresh(pace);
+  for (const NpcId npc : resumed) controller.review_resumed(npc);
+}
+
+void Systems::jump_from(Systems& before, const Pace& pace) {
+  const TownDiff diff(before.context.town(), context.town());
+  carry_over_society(before, diff);
+  clear_away(before, diff);
+  encounters.carry_over(before.encounters, diff);
+  controller.enter_the_rest(Motion::Entrance::silent);
+  requests.carry_over(before.requests, diff);
+  announce_afresh(pace);
+}
+
+void Systems::edit_npc(std::shared_ptr<const Town> edited, NpcId npc) {
+  const std::shared_ptr<const Town> before = context.shared_town;
+  context.output.retired_towns.push_back(before);
+  const Npc& becomes = edited->npc(npc);
+  const bool is_here = index(npc) < before->npcs.size() && motion.body(npc).present;
+  const bool behaves_alike = is_here && TownDiff(*before, *edited).keeps_behavior(before->npc(npc), becomes);
+  if (is_here) {
+    dialogs.close_all(npc);
+    if (!behaves_alike) requests.cancel(npc);
+    if (!should_be_present(context.records, becomes) || !motion.is_in_range(npc, *edited))
+      controller.leave(npc, Passage::reload);
+  }
+  if (index(npc) < before->npcs.size()) motion.keep_spot(before->npc(npc), false);
+
+  context.shared_town = std::move(edited);
+  context.timers.make_room(context.town().npcs.size());
+  holds.make_room(context.town().npcs.size());
+  society.edit(context.town(), npc);
+  society_store.make_room();
+  schedules.make_room();
+  motion.make_room();
+  motion.keep_spot(becomes, true);
+  requests.make_room();
+  encounters.make_room();
+  programs.edit(npc);
+
+  if (!motion.body(npc).present && should_be_present(context, npc)) {
+    controller.enter(npc, Motion::Entrance::reload);
+  } else if (motion.body(npc).present && !behaves_alike) {
+    controller.start_afresh(npc);
+  }
+  if (motion.body(npc).present && !blocks.empty()) controller.heed_blocks(npc);
+  promises.wake_all();
+}
+
+void Systems::heed_blocks() {
+  motion.for_each_present([&](NpcId npc) { controller.heed_blocks(npc); });
+  errands.wake_all();
+  promises.wake_all();
 }
 
 void Systems::carry_over(Systems& before) {
-  const TownDiff diff(before.context.town, context.town);
+  const TownDiff diff(before.context.town(), context.town());
   carry_over_society(before, diff);
   interactions.carry_over(before.interactions, diff);
   encounters.carry_over(before.encounters, diff);
@@ -65,6 +117,7 @@ void Systems::carry_over(Systems& before) {
   requests.carry_over(before.requests, diff);
   happenings.start_the_authors();
   sweep.notices_changed();
+  if (!blocks.empty() || !before.blocks.empty()) heed_blocks();
 }
 
 }  // namespace world_npc::executor

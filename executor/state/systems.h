@@ -9,27 +9,35 @@ namespace world_npc::executor {
 // The running town. Each system owns its state, and may use those above it. A jump or a reload builds them anew: a
 // system takes up its records in its constructor, and what is not stored in carry_over(before, diff).
 struct Systems {
-  // No NPC is in it until populate() or carry_over().
+  // No NPC is in it until one of the next three has been called.
   Systems(std::shared_ptr<const Town> town, LastingState& lasting, const Calendar& calendar, WorldTime now, Rebuild how)
       : context(std::move(town), lasting, calendar, now, how) {}
 
-  // Stands every NPC where its plan puts it, and announces the town afresh. `before` is null at a start.
-  void populate(Systems* before, double time_scale);
+  // For a start, where `before` is null, or a save. NPCs carry on as the checkpoint has them, if it exists.
+  void take_up(Systems* before, const Json& checkpoint, const Pace& pace);
+  // Stands every NPC where its plan puts it.
+  void jump_from(Systems& before, const Pace& pace);
   // Takes over from the same moment of an edited town.
   void carry_over(Systems& before);
 
-  [[nodiscard]] Snapshot snapshot(MapId map, double time_scale) const;
-  [[nodiscard]] Pace pace(double time_scale) const;
-  void announce_maps(double time_scale);
+  // `edited` differs from the town in that NPC alone. Nothing else is rebuilt.
+  void edit_npc(std::shared_ptr<const Town> edited, NpcId npc);
+  // For when the blocks have changed.
+  void heed_blocks();
+
+  [[nodiscard]] Snapshot snapshot(MapId map, const Pace& pace) const;
+  void announce_maps(const Pace& pace);
+  void announce_afresh(const Pace& pace);
   void carry_over_society(Systems& before, const TownDiff& diff);
+  void clear_away(Systems& before, const TownDiff& diff);
 
   WorldContext context;
   Residents residents{context};
   ResidentGrid grid;
-  Holds holds{context.town.npcs.size()};
+  Holds holds{context.town().npcs.size()};
   DreamClock clock{context};
   ResidentRecords resident_records{context, clock};
-  society::Society society{context.town, context.options.seed};
+  society::Society society{context.town(), context.options.seed};
   SocietyStore society_store{context, society};
   Standings standings{context, society};
 
@@ -37,8 +45,9 @@ struct Systems {
   Errands errands{context};
   Gatherings gatherings{context, society};
   StoredPlans stored_plans{context};
-  Schedules schedules{context, society, notices, gatherings, stored_plans};
-  Motion motion{context, schedules};
+  Blocks blocks{context};
+  Schedules schedules{context, society, notices, gatherings, blocks, stored_plans};
+  Motion motion{context, schedules, blocks};
   Recollections recollections{context};
   Happenings happenings{context, society, society_store, motion};
   Outlooks outlooks{context, society, notices, gatherings, errands, schedules, motion};

@@ -1,4 +1,5 @@
 #include "executor/state/world_state.h"
+#include "executor/state/checkpoint.h"
 
 #include <cassert>
 
@@ -18,22 +19,52 @@ Calendar calendar_of(const Town& town, WorldTime now, std::optional<CalendarTime
 
 WorldState::WorldState(Start& start, const SavedClock& saved)
     : time_scale(start.time_scale),
+      is_frozen(saved.frozen),
       lasting_{start.options, saved.seq_ceiling + start.skipped_seq, {}, {std::move(start.stored), lasting_.output}} {
   const Calendar calendar = start.game_reading ? calendar_of(*start.town, start.now, start.game_reading, false)
                                                : calendar_of(*start.town, start.now, saved.game_reading, saved.paused);
-  rebuild(start.town, calendar, start.now, start.is_correction ? Rebuild::as_correction : Rebuild::as_jump);
+  build_from_records(start.town, calendar, start.now, start.is_correction ? Rebuild::as_correction : Rebuild::as_jump);
+}
+
+Pace WorldState::pace() const { return pace_of(calendar()); }
+
+Pace WorldState::pace_of(const Calendar& calendar) const {
+  const GameClock clock = calendar.game_clock().value_or(GameClock{});
+  return {is_frozen ? 0 : time_scale, clock.day_length_minutes, clock.paused, is_frozen};
+}
+
+void WorldState::take_up_records(std::shared_ptr<const Town> town, const SavedClock& clock) {
+  // A save from another world has ids that were drawn from that one's sequence.
+  if (clock.seq_ceiling > seq_ceiling_) lasting_.seq = clock.seq_ceiling;
+  const Calendar calendar = calendar_of(*town, clock.now, clock.game_reading, clock.paused);
+  build_from_records(std::move(town), calendar, clock.now, Rebuild::as_correction);
+}
+
+void WorldState::build_from_records(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now,
+                                    Rebuild how) {
+  Json checkpoint = lasting_.records.read(kind::kCheckpoint, kWorldKey);
+  lasting_.records.save({std::string(kind::kCheckpoint), std::string(kWorldKey)}, false);
+  if (!is_of_this_moment(checkpoint, now, calendar)) checkpoint = {};
+  auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now,
+                                        checkpoint.exists() ? Rebuild::resuming : how);
+  next->take_up(systems_.get(), checkpoint, pace_of(calendar));
+  switch_to(std::move(next), std::nullopt);
 }
 
 void WorldState::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                          std::optional<MapId> starts_over) {
   assert(how != Rebuild::carrying_on || now == this->now());
-  if (systems_) systems_->programs.save();
+  systems_->programs.save();
   if (starts_over) systems_->scenes.forget(*starts_over);
   auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now, how);
-  how == Rebuild::carrying_on ? next->carry_over(*systems_) : next->populate(systems_.get(), time_scale);
+  how == Rebuild::carrying_on ? next->carry_over(*systems_) : next->jump_from(*systems_, pace_of(calendar));
+  switch_to(std::move(next), starts_over);
+}
+
+void WorldState::switch_to(std::unique_ptr<Systems> next, std::optional<MapId> starts_over) {
   if (systems_) {
-    next->scenes.announce_changes(systems_->scenes, TownDiff(*this->town(), next->context.town), starts_over);
-    lasting_.output.retired_towns.push_back(this->town());
+    next->scenes.announce_changes(systems_->scenes, TownDiff(*town(), next->context.town()), starts_over);
+    lasting_.output.retired_towns.push_back(town());
   }
   systems_ = std::move(next);
   systems_->programs.save();
@@ -44,7 +75,7 @@ bool WorldState::needs_more_seq() const { return lasting_.seq + kSeqReserve / 2 
 
 void WorldState::save_clock(bool as_undo) {
   if (needs_more_seq()) seq_ceiling_ = lasting_.seq + kSeqReserve;
-  SavedClock clock{now(), seq_ceiling_, std::nullopt, pace().paused};
+  SavedClock clock{now(), seq_ceiling_, std::nullopt, pace().paused, is_frozen};
   if (calendar().game_clock()) clock.game_reading = calendar().reading(now());
   Record record = clock.to_record();
   if (as_undo) lasting_.output.undo.push_back(record);

@@ -17,19 +17,27 @@ class WorldState {
   [[nodiscard]] const std::shared_ptr<const Town>& town() const { return systems_->context.shared_town; }
   [[nodiscard]] WorldTime now() const { return systems_->context.now(); }
   [[nodiscard]] const Calendar& calendar() const { return systems_->context.calendar(); }
-  [[nodiscard]] Pace pace() const { return systems_->pace(time_scale); }
+  [[nodiscard]] Pace pace() const;
   [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const { return look_up(town()->npc_ids, id, "NPC"); }
 
   void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                std::optional<MapId> starts_over = {});
+  // Builds the town from the records alone, at the clock's time. Residents stay where they are.
+  void take_up_records(std::shared_ptr<const Town> town, const SavedClock& clock);
+  void announce_maps() const { systems_->announce_maps(pace()); }
+
   // `as_undo` makes the clock, as it stands, the way back from the skip or pause that follows.
   void save_clock(bool as_undo = false);
   void take_output(Output& output);
 
   double time_scale;
+  bool is_frozen;
 
  private:
   [[nodiscard]] bool needs_more_seq() const;
+  [[nodiscard]] Pace pace_of(const Calendar& calendar) const;
+  void build_from_records(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how);
+  void switch_to(std::unique_ptr<Systems> next, std::optional<MapId> starts_over);
 
   LastingState lasting_;
   std::uint64_t seq_ceiling_ = 0;

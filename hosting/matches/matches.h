@@ -1,12 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <thread>
 
 #include "hosting/matches/records.h"
 #include "storage/store.h"
@@ -19,12 +17,11 @@ struct Options {
   std::size_t max_matches = 5000;
   std::size_t max_setup_bytes = 128 << 20;  // Over all matches, as JSON.
   std::int64_t idle_ms = 3'600'000;
-  std::int64_t save_every_ms = 500;
   std::function<std::int64_t()> utc_ms;
 };
 
 // Every director and wave schedule. Safe from any thread. Each match has its own lock, and none is a world's.
-// A PUT or DELETE waits for the disk. A tick never does: a thread of this object stores what has changed.
+// A PUT or DELETE waits for the disk. A tick never does: save() stores what has changed.
 class Matches {
  public:
   // With no store, nothing outlives the object. The error is a sentence for the user.
@@ -41,7 +38,7 @@ class Matches {
   [[nodiscard]] std::string list(Kind kind, const std::string& after, std::size_t limit);
   [[nodiscard]] Answer<> remove(const Name& name);
 
-  // Drops abandoned matches, stores those that have changed, and waits for the disk. The thread does this by itself.
+  // Drops abandoned matches, stores those that have changed, and waits for the disk.
   void save();
 
  private:
@@ -68,7 +65,6 @@ class Matches {
   [[nodiscard]] Answer<Held> hold_or_add(const Name& name);
   [[nodiscard]] std::vector<std::shared_ptr<Slot>> all_slots();
   [[nodiscard]] Answer<> write_and_wait(std::vector<Record> records);
-  void keep_saving();
 
   // These need the slot's lock.
   [[nodiscard]] bool still_lives(Slot& slot);
@@ -80,9 +76,7 @@ class Matches {
   std::atomic<std::size_t> setup_bytes_ = 0;
   std::mutex mutex_;
   std::map<Name, std::shared_ptr<Slot>> slots_;
-  bool closing_ = false;
-  std::condition_variable woken_;
-  std::thread saver_;
+  bool is_loaded_ = false;
 };
 
 }  // namespace world_npc::matches

@@ -20,7 +20,7 @@ storage::Store::Task putting(std::vector<Record> records) {
 Result<std::unique_ptr<Matches>> Matches::open(Options options, storage::Store* store) {
   std::unique_ptr<Matches> matches(new Matches(std::move(options), store));
   if (const auto loaded = matches->load(); !loaded) return fail("cannot load the matches: " + loaded.error());
-  matches->saver_ = std::thread(&Matches::keep_saving, matches.get());
+  matches->is_loaded_ = true;
   return matches;
 }
 
@@ -45,14 +45,7 @@ Result<void> Matches::load() {
 }
 
 Matches::~Matches() {
-  if (!saver_.joinable()) return;
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  woken_.notify_one();
-  saver_.join();
-  if (store_ == nullptr || slots_.empty()) return;
+  if (!is_loaded_ || store_ == nullptr || slots_.empty()) return;
   std::vector<Record> records;
   bool stored = true;
   for (std::size_t left = slots_.size(); const auto& [name, slot] : slots_) {
@@ -100,15 +93,6 @@ void Matches::save() {
   }
   // On a slow disk, saves come less often instead of piling up in front of the town's.
   if (wrote) (void)store_->run({}, storage::Access::read);
-}
-
-void Matches::keep_saving() {
-  std::unique_lock lock(mutex_);
-  while (!woken_.wait_for(lock, std::chrono::milliseconds(options_.save_every_ms), [&] { return closing_; })) {
-    lock.unlock();
-    save();
-    lock.lock();
-  }
 }
 
 }  // namespace world_npc::matches

@@ -112,7 +112,7 @@ class Importer {
       if (place.is_private) return in_use_.contains(*town_.location_ids.find(place.id)) ? 3 : 0;
       return std::ranges::count(place.tags, "food") > 0 ? 1 : 2;
     };
-    const auto best = id_at<LocationId>(std::ranges::min_element(town_.locations, {}, rank) - town_.locations.begin());
+    const LocationId best = *town_.location_ids.find(std::ranges::min_element(town_.locations, {}, rank)->id);
     in_use_.insert(best);
     return best;
   }

@@ -15,13 +15,16 @@ struct Core {
   RecordedWorld world;
   Timekeeper time{setup, world};
   Outbox outbox{setup, callbacks, world, time, feed};
-  ModelCalls model{setup.model, callbacks};
+  ModelCalls model{setup, callbacks};
   memory::Recall recall{*setup.store, *setup.workers};
   bool is_stopping = false;
 
   // A large town's takes seconds to make, which the first message should not have to wait for.
   void prepare_directory() {
-    if (setup.model != nullptr) setup.workers->post([town = world->town()] { (void)town->directory(); });
+    if (setup.model != nullptr)
+      setup.workers->post([weak = std::weak_ptr(world->town())] {
+        if (const auto town = weak.lock()) (void)town->directory();  // Not if an edit has replaced it since.
+      });
   }
   // Calls `then` under the lock: at once, if nothing is moderated.
   void moderate(std::string text, std::function<void(bool is_clean)> then) {

@@ -5,6 +5,7 @@
 
 #include "model/model.h"
 #include "runtime/core/callbacks.h"
+#include "runtime/core/setup.h"
 
 namespace world_npc::runtime {
 
@@ -13,7 +14,7 @@ class ModelCalls {
  public:
   using Fallbacks = std::map<std::pair<model::Purpose, std::string>, std::int64_t>;
 
-  ModelCalls(model::Model* model, Callbacks& callbacks) : model_(model), callbacks_(callbacks) {}
+  ModelCalls(const Setup& setup, Callbacks& callbacks) : setup_(setup), model_(setup.model), callbacks_(callbacks) {}
 
   // Not with no model, nor once stopping.
   [[nodiscard]] bool is_available() const { return model_ != nullptr; }
@@ -21,6 +22,7 @@ class ModelCalls {
 
   // `done` is called under the world's lock.
   void ask(model::Request request, model::OnDone done) {
+    if (setup_.is_one_of_many()) request.payer = {setup_.world_id, setup_.daily_token_cap, setup_.counts->all};
     const auto answered = [this, number = ++asked_, done = std::move(done)](model::Outcome outcome) {
       tickets_.erase(number);
       done(std::move(outcome));
@@ -38,6 +40,7 @@ class ModelCalls {
   [[nodiscard]] const Fallbacks& fallbacks() const { return fallbacks_; }
 
  private:
+  const Setup& setup_;
   model::Model* model_;
   Callbacks& callbacks_;
   std::uint64_t asked_ = 0;

@@ -122,8 +122,9 @@ void Outbox::write(Task task, Done done) { store({}, {}, std::move(task), std::m
 void Outbox::store(std::vector<Record> records, const Kept& kept, Task also, Done done, storage::Access access) {
   const auto shared = std::make_shared<const std::vector<Record>>(std::move(records));
   const auto task = [shared, events = kept ? *kept : Kept::element_type(), now = kept ? time_.utc_ms() : 0,
-                     since = kept ? time_.expiry_utc_ms() - memory::kKeptMs : 0,
+                     since = kept ? time_.expiry_utc_ms() - memory::kKeptMs : 0, first = std::exchange(first_, {}),
                      also = std::move(also)](storage::Tables& tables) {
+    if (first) first(tables);
     for (const Record& record : *shared) tables.put_record(record);
     for (const storage::KeptEvent& event : events) tables.put_event(event, now, since);
     if (also) also(tables);

@@ -28,6 +28,9 @@ class Outbox {
   // The receipt is kept for a month if that paid or raised a kept event.
   void commit(Task also, Done done, std::optional<storage::Receipt> receipt = {},
               storage::Access access = storage::Access::write);
+  // The next commit runs `task` before it stores what the world has produced.
+  void begin_commit_with(Task task) { first_ = std::move(task); }
+
   // Runs `then` once every event so far has gone.
   void after_events(std::function<void()> then);
   // A write that has nothing to do with the world.
@@ -74,6 +77,7 @@ class Outbox {
   RecordedWorld& world_;
   const Timekeeper& time_;
   Feed& feed_;
+  Task first_;
   executor::Output output_;
   std::vector<executor::EncounterJob> encounter_jobs_;
   std::deque<Batch> held_;

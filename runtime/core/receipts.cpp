@@ -17,7 +17,8 @@ auto conflict(const Receipts::Key& key) {
                                                 in_quotes(key.request_id)));
 }
 
-// What the call gets in place of being carried out.
+}  // namespace
+
 std::optional<Answer<Answered>> earlier_answer(const Receipts::Key& key,
                                                const std::vector<storage::Receipt>& receipts) {
   for (const storage::Receipt& receipt : receipts) {
@@ -27,8 +28,6 @@ std::optional<Answer<Answered>> earlier_answer(const Receipts::Key& key,
   if (std::ranges::count(receipts, sender_of(key), &storage::Receipt::sender) > 0) return conflict(key);
   return std::nullopt;
 }
-
-}  // namespace
 
 void Receipts::once(const Key& key, Respond respond, std::function<void(Respond)> work) {
   if (key.request_id.empty()) return work(std::move(respond));

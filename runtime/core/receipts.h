@@ -48,4 +48,8 @@ class Receipts {
   std::map<Key, std::vector<Respond>> under_way_;
 };
 
+// What a call gets in place of being carried out, given the receipts for its `requestId`.
+[[nodiscard]] std::optional<Answer<Answered>> earlier_answer(const Receipts::Key& key,
+                                                             const std::vector<storage::Receipt>& receipts);
+
 }  // namespace world_npc::runtime

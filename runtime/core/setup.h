@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -20,6 +22,12 @@ using recording::EncodeEvent;
 // May take the events, and may be slow only at the cost of holding up the town.
 using Publish = std::function<void(std::vector<executor::Event>& events)>;
 
+// The worlds of a process that hosts many.
+struct WorldCounts {
+  std::atomic<std::int64_t> all = 0;
+  std::atomic<std::int64_t> awake = 0;
+};
+
 // One world, and what its process lends it. All that is pointed to must outlive the runtime.
 struct Setup {
   std::shared_ptr<const Town> town;  // Null once the runtime is open.
@@ -38,6 +46,16 @@ struct Setup {
   std::int64_t model_concurrency = 1;
   model::BudgetLimits budget;
   EncodeEvent encode = nullptr;
+
+  // These are set for one of many worlds, which sleeps and shares the budget.
+  const WorldCounts* counts = nullptr;
+  std::string world_id;
+  std::int64_t daily_token_cap = 0;
+
+  [[nodiscard]] bool is_one_of_many() const { return counts != nullptr; }
+  [[nodiscard]] std::int64_t awake_worlds() const {
+    return counts != nullptr ? std::max<std::int64_t>(counts->awake, 1) : 1;
+  }
 };
 
 }  // namespace world_npc::runtime

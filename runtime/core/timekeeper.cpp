@@ -17,7 +17,7 @@ constexpr std::size_t kStepsAfterACommand = 4096;
 Timekeeper::Timekeeper(const Setup& setup, RecordedWorld& world)
     : setup_(setup),
       world_(world),
-      pacer_(world->now(), setup.settings.time_scale, steady_ms(), utc_ms()),
+      pacer_(world->now(), world->pace().time_scale, steady_ms(), utc_ms()),
       first_offset_ms_(utc_ms() - steady_ms()) {}
 
 std::int64_t Timekeeper::lag_ms() const {
@@ -65,9 +65,13 @@ void Timekeeper::jump(const executor::Jump& command) {
 }
 
 void Timekeeper::set_scale(double scale) {
-  // What a slow machine had not yet run through is forgiven, so that scale 0 holds time at once.
-  pacer_.set(world_->now(), scale, steady_ms());
   world_.apply(executor::SetTimeScale{scale});
+  // What a slow machine had not yet run through is forgiven, so that scale 0 holds time at once.
+  go_on_from_here();
+}
+
+void Timekeeper::follow_pace() {
+  if (!is_stopped_ && world_->pace().time_scale != pacer_.scale()) go_on_from_here();
 }
 
 WorldTime Timekeeper::skip_ahead(std::int64_t ms) {

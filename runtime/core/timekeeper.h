@@ -36,12 +36,20 @@ class Timekeeper {
   void set_scale(double scale);
   // Gives the time that the world must now run through to.
   WorldTime skip_ahead(std::int64_t ms);
-  void stop() { pacer_.set(world_->now(), 0, steady_ms()); }
+  // Stops or goes on as the world's clock is frozen or not.
+  void follow_pace();
+  // For when a load has moved world time.
+  void go_on_from_here() { pacer_.set(world_->now(), is_stopped_ ? 0 : world_->pace().time_scale, steady_ms()); }
+  void stop() {
+    is_stopped_ = true;
+    go_on_from_here();
+  }
 
  private:
   const Setup& setup_;
   RecordedWorld& world_;
   Pacer pacer_;
+  bool is_stopped_ = false;
   std::int64_t first_offset_ms_;
   std::vector<Record> ended_by_leap_;  // Of the last leap ahead, in case the clock comes back.
 };

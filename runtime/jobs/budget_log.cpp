@@ -19,6 +19,9 @@ void log_limit_reached(model::BudgetLimit limit, model::Purpose purpose) {
   switch (limit) {
     case model::BudgetLimit::daily: return warn("the daily token budget", "raise WORLD_NPC_DAILY_TOKEN_BUDGET");
     case model::BudgetLimit::background: return warn("the background share of the token budget", kRaiseBackground);
+    case model::BudgetLimit::world:
+      return warn("a world's cap or share of the token budget",
+                  "raise its dailyTokenBudget, or WORLD_NPC_DAILY_TOKEN_BUDGET");
     case model::BudgetLimit::resident:
       return warn("a resident's token budget", "raise WORLD_NPC_RESIDENT_DAILY_TOKENS");
   }

@@ -47,7 +47,9 @@ ChatJobs::Shared ChatJobs::first_open(const Pair& pair) const {
 void ChatJobs::turn_away(Chat& chat, const Refusal& refusal) { std::exchange(chat.finish, {})(fail(refusal)); }
 
 bool ChatJobs::stop_if_cancelled(Chat& chat) {
-  if (chat.cancelled) turn_away(chat, {refused::kConflict, "the resident's memory was erased before the reply came"});
+  if (chat.cancelled)
+    turn_away(chat,
+              {refused::kConflict, "the resident's memory was erased, or a save was loaded, before the reply came"});
   return chat.cancelled;
 }
 
@@ -139,6 +141,10 @@ void ChatJobs::cancel(const std::string& user_id, std::string_view npc_id) {
   for (const Shared& chat : of_resident->second) {
     if (npc_id.empty() || chat->message.pair.npc_id == npc_id) chat->cancelled = true;
   }
+}
+
+void ChatJobs::cancel_all() {
+  for (const auto& entry : open_) cancel(entry.first, "");
 }
 
 void ChatJobs::expire() {

@@ -49,6 +49,7 @@ class ChatJobs {
   void end(const Pair& pair);
   // No message that this resident has sent so far to this NPC, or else to any, will be stored or answered.
   void cancel(const std::string& user_id, std::string_view npc_id);
+  void cancel_all();
   // What the model was last sent for the console's visitor. Only development keeps it.
   [[nodiscard]] std::vector<model::Message> last_prompt(std::string_view npc_id) const;
 

@@ -12,12 +12,20 @@ namespace {
 constexpr std::string_view kKey = "town-day:";
 constexpr std::int64_t kUtcDaysKept = 7;
 
+// Worlds that are awake have equal parts of the budget.
+std::int64_t tokens_to_ration(const Setup& setup) {
+  model::BudgetLimits limits = setup.budget;
+  if (limits.daily_tokens > 0)
+    limits.daily_tokens = std::max<std::int64_t>(limits.daily_tokens / setup.awake_worlds(), 1);
+  if (setup.daily_token_cap > 0 && (limits.daily_tokens == 0 || setup.daily_token_cap < limits.daily_tokens))
+    limits.daily_tokens = setup.daily_token_cap;
+  return limits.background_tokens() - limits.summary_tokens();
+}
+
 }  // namespace
 
 DayShare::DayShare(Core& core) : core_(core) {
   if (core.setup.model == nullptr) return;
-  const model::BudgetLimits limits = core.setup.budget;
-  utc_day_tokens_ = limits.background_tokens() - limits.summary_tokens();
   const auto load = [this](storage::Tables& tables) {
     for (const auto& [utc_day, key, tokens] : tables.all_spending()) {
       const auto date = key.starts_with(kKey) ? parse_iso_time(key.substr(kKey.size())) : std::nullopt;
@@ -31,6 +39,7 @@ DayShare::DayShare(Core& core) : core_(core) {
 
 void DayShare::turn_to_today(std::int64_t plan_tokens) {
   plan_tokens_ = plan_tokens;
+  utc_day_tokens_ = tokens_to_ration(core_.setup);
   const executor::World& world = *core_.world;
   const Date today = world.calendar().reading(world.now()).date();
   const std::optional<Period> before = std::exchange(now_, Period{core_.time.utc_ms() / kMsPerDay, today});
@@ -90,7 +99,7 @@ bool DayShare::covers_extra(std::int64_t tokens) const {
   if (utc_day_tokens_ == 0) return true;
   const executor::Census census = core_.world->census();
   const std::size_t away =
-      core_.world->town()->npcs.size() - census.model_plans - census.fallback_plans - census.placements;
+      core_.world->town()->npc_count() - census.model_plans - census.fallback_plans - census.placements;
   // Those who are away may come, but a large cast that never does must not stop every revision.
   const std::int64_t needed = static_cast<std::int64_t>(census.first_plans_wanted) * plan_tokens_ +
                               std::min(static_cast<std::int64_t>(away) * plan_tokens_, share() / 10);
@@ -98,7 +107,8 @@ bool DayShare::covers_extra(std::int64_t tokens) const {
 }
 
 void DayShare::note_refusal() {
-  if (std::exchange(logged_on_, now_->first) != now_->first) log_day_share_spent(share());
+  if (std::exchange(logged_on_, now_->first) != now_->first && !core_.setup.is_one_of_many())
+    log_day_share_spent(share());
 }
 
 DayShare::SetAside DayShare::set_aside(std::int64_t tokens) {

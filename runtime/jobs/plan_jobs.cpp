@@ -38,7 +38,9 @@ void PlanJobs::pump() {
   share_.turn_to_today(usual_tokens_);
   probe_if_due();
   // A simulation asks one at a time, so that its answers come in the same order on every run.
-  const std::int64_t room = core_.setup.is_offline ? 1 : core_.setup.model_concurrency;
+  const std::int64_t room = core_.setup.is_offline
+                                ? 1
+                                : std::max<std::int64_t>(core_.setup.model_concurrency / core_.setup.awake_worlds(), 1);
   for (int taken = 0; in_flight_ < room && core_.world->census().plans_queued > 0; ++taken) {
     const bool covers_first_plan = share_.covers_first_plan();
     if (!covers_first_plan && in_flight_ > 0) return;  // Those may cost less than was set aside.

@@ -55,6 +55,10 @@ void SummaryJobs::ask(const Pair& pair, const std::shared_ptr<const memory::Summ
   });
 }
 
+void SummaryJobs::cancel_all() {
+  for (auto& entry : under_way_) entry.second = true;
+}
+
 void SummaryJobs::cancel(const std::string& user_id) {
   for (auto& [pair, cancelled] : under_way_) cancelled |= pair.user_id == user_id;
 }

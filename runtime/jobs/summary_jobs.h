@@ -26,6 +26,7 @@ class SummaryJobs {
   void consider(const Pair& pair);
   // Drops the work under way on this resident's turns.
   void cancel(const std::string& user_id);
+  void cancel_all();
 
  private:
   static constexpr std::size_t kMaxUnderWay = 64;

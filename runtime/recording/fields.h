@@ -26,7 +26,9 @@ inline constexpr std::array kShape<Moment>{"", "instant", "reading"};
 template <>
 inline constexpr std::array kShape<Record>{"", "kind", "key", "value", "owner"};
 template <>
-inline constexpr std::array kShape<WorldFiles>{"", "main", "texts"};
+inline constexpr std::array kShape<WorldFiles>{"", "main", "texts", "edits"};
+template <>
+inline constexpr std::array kShape<NpcEdit>{"", "id", "json"};
 template <>
 inline constexpr std::array kShape<Line>{"", "speaker", "text"};
 template <>
@@ -48,7 +50,7 @@ inline constexpr std::array kShape<executor::Speech>{"",          "userId",  "te
                                                      "publicId"};
 template <>
 inline constexpr std::array kShape<executor::Options>{
-    "", "seed", "hasModel", "replanCooldownMs", "socialEnabled", "socialCooldownMs", "smallAudience"};
+    "", "seed", "hasModel", "replanCooldownMs", "socialEnabled", "socialCooldownMs", "smallAudience", "worldId"};
 template <>
 inline constexpr std::array kShape<executor::Start>{
     "", "town", "options", "stored", "now", "gameReading", "isCorrection", "skippedSeq", "timeScale"};

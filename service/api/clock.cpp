@@ -28,12 +28,15 @@ Answer<> post_clock(Runtime& runtime, Call& call) {
   Input in(call.body);
   const auto paused = in.boolean("paused");
   const auto skip_to = in.moment("skipTo", runtime.town()->zone);
-  if (!paused && !skip_to) in.reject(R"(give "paused" or "skipTo")");
+  const auto frozen = in.boolean("frozen");
+  if (!paused && !skip_to && !frozen) in.reject(R"(give "paused", "frozen" or "skipTo")");
+  if (frozen && runtime.setup().is_offline) in.reject("a simulation cannot be frozen");
   WORLD_NPC_TRY(in.check());
-  const auto apply = [paused, skip_to](LockedWorld& locked) -> Answer<std::string> {
+  const auto apply = [paused, skip_to, frozen](LockedWorld& locked) -> Answer<std::string> {
     // The skip goes first: it is the one that can be refused after the other has been allowed.
     if (skip_to) WORLD_NPC_TRY(locked.world.apply(executor::SkipTo{skip_to->reading}));
     if (paused) WORLD_NPC_TRY(locked.world.apply(executor::SetPaused{*paused}));
+    if (frozen) locked.world.apply(executor::SetFrozen{*frozen});
     return clock_json(*locked.world);
   };
   return write_once(runtime, call, "", "clock", {apply});

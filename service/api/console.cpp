@@ -32,7 +32,7 @@ std::string escape(std::string_view text) {
 
 }  // namespace
 
-Answer<> get_file(runtime::Runtime& /*runtime*/, api::Call& call) {
+Answer<> get_file(api::Call& call) {
   const std::string name = call.params.empty() ? "index.html" : call.params[0];
   const EmbeddedFile* file = find_embedded(console_files(), name);
   if (file == nullptr) return refuse(refused::kNotFound, "the console has no file " + in_quotes(name));

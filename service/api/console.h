@@ -15,7 +15,7 @@ inline constexpr std::string_view kContentSecurityPolicy =
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 // The file that the call names, or else the page.
-Answer<> get_file(runtime::Runtime& runtime, api::Call& call);
+Answer<> get_file(api::Call& call);
 
 // A link that signs in as a backend, if this service can sign tokens. Never log it.
 [[nodiscard]] std::string development_link(const config::Settings& settings, std::string_view world_id,

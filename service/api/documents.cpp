@@ -5,12 +5,12 @@
 namespace world_npc::api {
 namespace {
 
-Answer<> get_openapi(Runtime& /*runtime*/, Call& call) {
+Answer<> get_openapi(Call& call) {
   call.respond(Reply::json(std::string(document("openapi.json"))));
   return {};
 }
 
-Answer<> get_world_schema(Runtime& /*runtime*/, Call& call) {
+Answer<> get_world_schema(Call& call) {
   call.respond(Reply::json(std::string(document("world.schema.json"))));
   return {};
 }

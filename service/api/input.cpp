@@ -28,6 +28,12 @@ std::optional<Moment> Input::moment(std::string_view key, const TimeZone& zone) 
   return parsed ? std::optional(*parsed) : std::nullopt;
 }
 
+std::vector<Point> Input::points(std::string_view key, std::size_t most) {
+  std::vector<Point> found;
+  for (const Json& item : array(key, most)) found.push_back(JsonProblems::point(item, key).value_or(Point()));
+  return found;
+}
+
 Answer<> Input::check() const {
   if (error_count() == 0) return {};
   const Diagnostic& first = all().front();

@@ -32,6 +32,7 @@ class Input : private JsonProblems, public JsonFields {
 
   // Text or a number, on one line. Empty if left out.
   std::string id(std::string_view key);
+  std::vector<Point> points(std::string_view key, std::size_t most);
   // ISO 8601 or Unix milliseconds.
   std::optional<Moment> moment(std::string_view key, const TimeZone& zone);
   void reject(std::string message) { error({}, "invalid", std::move(message)); }

@@ -11,53 +11,63 @@ using matches::Kind;
 constexpr std::int64_t kDefaultPage = 100;
 constexpr std::int64_t kMaxPage = 1000;
 
-Answer<> reply(const Call& call, Answer<std::string> json) {
-  WORLD_NPC_TRY(json);
-  call.respond(Reply::json(std::move(*json)));
-  return {};
+// A world's own, or else the process's.
+Answer<matches::Matches*> matches_for(Call& call) {
+  if (call.world_id.empty()) return may_reach_all_worlds(call).map([&] { return &call.host->matches(); });
+  return enter_world(*call.host, call.world_id, call.caller, Access::backend).and_then([&](hosting::WorldInUse world) {
+    call.world = std::move(world);
+    return call.world->matches();
+  });
 }
 
-Answer<> list(const Call& call, Kind kind) {
+template <class Ask>
+Answer<> reply(Call& call, const Ask& ask) {
+  return matches_for(call)
+      .and_then([&](matches::Matches* all) -> Answer<std::string> { return ask(*all); })
+      .map([&](std::string json) { call.respond(json.empty() ? Reply::empty() : Reply::json(std::move(json))); });
+}
+
+Answer<> list(Call& call, Kind kind) {
   const auto limit = query_integer(call, "limit", 1, kMaxPage, kDefaultPage);
   WORLD_NPC_TRY(limit);
   const std::string cursor(query_text(call, "cursor"));
-  return reply(call, call.host->matches().list(kind, cursor, static_cast<std::size_t>(*limit)));
+  return reply(call, [&](matches::Matches& all) { return all.list(kind, cursor, static_cast<std::size_t>(*limit)); });
 }
 
-Answer<> put(const Call& call, Kind kind) {
+Answer<> put(Call& call, Kind kind) {
   if (!is_user_id(call.params[0])) {
     return refuse(refused::kInvalidRequest, R"(a match's "id" must be one line of 1 to 200 characters)");
   }
-  return reply(call, call.host->matches().put({kind, call.params[0]}, call.body));
+  return reply(call, [&](matches::Matches& all) { return all.put({kind, call.params[0]}, call.body); });
 }
 
-Answer<> remove(const Call& call, Kind kind) {
-  WORLD_NPC_TRY(call.host->matches().remove({kind, call.params[0]}));
-  call.respond(Reply::empty());
-  return {};
+Answer<> remove(Call& call, Kind kind) {
+  return reply(call, [&](matches::Matches& all) {
+    return all.remove({kind, call.params[0]}).map([] { return std::string(); });
+  });
 }
 
-Answer<> get_directors(Runtime& /*runtime*/, Call& call) { return list(call, Kind::director); }
-Answer<> put_director(Runtime& /*runtime*/, Call& call) { return put(call, Kind::director); }
-Answer<> delete_director(Runtime& /*runtime*/, Call& call) { return remove(call, Kind::director); }
-Answer<> get_director(Runtime& /*runtime*/, Call& call) {
-  return reply(call, call.host->matches().state({Kind::director, call.params[0]}));
+Answer<> get_directors(Call& call) { return list(call, Kind::director); }
+Answer<> put_director(Call& call) { return put(call, Kind::director); }
+Answer<> delete_director(Call& call) { return remove(call, Kind::director); }
+Answer<> get_director(Call& call) {
+  return reply(call, [&](matches::Matches& all) { return all.state({Kind::director, call.params[0]}); });
 }
-Answer<> get_director_history(Runtime& /*runtime*/, Call& call) {
-  return reply(call, call.host->matches().history({Kind::director, call.params[0]}));
+Answer<> get_director_history(Call& call) {
+  return reply(call, [&](matches::Matches& all) { return all.history({Kind::director, call.params[0]}); });
 }
-Answer<> post_director_tick(Runtime& /*runtime*/, Call& call) {
-  return reply(call, call.host->matches().tick({Kind::director, call.params[0]}, call.body));
+Answer<> post_director_tick(Call& call) {
+  return reply(call, [&](matches::Matches& all) { return all.tick({Kind::director, call.params[0]}, call.body); });
 }
 
-Answer<> get_schedules(Runtime& /*runtime*/, Call& call) { return list(call, Kind::waves); }
-Answer<> put_schedule(Runtime& /*runtime*/, Call& call) { return put(call, Kind::waves); }
-Answer<> delete_schedule(Runtime& /*runtime*/, Call& call) { return remove(call, Kind::waves); }
-Answer<> get_schedule(Runtime& /*runtime*/, Call& call) {
-  return reply(call, call.host->matches().state({Kind::waves, call.params[0]}));
+Answer<> get_schedules(Call& call) { return list(call, Kind::waves); }
+Answer<> put_schedule(Call& call) { return put(call, Kind::waves); }
+Answer<> delete_schedule(Call& call) { return remove(call, Kind::waves); }
+Answer<> get_schedule(Call& call) {
+  return reply(call, [&](matches::Matches& all) { return all.state({Kind::waves, call.params[0]}); });
 }
-Answer<> post_schedule_tick(Runtime& /*runtime*/, Call& call) {
-  return reply(call, call.host->matches().tick({Kind::waves, call.params[0]}, call.body));
+Answer<> post_schedule_tick(Call& call) {
+  return reply(call, [&](matches::Matches& all) { return all.tick({Kind::waves, call.params[0]}, call.body); });
 }
 
 }  // namespace

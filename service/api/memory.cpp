@@ -43,6 +43,9 @@ std::string finish_export(storage::Tables& tables, const std::string& user_id, J
     write_turns(out.field("privateSummary", talk.private_summary).key("turns"), talk.turns);
     out.end_object();
   }
+  out.end_array().key("saves").begin_array();
+  for (const auto& [name, part] : tables.saved_parts_of(user_id))
+    out.begin_object().field("name", name).key("part").raw(storage::to_json(part)).end_object();
   return out.end_array().end_object().take();
 }
 

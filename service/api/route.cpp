@@ -4,8 +4,10 @@
 
 #include <curl/curl.h>
 #include <fmt/format.h>
+#include <utility>
 
 #include "base/diagnostic.h"
+#include "base/overloaded.h"
 #include "service/api/handlers.h"
 #include "service/api/known_fields.h"
 
@@ -54,9 +56,9 @@ bool admits(Access access, auth::Role role) {
 std::span<const Route> routes() {
   static const Routes all = [] {
     Routes joined;
-    for (const auto some :
-         {match_routes, presence_routes, status_routes, talk_routes, account_routes, clock_routes, document_routes,
-          event_routes, memory_routes, mind_routes, scene_routes, society_routes, steering_routes, view_routes})
+    for (const auto some : {match_routes, presence_routes, status_routes, talk_routes, account_routes, clock_routes,
+                            document_routes, event_routes, memory_routes, mind_routes, scene_routes, society_routes,
+                            steering_routes, view_routes, edit_routes, save_routes, world_routes})
       std::ranges::copy(some(), std::back_inserter(joined));
     return joined;
   }();
@@ -70,6 +72,25 @@ const Route& route_at(std::string_view method, std::string_view path) {
   return *found;
 }
 
+std::string take_world_id(std::string_view& path) {
+  constexpr std::string_view kStart = "/worlds/";
+  const std::size_t end = path.starts_with(kStart) ? path.find('/', kStart.size()) : std::string_view::npos;
+  if (end == std::string_view::npos || end == kStart.size() || end + 1 == path.size()) return {};
+  return unescape(std::exchange(path, path.substr(end)).substr(kStart.size(), end - kStart.size()), false);
+}
+
+Answer<hosting::WorldInUse> enter_world(hosting::Host& host, const std::string& world_id, const auth::Caller& caller,
+                                        Access access) {
+  if (host.worlds() == nullptr && world_id.empty()) return host.only_world();
+  if (host.worlds() == nullptr) return fail(no_worlds());
+  if (world_id.empty())
+    return refuse(refused::kNotFound, "this service hosts many worlds: begin the path with /worlds/{worldId}");
+  if (caller.worlds && !caller.names(world_id))
+    return refuse(refused::kUnauthenticated, "the token is for another world");
+  const bool needs_membership = caller.role == auth::Role::resident && !caller.worlds && access != Access::test_token;
+  return host.worlds()->use(world_id, needs_membership ? caller.subject : "");
+}
+
 Answer<const Route*> find_route(std::string_view method, std::string_view target, Call& call) {
   const std::string_view path = take_until(target, '?');
   while (!target.empty()) {
@@ -77,8 +98,14 @@ Answer<const Route*> find_route(std::string_view method, std::string_view target
     const std::string_view name = take_until(value, '=');
     if (!name.empty()) call.query[unescape(name, true)] = unescape(value, true);
   }
+  std::string_view inner = path;
+  std::string world_id = take_world_id(inner);
+  if (!inner.starts_with("/members/")) call.world_id = std::move(world_id);
+  const bool is_inside = !call.world_id.empty();
   for (const Route& route : routes()) {
-    if (route.method == method && matches(route.path, path, call.params)) return &route;
+    if (route.method == method && matches(route.path, is_inside ? inner : path, call.params) &&
+        !(is_inside && route.path.starts_with("/worlds")))
+      return &route;
   }
   return refuse(refused::kNotFound, fmt::format("there is no route {}", in_quotes(fmt::format("{} {}", method, path))));
 }
@@ -88,7 +115,15 @@ void dispatch(hosting::Host& host, const Route& route, Call& call) {
   if (!admits(route.access, call.caller.role)) {
     return call.respond(Reply::refused(refused::kForbidden, "the token's role may not use this route"));
   }
-  const auto taken = check_fields(route, call).and_then([&] { return route.handle(host.world(), call); });
+  const auto in_a_world = [&](Answer<> (*handle)(Runtime&, Call&)) -> Answer<> {
+    auto world = call.world ? call.world : enter_world(host, call.world_id, call.caller, route.access);
+    if (!world) return fail(world.error());
+    call.world = std::move(*world);
+    return handle(call.world->runtime(), call);
+  };
+  const auto taken = check_fields(route, call).and_then([&] {
+    return std::visit(Overloaded{in_a_world, [&](Answer<> (*handle)(Call&)) { return handle(call); }}, route.handle);
+  });
   if (!taken) call.respond(Reply::refused(taken.error()));
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "service/api/handlers.h"
+#include "service/api/input.h"
 
 namespace world_npc::api {
 namespace {
@@ -9,6 +10,7 @@ constexpr std::size_t kNpcsInStatus = 100;
 
 // Copied out under the lock, and written after it.
 struct Readings {
+  std::string world_id;
   std::shared_ptr<const Town> town;
   WorldTime now = 0;
   CalendarTime time;
@@ -27,7 +29,8 @@ struct Readings {
 Readings take_readings(Runtime& runtime) {
   const auto locked = runtime.lock();
   const executor::World& world = *locked->world;
-  Readings taken{.town = world.town(),
+  Readings taken{.world_id = world.id(),
+                 .town = world.town(),
                  .now = world.now(),
                  .time = world.calendar().reading(world.now()),
                  .pace = world.pace(),
@@ -99,7 +102,7 @@ class Metrics {
   std::string text_;
 };
 
-Answer<> get_health(Runtime& /*runtime*/, Call& call) {
+Answer<> get_health(Call& call) {
   call.respond(Reply::json(R"({"ok":true})"));
   return {};
 }
@@ -108,7 +111,7 @@ Answer<> get_status(Runtime& runtime, Call& call) {
   const config::Settings& settings = call.host->settings();
   const Readings r = take_readings(runtime);
   JsonWriter out;
-  out.begin_object().field("worldId", r.town->id).field("env", settings.is_production() ? "production" : "development");
+  out.begin_object().field("worldId", r.world_id).field("env", settings.is_production() ? "production" : "development");
   wire::write_clock_fields(out.field("now", r.now), r.pace, r.time);
   out.field("lagMs", r.lag_ms).field("plannerConfigured", settings.has_model());
   out.field("dialogueConfigured", settings.has_model()).field("socialEnabled", settings.social_enabled);
@@ -143,9 +146,28 @@ Answer<> get_status(Runtime& runtime, Call& call) {
   return {};
 }
 
-Answer<> get_metrics(Runtime& runtime, Call& call) {
-  const Readings r = take_readings(runtime);
-  Metrics m;
+void add_model_metrics(Metrics& m, const model::Stats& stats) {
+  m.family("model_calls_total", "counter", "Attempts to call the model.").sample(stats.calls);
+  m.family("model_failures_total", "counter", "Attempts that gave no usable reply.").sample(stats.failures);
+  m.family("model_tokens_today", "gauge", "Tokens counted against this UTC day's budget.").sample(stats.tokens_today);
+  m.family("model_tokens_total", "counter", "Tokens used.");
+  for (const auto& [use, tokens] : stats.totals) {
+    m.sample(tokens.input, {{"purpose", name(use.first)}, {"model", use.second}, {"direction", "input"}});
+    m.sample(tokens.output, {{"purpose", name(use.first)}, {"model", use.second}, {"direction", "output"}});
+  }
+}
+
+// No label names a world, so there are as many lines for a million as for one.
+void add_host_metrics(Metrics& m, const hosting::Host& host) {
+  m.family("worlds", "gauge", "Worlds, asleep or awake.").sample(host.worlds()->counts().all.load());
+  m.family("worlds_awake", "gauge", "Worlds that are awake.").sample(host.worlds()->counts().awake.load());
+  const storage::Health health = host.store().health();
+  m.family("storage_ok", "gauge", "1 unless the list of worlds cannot be written, or is damaged.")
+      .sample(!health.failing && health.damage.empty() ? 1 : 0);
+  add_model_metrics(m, host.model() != nullptr ? host.model()->stats() : model::Stats{});
+}
+
+void add_world_metrics(Metrics& m, const Readings& r) {
   m.family("plans", "gauge", "NPCs by the source of today's plan.");
   m.sample(r.census.model_plans, {{"source", "model"}}).sample(r.census.fallback_plans, {{"source", "fallback"}});
   m.family("residents", "gauge", "Residents who are on a map.").sample(r.census.residents);
@@ -154,17 +176,22 @@ Answer<> get_metrics(Runtime& runtime, Call& call) {
   m.family("storage_ok", "gauge", "1 unless writes are being refused, or damage has been found.")
       .sample(r.storage_ok ? 1 : 0);
   m.family("stored_turns", "gauge", "Turns of talk in the state file.").sample(r.storage.stored_turns);
-  m.family("model_calls_total", "counter", "Attempts to call the model.").sample(r.model.calls);
-  m.family("model_failures_total", "counter", "Attempts that gave no usable reply.").sample(r.model.failures);
-  m.family("model_tokens_today", "gauge", "Tokens counted against this UTC day's budget.").sample(r.model.tokens_today);
-  m.family("model_tokens_total", "counter", "Tokens used.");
-  for (const auto& [use, tokens] : r.model.totals) {
-    m.sample(tokens.input, {{"purpose", name(use.first)}, {"model", use.second}, {"direction", "input"}});
-    m.sample(tokens.output, {{"purpose", name(use.first)}, {"model", use.second}, {"direction", "output"}});
-  }
+  add_model_metrics(m, r.model);
   m.family("fallbacks_total", "counter", "Times that a fallback stood in for the model.");
   for (const auto& [cause, count] : r.fallbacks)
     m.sample(count, {{"purpose", name(cause.first)}, {"reason", cause.second}});
+}
+
+Answer<> get_metrics(Call& call) {
+  Metrics m;
+  if (call.host->worlds() != nullptr && call.world_id.empty()) {
+    WORLD_NPC_TRY(may_reach_all_worlds(call));
+    add_host_metrics(m, *call.host);
+  } else {
+    const auto world = enter_world(*call.host, call.world_id, call.caller, Access::monitor);
+    WORLD_NPC_TRY(world);
+    add_world_metrics(m, take_readings((*world)->runtime()));
+  }
   call.respond({.body = m.take(), .content_type = "text/plain; version=0.0.4; charset=utf-8"});
   return {};
 }

@@ -1,9 +1,6 @@
-#include "base/log.h"
-#include "config/world_file.h"
 #include "service/api/handlers.h"
 #include "service/api/input.h"
 #include "service/api/writes.h"
-#include "service/wire/town.h"
 
 namespace world_npc::api {
 namespace {
@@ -78,31 +75,6 @@ Answer<> put_npc_presence(Runtime& runtime, Call& call) {
   return steer(runtime, call, "npc-presence", std::move(order), [body] { return std::string(body); });
 }
 
-Answer<> post_reload(Runtime& runtime, Call& call) {
-  const std::scoped_lock one_at_a_time(call.host->reloading);
-  const config::Settings& settings = call.host->settings();
-  const config::LoadedWorld loaded = config::load_world(settings.world, !settings.record.empty());
-  JsonWriter out;
-  wire::write_problems(out.begin_object(), loaded.problems);
-  if (!loaded.town) {
-    const Diagnostic& first = *std::ranges::find(loaded.problems, Severity::error, &Diagnostic::severity);
-    const Refusal refusal{refused::kInvalidRequest, "the town stays as it was: " + one_line(to_string(first))};
-    wire::write_error(out, refusal);
-    call.respond({.status = wire::status_of(refusal.code), .body = out.end_object().take(), .refusal = refusal});
-    return {};
-  }
-  const auto locked = runtime.lock();
-  WORLD_NPC_TRY(locked->world.apply(executor::Reload{loaded.town}));
-  locked->presences.tell_the_unplaced();
-  locked->prepare_directory();
-  log::info("reloaded " + settings.world);
-  // The files are the record of a reload, so there is nothing to wait for but its events.
-  locked->time.follow_through();
-  locked->outbox.after_events(
-      [respond = call.respond, body = out.field("ok", true).end_object().take()] { respond(Reply::json(body)); });
-  return {};
-}
-
 }  // namespace
 
 Routes steering_routes() {
@@ -113,7 +85,6 @@ Routes steering_routes() {
       {"DELETE", "/world-npcs/npcs/{id}/errands", Access::backend, delete_errand},
       {"DELETE", "/world-npcs/npcs/{id}/errands/{errandId}", Access::backend, delete_errand},
       {"PUT", "/world-npcs/npcs/{id}/presence", Access::backend, put_npc_presence},
-      {"POST", "/world-npcs/reload", Access::backend, post_reload},
   };
 }
 

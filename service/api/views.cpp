@@ -29,7 +29,7 @@ Answer<std::unique_ptr<runtime::Published>> take_snapshot(Runtime& runtime, cons
 }
 
 Answer<> get_world(Runtime& runtime, Call& call) {
-  call.respond(Reply::json(wire::to_json(*runtime.town())));
+  call.respond(Reply::json(wire::to_json(*runtime.town(), call.world_id)));
   return {};
 }
 
@@ -48,13 +48,14 @@ Answer<> get_npcs(Runtime& runtime, Call& call) {
   {
     const auto locked = runtime.lock();
     town = locked->world->town();
-    while (next < town->npcs.size() && std::ssize(views) < *limit)
-      views.push_back(locked->world->view(id_at<NpcId>(next++)));
+    for (; next < town->npcs.size() && std::ssize(views) < *limit; ++next) {
+      if (!town->npcs[next].is_removed) views.push_back(locked->world->view(id_at<NpcId>(next)));
+    }
   }
   JsonWriter out;
   out.begin_object().key("npcs").begin_array();
   for (const executor::View& view : views) wire::write_view(out, *town, view);
-  out.end_array().field("total", town->npcs.size()).key("next");
+  out.end_array().field("total", town->npc_count()).key("next");
   next < town->npcs.size() ? out.value(next) : out.null();
   call.respond(Reply::json(out.end_object().take()));
   return {};

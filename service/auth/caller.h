@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "base/given_id.h"
 #include "base/time.h"
@@ -15,6 +18,11 @@ struct Caller {
   std::string subject;
   Role role = Role::resident;
   std::int64_t expires_utc_ms = kNever;
+  std::optional<std::vector<std::string>> worlds;  // Those that its `npc_world` names, where many are hosted.
+
+  [[nodiscard]] bool names(std::string_view world_id) const {
+    return worlds && std::ranges::count(*worlds, world_id) > 0;
+  }
 };
 
 }  // namespace world_npc::auth

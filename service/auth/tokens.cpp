@@ -120,7 +120,7 @@ Answer<> TokenChecker::check_recipient(const Json& claims) const {
   const auto is_named = [&](const std::string& ours) { return names(audience, ours); };
   if (!keys_.audiences.empty() && std::ranges::none_of(keys_.audiences, is_named))
     return unauthenticated("the token has another audience");
-  if (claims["npc_world"].exists() && !names(claims["npc_world"], world_id_))
+  if (!world_id_.empty() && claims["npc_world"].exists() && !names(claims["npc_world"], world_id_))
     return unauthenticated("the token is for another world");
   return {};
 }
@@ -139,6 +139,10 @@ Answer<Caller> TokenChecker::read_claims(const Json& claims, std::int64_t now_ut
         fmt::format("the token needs \"{}\": a number, or up to 200 characters", keys_.subject_claim));
   if (!claims["exp"].is_number()) return unauthenticated("the token needs \"exp\"");
   caller.expires_utc_ms = seconds_to_ms(claims["exp"]);
+  if (const Json worlds = claims["npc_world"]; worlds.exists() && world_id_.empty()) {
+    caller.worlds.emplace().push_back(id_in(worlds));
+    for (const Json& world : worlds.is_array() ? worlds : Json()) caller.worlds->push_back(id_in(world));
+  }
   if (seconds_to_ms(claims["nbf"]) > now_utc_ms + kClockSkewMs) return unauthenticated("the token is not valid yet");
   return check_recipient(claims).and_then([&] { return unexpired(caller, now_utc_ms); });
 }

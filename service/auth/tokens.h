@@ -42,6 +42,7 @@ class TokenChecker {
  public:
   static constexpr std::size_t kMaxTokenBytes = 8192;
 
+  // With no `world_id`, it is for whoever uses the caller to check its `worlds`.
   TokenChecker(Keys keys, std::string world_id, std::function<std::int64_t()> steady_ms);
 
   // By the keys now at hand.

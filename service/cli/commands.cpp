@@ -43,7 +43,7 @@ std::shared_ptr<const Town> load_town(const config::Settings& settings) {
 }
 
 std::optional<std::filesystem::path> choose_state_file(const config::Settings& settings, bool names_a_world) {
-  if (!settings.state_path.empty()) return settings.state_path;
+  if (settings.hosts_many() || !settings.state_path.empty()) return settings.state_file("");
   if (settings.world == config::Settings().world && !names_a_world)
     return last_served(settings.state_file(settings.world));
   const auto town = load_town(settings);

@@ -34,6 +34,7 @@ struct TokenOptions {
   std::string subject;
   std::string role;
   std::string ttl = "1h";
+  std::string world_id;  // One of many.
   bool names_a_world = false;
 };
 int token(const config::Settings& settings, const TokenOptions& options);
@@ -44,7 +45,8 @@ int replay(const std::string& file);
 
 int backup(const config::Settings& settings, const std::string& copy, bool names_a_world);
 int rescue(const config::Settings& settings, const std::string& copy, bool names_a_world);
-int restore(const config::Settings& settings, const std::string& copy);
+// With many worlds, `only_world` may name the one to restore.
+int restore(const config::Settings& settings, const std::string& copy, const std::string& only_world);
 
 int init(const std::string& folder);
 
@@ -57,6 +59,11 @@ int import_card(const std::vector<std::string>& files, const std::string& folder
 // printing why, if the world is unsound.
 [[nodiscard]] std::optional<std::filesystem::path> choose_state_file(const config::Settings& settings,
                                                                      bool names_a_world);
+// For settings that host many worlds.
+[[nodiscard]] inline std::filesystem::path data_folder(const config::Settings& settings) {
+  return std::filesystem::path(settings.state_file("")).parent_path();
+}
+
 // Prints the message on stderr, and returns `code`.
 int complain(std::string_view message, int code = kFailed);
 void print_problems(const Diagnostics& problems);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "executor/records.h"
+#include "hosting/data_copies.h"
 #include "runtime/recording/replay.h"
 #include "service/cli/commands.h"
 #include "service/wire/events.h"
@@ -22,6 +23,19 @@ std::vector<Record> carry_seq(const std::vector<Record>& old, const std::vector<
   return {clock->to_record()};
 }
 
+int report(const Result<hosting::Copied>& done, std::string_view verb, const std::string& from, const std::string& to) {
+  if (!done) return complain(done.error());
+  fmt::print("{} {} worlds from {} to {}\n", verb, done->worlds, from, to);
+  if (done->brought_back > 0)
+    fmt::print("{} of them had no state here, so whoever was erased in those since the copy returns.\n",
+               done->brought_back);
+  if (done->set_aside > 0)
+    fmt::print(
+        "Each old state is now worlds/*.replaced. Remove those once all is well: later erasures do not reach them.\n");
+  for (const std::string& failure : done->failures) complain(failure);
+  return done->failures.empty() ? 0 : kFailed;
+}
+
 }  // namespace
 
 int replay(const std::string& file) {
@@ -34,6 +48,8 @@ int replay(const std::string& file) {
 }
 
 int backup(const config::Settings& settings, const std::string& copy, bool names_a_world) {
+  if (settings.hosts_many())
+    return report(hosting::back_up_worlds(data_folder(settings), copy), "Copied", data_folder(settings), copy);
   const auto state = choose_state_file(settings, names_a_world);
   if (!state) return kFailed;
   if (const auto made = storage::sqlite::back_up(*state, copy); !made) return complain(made.error());
@@ -53,7 +69,11 @@ int rescue(const config::Settings& settings, const std::string& copy, bool names
   return 0;
 }
 
-int restore(const config::Settings& settings, const std::string& copy) {
+int restore(const config::Settings& settings, const std::string& copy, const std::string& only_world) {
+  if (settings.hosts_many())
+    return report(hosting::restore_worlds(copy, data_folder(settings), only_world, carry_seq), "Restored", copy,
+                  data_folder(settings));
+  if (!only_world.empty()) return complain("--world-id needs --data", kWrongUsage);
   const auto world_id = storage::sqlite::world_of(copy);
   if (!world_id) return complain(world_id.error());
   const std::string state = settings.state_file(*world_id);

@@ -98,6 +98,9 @@ class CommandLine {
     command.add_flag("--print-token", prints_token_,
                      "Put a token in the console's link even if the output is redirected");
     add_world(command);
+    add_setting(command, "--templates", "DIR",
+                "Host many worlds, made from the towns in this folder and the bundled ones");
+    add_setting(command, "--data", "DIR", "Host many worlds, and keep them in this folder (default: data)");
     add_setting(command, "--host", "HOST", "The address to listen on (default: 127.0.0.1)");
     add_setting(command, "--port", "PORT", "The HTTP port (default: 8080)");
     add_setting(command, "--gateway-port", "PORT", "The WebSocket port (default: 8081)");
@@ -157,6 +160,8 @@ class CommandLine {
         ->transform(CLI::IsMember({"backend", "monitor", "resident"}, CLI::ignore_case));
     command.add_option("--ttl", token_.ttl, "How long it lasts, such as 90s, 15m, 1h or 7d (default: 1h)");
     add_setting(command, "--state", "FILE", "The state file whose development secret signs it");
+    add_setting(command, "--data", "DIR", "The same, for a folder of many worlds");
+    command.add_option("--world-id", token_.world_id, "The only one of many worlds that takes it")->type_name("ID");
     add_world(command);
   }
 
@@ -172,13 +177,17 @@ class CommandLine {
             });
     command.add_option("file", path_, "The copy to make. An earlier copy of the same world is replaced")->required();
     add_setting(command, "--state", "FILE", "The state file to copy (default: data/<worldId>.db)");
+    add_setting(command, "--data", "DIR", "A folder of many worlds, to copy into a folder");
     add_world(command);
 
-    CLI::App& restoring = add("restore", "Put a backup in the place of a state that is not being served",
-                              "world-npc restore monday.db --state data/harbor.db",
-                              [this](const config::Settings& settings) { return restore(settings, path_); });
+    CLI::App& restoring =
+        add("restore", "Put a backup in the place of a state that is not being served",
+            "world-npc restore monday.db --state data/harbor.db",
+            [this](const config::Settings& settings) { return restore(settings, path_, only_world_); });
     restoring.add_option("file", path_, "Made by backup or rescue")->required();
     add_setting(restoring, "--state", "FILE", "The state file to replace (default: data/<worldId>.db)");
+    add_setting(restoring, "--data", "DIR", "A folder of many worlds, to restore from a folder");
+    restoring.add_option("--world-id", only_world_, "Only this one of them")->type_name("ID");
 
     CLI::App& rescuing =
         add("rescue", "Copy what is sound of a damaged state into a new file",
@@ -224,6 +233,7 @@ class CommandLine {
   std::optional<double> radius_;
   std::vector<std::string> cards_;
   std::string home_;
+  std::string only_world_;
   std::string path_;
   bool as_json_ = false;
   bool prints_token_ = false;

@@ -35,10 +35,26 @@ void log_model(const config::Settings& settings) {
   log::warn(fmt::format("the model is not used until these are set too: {}", fmt::join(missing, ", ")));
 }
 
-void suggest_next_steps(const config::Settings& settings, const Town& town, const std::string& address,
-                        bool prints_token) {
+std::string own_path() {
   std::error_code unknown;
   const std::string program = std::filesystem::proximate("/proc/self/exe", unknown).string();
+  return unknown ? "world-npc" : program;
+}
+
+void suggest_a_first_world(const config::Settings& settings, const std::string& address, bool prints_token) {
+  fmt::print(
+      "\nSee its worlds in a browser:\n\n  {3}\n\n"
+      "Or, in another terminal, from this folder, try:\n\n"
+      "  TOKEN=$({1} token --subject me --role backend --data '{2}')\n"
+      "  curl -X PUT -H \"Authorization: Bearer $TOKEN\" {0}/worlds/first -d '{{\"template\": \"harbor\"}}'\n"
+      "  curl {0}/worlds/first/world-npcs/status\n\n",
+      address, own_path(), data_folder(settings).string(),
+      prints_token ? console::development_link(settings, "", address) : address + "/console");
+  std::fflush(stdout);
+}
+
+void suggest_next_steps(const config::Settings& settings, const Town& town, const std::string& address,
+                        bool prints_token) {
   const std::string state = settings.state_path.empty() ? "" : fmt::format(" --state '{}'", settings.state_path);
   fmt::print(
       "\n{0} is awake. See it in a browser:\n\n  {5}\n\n"
@@ -48,7 +64,7 @@ void suggest_next_steps(const config::Settings& settings, const Town& town, cons
       "  curl -H \"Authorization: Bearer $TOKEN\" {1}/world-npcs/npcs/{4}/plan\n"
       "  curl -NH \"Authorization: Bearer $TOKEN\" -H 'Accept: text/event-stream' {1}/world-npcs/events\n\n"
       "To see a day pass in 24 minutes, start with --time-scale 60. Ctrl-C stops the town.\n\n",
-      town.name, address, unknown ? "world-npc" : program, state, town.npcs.empty() ? "ID" : town.npcs[0].id,
+      town.name, address, own_path(), state, town.npcs.empty() ? "ID" : town.npcs[0].id,
       prints_token ? console::development_link(settings, town.id, address) : address + "/console");
   std::fflush(stdout);
 }
@@ -65,8 +81,9 @@ int serve(const config::Settings& settings, bool prints_token) {
 
   const Diagnostics problems = config::check_for_serving(settings);
   print_problems(problems);
-  auto town = has_errors(problems) ? nullptr : load_town(settings);
-  if (!town) return kFailed;
+  if (has_errors(problems)) return kFailed;
+  auto town = settings.hosts_many() ? nullptr : load_town(settings);
+  if (!town && !settings.hosts_many()) return kFailed;
 #ifdef __GLIBC__
   malloc_trim(0);  // Gives back what parsing the world used.
   // Any thread may run the town. With a heap for each, every one would in time grow to hold a day's plans.
@@ -74,21 +91,25 @@ int serve(const config::Settings& settings, bool prints_token) {
 #endif
   allow_all_open_files();
   log::start(settings.log_level, settings.log_format);
-  const bool is_new = !std::filesystem::exists(settings.state_file(town->id));
+  const std::filesystem::path state_file = std::filesystem::absolute(settings.state_file(town ? town->id : ""));
+  const bool is_new = town && !std::filesystem::exists(state_file);
   auto service = Service::start({town, settings});
   if (!service) return complain(service.error());
   log_model(settings);
   log::info(settings.persistence ? (is_new ? "this is a new town, and its state is in " : "the state is in ") +
-                                       std::filesystem::absolute(settings.state_file(town->id)).string()
+                                       (town ? state_file : state_file.parent_path()).string()
                                  : "persistence is off: nothing outlives this process");
   const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
   const std::string address = fmt::format("http://{}:{}", host, (*service)->port());
-  log::info(fmt::format("serving {} ({} NPCs) in {} at {} and ws://{}:{}/world-npcs/ws", town->id, town->npcs.size(),
+  log::info(fmt::format("serving {} in {} at {} and ws://{}:{}{}/world-npcs/ws",
+                        town ? fmt::format("{} ({} NPCs)", town->id, town->npcs.size()) : "many worlds",
                         settings.is_production() ? "production" : "development", address, host,
-                        (*service)->gateway_port()));
+                        (*service)->gateway_port(), town ? "" : "/worlds/{worldId}"));
   // Redirected output ends up in logs, which is no place for a backend's token.
+  prints_token = prints_token || isatty(STDOUT_FILENO) != 0;
   if (!settings.is_production())
-    suggest_next_steps(settings, *town, address, prints_token || isatty(STDOUT_FILENO) != 0);
+    town ? suggest_next_steps(settings, *town, address, prints_token)
+         : suggest_a_first_world(settings, address, prints_token);
   town.reset();  // A reload should be able to free it.
 
   int signal = 0;

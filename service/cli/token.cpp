@@ -26,7 +26,10 @@ int token(const config::Settings& settings, const TokenOptions& options) {
   const auto ttl_ms = parse_ttl_ms(options.ttl);
   if (!ttl_ms) return complain("--ttl must be from 1s to 3650d, such as 90s, 15m, 1h or 7d", kWrongUsage);
   if (!is_user_id(options.subject)) return complain("--subject must be one line of 1 to 200 characters", kWrongUsage);
-  const bool is_for_one_world = options.names_a_world || settings.world != config::Settings().world;
+  if (settings.hosts_many() && options.names_a_world)
+    return complain("with many worlds, name one with --world-id", kWrongUsage);
+  const bool is_for_one_world = !settings.hosts_many() && options.world_id.empty() &&
+                                (options.names_a_world || settings.world != config::Settings().world);
   const auto town = is_for_one_world ? load_town(settings) : nullptr;
   if (is_for_one_world && !town) return kFailed;
   const auto state_file =
@@ -41,7 +44,8 @@ int token(const config::Settings& settings, const TokenOptions& options) {
   const auth::Role role = options.role == "backend"   ? auth::Role::backend
                           : options.role == "monitor" ? auth::Role::monitor
                                                       : auth::Role::resident;
-  fmt::print("{}\n", auth::issue_token(*keys, {options.subject, role, now + *ttl_ms}, now, town ? town->id : ""));
+  fmt::print("{}\n",
+             auth::issue_token(*keys, {options.subject, role, now + *ttl_ms}, now, town ? town->id : options.world_id));
   return 0;
 }
 

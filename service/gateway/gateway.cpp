@@ -124,9 +124,13 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
   TcpSocket& socket() { return stream_.next_layer().next_layer(); }
   [[nodiscard]] std::size_t most_backlog_bytes() const {
     const bool is_reading = !awaits_room_ || gateway_.ticks - blocked_at_tick_ < kTicksUntilStalled;
-    return Gateway::kMaxBacklogBytes + (is_reading ? gateway_.hub->npc_count() * Gateway::kBacklogBytesForEachNpc : 0);
+    return Gateway::kMaxBacklogBytes +
+           (is_reading ? gateway_.hub->npc_count(id_) * Gateway::kBacklogBytesForEachNpc : 0);
   }
-  [[nodiscard]] bool is_too_far_behind() const { return send_queue_.backlog_bytes() > most_backlog_bytes(); }
+  [[nodiscard]] bool is_too_far_behind() const {
+    return send_queue_.backlog_bytes() > Gateway::kMaxBacklogBytes &&
+           send_queue_.backlog_bytes() > most_backlog_bytes();
+  }
 
   void hang_up_after(std::chrono::seconds wait) {
     deadline_.expires_after(wait);
@@ -138,8 +142,11 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
   void upgrade() {
     const auto& request = upgrade_->get();
     const std::string target(request.target());
-    if (target.substr(0, target.find('?')) != "/world-npcs/ws" || !websocket::is_upgrade(request)) {
-      return turn_away({refused::kNotFound, "this port has only the WebSocket at /world-npcs/ws"});
+    std::string_view path = std::string_view(target).substr(0, target.find('?'));
+    std::string world_id = api::take_world_id(path);
+    if (path != "/world-npcs/ws" || world_id.empty() == gateway_.hub->hosts_many() || !websocket::is_upgrade(request)) {
+      return turn_away({refused::kNotFound, fmt::format("this port has only the WebSocket at {}/world-npcs/ws",
+                                                        gateway_.hub->hosts_many() ? "/worlds/{worldId}" : "")});
     }
     if (!gateway_.origins->allow(std::string(request["Origin"]), std::string(request["Host"]), gateway_.http_port)) {
       return turn_away({refused::kForbidden, "this page's origin is not in WORLD_NPC_ALLOWED_ORIGINS"});
@@ -148,11 +155,11 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
       return turn_away({refused::kOverloaded, "too many sockets are open"});
     stream_.set_option(websocket::stream_base::timeout{60s, 120s, true});
     stream_.read_message_max(Gateway::kMaxMessageBytes);
-    stream_.async_accept(request, [self = shared_from_this()](error_code error) {
+    stream_.async_accept(request, [self = shared_from_this(), world_id = std::move(world_id)](error_code error) {
       if (error || self->farewell_) return;
       self->upgrade_.reset();
       self->deadline_.cancel();
-      self->id_ = self->gateway_.hub->opened(*self);
+      self->id_ = self->gateway_.hub->opened(*self, world_id);
       self->read_next();
     });
   }
@@ -229,7 +236,7 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
   asio::steady_timer deadline_;
   beast::flat_buffer buffer_;
   std::unique_ptr<beast::http::request_parser<beast::http::empty_body>> upgrade_;
-  Hub::ClientId id_ = 0;
+  ClientId id_ = 0;
   SendQueue send_queue_;
   std::uint64_t blocked_at_tick_ = 0;
   bool awaits_flush_ = false;

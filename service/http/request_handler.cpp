@@ -109,11 +109,14 @@ Answer<wire::Reply> RequestHandler::call(const Request& request) {
   if (!caller) return fail(caller.error());
   call.caller = std::move(*caller);
 
-  const auto admitted = admission_.admit(**route, call.caller);
+  const auto admitted = admission_.admit(**route, call);
   if (!admitted) return fail(admitted.error());
-  const auto text = request.read_body(Admission::max_body_bytes(call.caller));
-  const auto room =
-      text.and_then([&](const std::string& read) { return admission_.admit_body(read.size(), call.caller); });
+  const bool is_a_save_file = Admission::takes_a_save_file(**route, call.caller);
+  const auto its_turn = is_a_save_file ? admission_.wait_to_read_a_save_file() : std::unique_lock<std::mutex>();
+  const auto text =
+      request.read_body(is_a_save_file ? Admission::kMaxSaveFileBytes : Admission::max_body_bytes(call.caller));
+  const auto room = text.and_then(
+      [&](const std::string& read) { return admission_.admit_body(is_a_save_file ? 0 : read.size(), call.caller); });
   if (!room) return fail(room.error());
   const auto body = parse_body(*text);
   if (!body) return fail(body.error());
@@ -128,9 +131,11 @@ Answer<wire::Reply> RequestHandler::call(const Request& request) {
   api::dispatch(host_, **route, call);
   wire::Reply reply = streams_deltas ? stream_from(mailbox, mailbox->take(), id_in(call.body["requestId"]))
                                      : std::move(*mailbox->take().reply);
-  // A stream keeps its place until it ends.
+  // A stream keeps its place, and its world awake, until it ends.
   if (reply.stream)
-    reply.stream = [place = *admitted, stream = std::move(reply.stream)](const wire::Send& send) { stream(send); };
+    reply.stream = [place = *admitted, world = call.world, stream = std::move(reply.stream)](const wire::Send& send) {
+      stream(send);
+    };
   return reply;
 }
 

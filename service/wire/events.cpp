@@ -72,7 +72,7 @@ class EventWriter {
   }
 
   void operator()(const Snapshot& snapshot) {
-    write_clock_fields(begin("npc_snapshot").field("worldId", town_.id), snapshot.pace, snapshot.time);
+    write_clock_fields(begin("npc_snapshot").field("worldId", snapshot.world_id), snapshot.pace, snapshot.time);
     out_.key("npcs").begin_array();
     for (const View& view : snapshot.npcs) write_view(out_, town_, view);
     out_.end_array();
@@ -254,7 +254,8 @@ void write_plan_fields(JsonWriter& out, const Town& town, NpcId npc, const Plan&
 void write_clock_fields(JsonWriter& out, const Pace& pace, CalendarTime time) {
   out.field("timeScale", pace.time_scale)
       .field("dayLengthMinutes", pace.day_length_minutes)
-      .field("paused", pace.paused);
+      .field("paused", pace.paused)
+      .field("frozen", pace.frozen);
   out.field("date", format_date(time.date())).field("time", format_minute(time.minute()));
   out.field("timeMs", time.ms - CalendarTime::at(time.date(), 0).ms);
 }

@@ -42,6 +42,7 @@ void write_society_fields(JsonWriter& out, const Town& town, NpcId npc, const ex
   const std::vector<Relation>& authored = town.npc(npc).mind().relations;
   out.key("relations").begin_array();
   for (std::size_t i = 0; i < mind.ties.size(); ++i) {
+    if (town.npc(mind.ties[i].to).is_removed) continue;
     out.begin_object()
         .field("npcId", town.npc(mind.ties[i].to).id)
         .field_or_null("kind", i < authored.size() ? authored[i].kind : "");

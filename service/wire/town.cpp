@@ -56,9 +56,12 @@ void write_topic(JsonWriter& out, const Town& town, const Topic& topic) {
 
 }  // namespace
 
-std::string to_json(const Town& town) {
+std::string to_json(const Town& town, std::string_view world_id) {
   JsonWriter out;
-  out.begin_object().field("worldId", town.id).field("id", town.id).field("name", town.name);
+  out.begin_object()
+      .field("worldId", world_id.empty() ? town.id : world_id)
+      .field("id", town.id)
+      .field("name", town.name);
   out.field("language", town.language.tag()).field("timezone", town.zone.name());
   out.field("interactRadius", town.interact_radius).field("speech", town.private_speech ? "private" : "public");
   if (town.clock)

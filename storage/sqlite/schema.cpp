@@ -80,6 +80,12 @@ CREATE TABLE events(
 CREATE INDEX events_by_owner ON events(owner);
 CREATE TABLE erasures(
   resident INTEGER NOT NULL, whole INTEGER NOT NULL, stamp INTEGER NOT NULL, sum INTEGER, UNIQUE(resident, whole));
+)sql",
+                                 R"sql(
+CREATE TABLE saves(
+  name TEXT NOT NULL UNIQUE, town_id TEXT NOT NULL, reading INTEGER NOT NULL, saved_at INTEGER NOT NULL, sum INTEGER);
+CREATE TABLE save_parts(name TEXT NOT NULL, owner TEXT NOT NULL, json TEXT NOT NULL, sum INTEGER, UNIQUE(name, owner));
+CREATE INDEX save_parts_by_owner ON save_parts(owner);
 )sql"};
 static_assert(kMigrations.size() == kFormat);
 
@@ -91,7 +97,9 @@ constexpr SummedTable kSummedTables[] = {
     {"summaries", "pair, private, through, text", "'a summary'"},
     {"turns", "pair, private, number, from_npc, stock, at, said, text", "'a turn'"},
     {"events", "seq, owner, map_id, stored_at, json", "'a kept event'", 2},
-    {"erasures", "resident, whole, stamp", "'the note of an erase'", 2}};
+    {"erasures", "resident, whole, stamp", "'the note of an erase'", 2},
+    {"saves", "name, town_id, reading, saved_at", "'a save'", 3},
+    {"save_parts", "name, owner, json", "'a part of a save'", 3}};
 
 }  // namespace
 
@@ -109,8 +117,10 @@ void migrate(Database& database, std::string_view world_id, std::int64_t format)
 void check_whole(Database& database) {
   if (Rows check = database.query("PRAGMA main.integrity_check(1)"); check.next() && check.text(0) != "ok")
     throw DatabaseDamaged(one_line(check.text(0)));
-  if (database.integer("PRAGMA user_version") < kFirstFormatWithSums) return;
+  const std::int64_t format = database.integer("PRAGMA user_version");
+  if (format < kFirstFormatWithSums) return;
   for (const auto& [name, columns, row_name, since_format] : kSummedTables) {
+    if (since_format > format) continue;
     Rows row =
         database.query(fmt::format("SELECT {}, rowid FROM {} WHERE sum IS NOT checksum({})", row_name, name, columns));
     if (row.next())

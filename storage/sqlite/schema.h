@@ -10,7 +10,7 @@
 namespace world_npc::storage::sqlite {
 
 inline constexpr std::uint32_t kApplicationId = 0x574E5043;  // "WNPC"
-inline constexpr std::int64_t kFormat = 2;
+inline constexpr std::int64_t kFormat = 3;
 inline constexpr std::int64_t kFirstFormatWithSums = 2;
 
 // A table whose rows each have a `sum` of these columns, so that the sound rows of a damaged page can be told.

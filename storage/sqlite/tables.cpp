@@ -40,6 +40,18 @@ std::vector<Record> SqliteTables::records_of_kind(std::string_view kind) {
   return read_records(database_.query("SELECT kind, key, value, owner FROM records WHERE kind = ? ORDER BY key", kind));
 }
 
+std::optional<Record> SqliteTables::find_record(std::string_view kind, std::string_view key) {
+  std::vector<Record> found = read_records(
+      database_.query("SELECT kind, key, value, owner FROM records WHERE kind = ? AND key = ?", kind, key));
+  return found.empty() ? std::nullopt : std::optional(std::move(found[0]));
+}
+
+std::vector<Record> SqliteTables::records_after(std::string_view kind, std::string_view key, std::size_t limit) {
+  return read_records(
+      database_.query("SELECT kind, key, value, owner FROM records WHERE kind = ? AND key > ? ORDER BY key LIMIT ?",
+                      kind, key, static_cast<std::int64_t>(limit)));
+}
+
 std::int64_t SqliteTables::opened_utc_ms() { return database_.integer("SELECT opened_at FROM world"); }
 void SqliteTables::set_opened(std::int64_t utc_ms) { database_.run("UPDATE world SET opened_at = ?", utc_ms); }
 
@@ -56,9 +68,17 @@ std::vector<Spending> SqliteTables::all_spending() {
   return all;
 }
 
-void SqliteTables::put_receipt(const Receipt& r, std::int64_t most, std::int64_t now_utc_ms) {
+std::int64_t SqliteTables::spent(std::int64_t utc_day, std::string_view key) {
+  return database_.integer("SELECT tokens FROM spending WHERE utc_day = ? AND key = ?", utc_day, key);
+}
+
+void SqliteTables::add_receipt(const Receipt& r) {
   database_.run("INSERT INTO receipts VALUES(NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, checksum(?1, ?2, ?3, ?4, ?5, ?6, ?7))",
                 r.owner, r.request_id, r.scope, r.sender, r.fingerprint, r.answer, r.kept_until_utc_ms);
+}
+
+void SqliteTables::put_receipt(const Receipt& receipt, std::int64_t most, std::int64_t now_utc_ms) {
+  add_receipt(receipt);
   database_.run("DELETE FROM receipts WHERE kept_until = 0 AND id <= ?", database_.last_row_id() - most);
   database_.run("DELETE FROM receipts WHERE id IN (SELECT id FROM receipts WHERE kept_until BETWEEN 1 AND ? LIMIT ?)",
                 now_utc_ms, kExpiredDropsPerWrite);

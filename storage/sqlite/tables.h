@@ -19,10 +19,13 @@ class SqliteTables final : public Tables {
   void put_record(const Record& record) override;
   std::vector<Record> records_of(std::string_view owner) override;
   std::vector<Record> records_of_kind(std::string_view kind) override;
+  std::optional<Record> find_record(std::string_view kind, std::string_view key) override;
+  std::vector<Record> records_after(std::string_view kind, std::string_view key, std::size_t limit) override;
   std::int64_t opened_utc_ms() override;
   void set_opened(std::int64_t utc_ms) override;
   void put_spending(const Spending& spending) override;
   std::vector<Spending> all_spending() override;
+  std::int64_t spent(std::int64_t utc_day, std::string_view key) override;
   void put_receipt(const Receipt& receipt, std::int64_t most, std::int64_t now_utc_ms) override;
   std::vector<Receipt> find_receipts(std::string_view owner, std::string_view request_id,
                                      std::int64_t now_utc_ms) override;
@@ -41,6 +44,16 @@ class SqliteTables final : public Tables {
   void put_summary(TalkId talk, bool is_private, std::int64_t first, std::int64_t last,
                    std::string_view summary) override;
   std::vector<HeldTalk> export_talk(std::string_view user_id) override;
+  std::vector<SavePart> read_world() override;
+  std::int64_t world_bytes() override;
+  void replace_world(const std::vector<SavePart>& parts) override;
+  std::vector<SaveInfo> saves() override;
+  std::optional<Save> read_save(std::string_view name) override;
+  void put_save(const SaveInfo& info, const std::vector<SavePart>& parts) override;
+  void drop_save(std::string_view name) override;
+  std::map<std::string, SavePart> saved_parts_of(std::string_view user_id) override;
+  void erase_again(Save& save) override;
+
   void forget_talk(const Forgetting& part, bool had_notes) override;
   void erase_talk(std::string_view user_id) override;
   void erase_whole(std::string_view user_id) override;
@@ -53,6 +66,14 @@ class SqliteTables final : public Tables {
   void repeat_forgetting(SqliteTables& later);
 
  private:
+  [[nodiscard]] std::vector<SavedTalk> saved_talks_of(std::string_view user_id);
+  void put_talk(std::string_view user_id, const SavedTalk& talk);
+  std::int64_t add_pair(const Pair& pair);
+  void add_turn(std::int64_t pair_row, std::int64_t number, const Turn& turn);
+  void add_receipt(const Receipt& receipt);
+  void put_part(std::string_view name, const SavePart& part);
+  bool forget_in_saves(const Forgetting& part);
+  [[nodiscard]] std::vector<std::string> erasure_stamps();
   void drop_part(const Forgetting& part);
   void drop_notes(const Forgetting& part);
   [[nodiscard]] std::int64_t find_pair(const Pair& pair);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/json.h"
 #include "base/json_writer.h"
@@ -11,6 +12,11 @@ namespace {
 
 // A note, for a restore, that part of someone's talk was forgotten. No user id holds a line break.
 constexpr std::string_view kForgotten = "forgotten", kForgottenOwner = "forgotten\n";
+
+Forgetting forgetting_in(const Json& note, std::string user_id) {
+  return {std::move(user_id), note["npcId"].string(),
+          note["since"].exists() ? std::optional(note["since"].integer()) : std::nullopt};
+}
 
 }  // namespace
 
@@ -45,17 +51,7 @@ void SqliteTables::drop_part(const Forgetting& part) {
 
 // A running world forgets its own.
 void SqliteTables::drop_notes(const Forgetting& part) {
-  for (Record& record : records_of(part.user_id)) {
-    if (record.kind != "notes" || (!part.npc_id.empty() && record.key != part.user_id + "\n" + part.npc_id)) continue;
-    JsonWriter out;
-    out.begin_array();
-    for (const Json& note : Json::parse(record.value).value_or(Json())) {
-      if (part.since && note["at"].integer() < *part.since) out.raw(note.dump());
-    }
-    record.value = out.end_array().take();
-    if (record.value == "[]") record.value.clear();
-    put_record(record);
-  }
+  for (const Record& record : records_of(part.user_id)) put_record(without_notes_of(record, part));
 }
 
 void SqliteTables::forget_talk(const Forgetting& part, bool had_notes) {
@@ -66,7 +62,7 @@ void SqliteTables::forget_talk(const Forgetting& part, bool had_notes) {
   };
   const auto before = held();
   drop_part(part);
-  if (!had_notes && held() == before) return;
+  if (!forget_in_saves(part) && !had_notes && held() == before) return;
   JsonWriter out;
   out.begin_object()
       .field("resident", std::to_string(database_.integer("SELECT checksum(?)", part.user_id)))
@@ -80,7 +76,7 @@ void SqliteTables::repeat_forgetting(SqliteTables& later) {
   const std::vector<Record> done = records_of(kForgottenOwner);
   std::map<std::string, std::string> by_hash;
   for (Rows rows = database_.query("SELECT user_id, checksum(user_id) FROM (SELECT user_id FROM pairs UNION SELECT "
-                                   "owner FROM records WHERE kind = 'notes')");
+                                   "owner FROM records WHERE kind = 'notes' UNION SELECT owner FROM save_parts)");
        rows.next();)
     by_hash[std::to_string(rows.integer(1))] = rows.text(0);
   for (const Record& record : later.records_of(kForgottenOwner)) {
@@ -89,10 +85,10 @@ void SqliteTables::repeat_forgetting(SqliteTables& later) {
     const Json json = Json::parse(record.value).value_or(Json());
     const auto resident = by_hash.find(json["resident"].string());
     if (resident == by_hash.end()) continue;
-    const Forgetting part{resident->second, json["npcId"].string(),
-                          json["since"].exists() ? std::optional(json["since"].integer()) : std::nullopt};
+    const Forgetting part = forgetting_in(json, resident->second);
     drop_part(part);
     drop_notes(part);
+    forget_in_saves(part);
   }
 }
 
@@ -120,6 +116,7 @@ void SqliteTables::note_erasure(std::string_view user_id, bool is_whole) {
 
 void SqliteTables::erase_talk(std::string_view user_id) {
   drop_talk(user_id);
+  forget_in_saves({std::string(user_id)});
   note_erasure(user_id, false);
 }
 
@@ -128,7 +125,35 @@ void SqliteTables::erase_whole(std::string_view user_id) {
   database_.run("DELETE FROM receipts WHERE owner = ?", user_id);
   database_.run("DELETE FROM records WHERE owner = ?", user_id);
   database_.run("DELETE FROM events WHERE owner = ?", user_id);
+  database_.run("DELETE FROM save_parts WHERE owner = ?", user_id);
   note_erasure(user_id, true);
+}
+
+std::vector<std::string> SqliteTables::erasure_stamps() {
+  std::vector<std::string> stamps;
+  for (const Erasure& erasure : erasures()) stamps.push_back(std::to_string(erasure.stamp));
+  for (const Record& record : records_of(kForgottenOwner)) stamps.push_back(record.key);
+  return stamps;
+}
+
+void SqliteTables::erase_again(Save& save) {
+  const std::set<std::string> done(save.erasures.begin(), save.erasures.end());
+  const auto is_due = [&](const std::string& user_id, bool is_whole) {
+    Rows row =
+        database_.query("SELECT stamp FROM erasures WHERE resident = checksum(?) AND whole = ?", user_id, is_whole);
+    return row.next() && !done.contains(std::to_string(row.integer(0)));
+  };
+  std::multimap<std::string, Json> parts_forgotten;
+  for (const Record& record : records_of(kForgottenOwner)) {
+    const Json note = Json::parse(record.value).value_or(Json());
+    if (!done.contains(record.key)) parts_forgotten.emplace(note["resident"].string(), note);
+  }
+  std::erase_if(save.parts, [&](const SavePart& part) { return is_due(part.owner, true); });
+  for (SavePart& part : save.parts) {
+    if (is_due(part.owner, false)) forget(part, {part.owner});
+    const auto notes = parts_forgotten.equal_range(std::to_string(database_.integer("SELECT checksum(?)", part.owner)));
+    for (auto note = notes.first; note != notes.second; ++note) forget(part, forgetting_in(note->second, part.owner));
+  }
 }
 
 std::vector<Erasure> SqliteTables::erasures() {
@@ -148,7 +173,7 @@ std::int64_t SqliteTables::repeat_erasures(const std::vector<Erasure>& later) {
   std::vector<std::pair<std::string, bool>> residents;
   for (Rows rows = database_.query(
            "SELECT user_id, checksum(user_id) FROM (SELECT user_id FROM pairs UNION SELECT owner FROM records "
-           "UNION SELECT owner FROM receipts UNION SELECT owner FROM events)");
+           "UNION SELECT owner FROM receipts UNION SELECT owner FROM events UNION SELECT owner FROM save_parts)");
        rows.next();) {
     if (is_whole.contains(rows.integer(1))) residents.emplace_back(rows.text(0), is_whole[rows.integer(1)]);
   }

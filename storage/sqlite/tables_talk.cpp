@@ -5,11 +5,6 @@
 namespace world_npc::storage::sqlite {
 namespace {
 
-struct Summary {
-  std::int64_t through = 0;  // The number of the last turn in it.
-  std::string text;
-};
-
 Summary read_summary(Database& database, std::int64_t pair_row, bool is_private) {
   Rows rows =
       database.query("SELECT through, text FROM summaries WHERE pair = ? AND private = ?", pair_row, is_private);
@@ -46,20 +41,26 @@ std::int64_t SqliteTables::find_pair(const Pair& pair) {
   return database_.integer("SELECT id FROM pairs WHERE user_id = ? AND npc_id = ?", pair.user_id, pair.npc_id);
 }
 
+std::int64_t SqliteTables::add_pair(const Pair& pair) {
+  database_.run("INSERT INTO pairs(user_id, npc_id) VALUES(?, ?)", pair.user_id, pair.npc_id);
+  const std::int64_t row = database_.last_row_id();
+  database_.run("UPDATE pairs SET sum = checksum(id, user_id, npc_id) WHERE id = ?", row);
+  return row;
+}
+
+void SqliteTables::add_turn(std::int64_t pair_row, std::int64_t number, const Turn& turn) {
+  database_.run(
+      "INSERT INTO turns VALUES(NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, checksum(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8))",
+      pair_row, turn.is_private, number, turn.role == TurnRole::assistant, turn.withheld, turn.at, turn.said.ms,
+      turn.text);
+}
+
 void SqliteTables::add_turns(const Pair& pair, const std::vector<Turn>& turns, std::int64_t most) {
   if (turns.empty()) return;
   std::int64_t row = find_pair(pair);
-  if (row == 0) {
-    database_.run("INSERT INTO pairs(user_id, npc_id) VALUES(?, ?)", pair.user_id, pair.npc_id);
-    row = database_.last_row_id();
-    database_.run("UPDATE pairs SET sum = checksum(id, user_id, npc_id) WHERE id = ?", row);
-  }
+  if (row == 0) row = add_pair(pair);
   std::int64_t number = database_.integer("SELECT last_number FROM pairs WHERE id = ?", row);
-  for (const Turn& turn : turns) {
-    database_.run(
-        "INSERT INTO turns VALUES(NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, checksum(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8))", row,
-        turn.is_private, ++number, turn.role == TurnRole::assistant, turn.withheld, turn.at, turn.said.ms, turn.text);
-  }
+  for (const Turn& turn : turns) add_turn(row, ++number, turn);
   database_.run("UPDATE pairs SET last_number = ? WHERE id = ?", number, row);
 
   std::int64_t growth = std::ssize(turns);
@@ -157,15 +158,36 @@ void SqliteTables::put_summary(TalkId talk, bool is_private, std::int64_t first,
                 summary);
 }
 
-std::vector<HeldTalk> SqliteTables::export_talk(std::string_view user_id) {
-  std::vector<HeldTalk> held;
+std::vector<SavedTalk> SqliteTables::saved_talks_of(std::string_view user_id) {
+  std::vector<SavedTalk> talks;
   Rows pairs = database_.query("SELECT id, npc_id FROM pairs WHERE user_id = ? ORDER BY npc_id", user_id);
   while (pairs.next()) {
     const std::int64_t row = pairs.integer(0);
-    held.push_back({pairs.text(1), read_summary(database_, row, false).text, read_summary(database_, row, true).text,
-                    turns_between(database_, row, true, 0)});
+    talks.push_back({pairs.text(1),
+                     {read_summary(database_, row, false), read_summary(database_, row, true)},
+                     turns_between(database_, row, true, 0)});
   }
+  return talks;
+}
+
+std::vector<HeldTalk> SqliteTables::export_talk(std::string_view user_id) {
+  std::vector<HeldTalk> held;
+  for (auto& [npc_id, summaries, turns] : saved_talks_of(user_id))
+    held.push_back({std::move(npc_id), std::move(summaries[0].text), std::move(summaries[1].text), std::move(turns)});
   return held;
+}
+
+void SqliteTables::put_talk(std::string_view user_id, const SavedTalk& talk) {
+  const std::int64_t row = add_pair({talk.npc_id, std::string(user_id)});
+  std::int64_t last_number = talk.turns.empty() ? 0 : talk.turns.back().number;
+  for (const Turn& turn : talk.turns) add_turn(row, turn.number, turn);
+  for (const bool is_private : {false, true}) {
+    const Summary& summary = talk.summaries[is_private ? 1 : 0];
+    put_summary(TalkId{row}, is_private, summary.through, summary.through, summary.text);
+    last_number = std::max(last_number, summary.through);
+  }
+  database_.run("UPDATE pairs SET last_number = ? WHERE id = ?", last_number, row);
+  count_turns(user_id, std::ssize(talk.turns));
 }
 
 }  // namespace world_npc::storage::sqlite

@@ -34,6 +34,7 @@ void Rig::crash(const std::shared_ptr<const Town>& town, WorldTime down_ms) {
 void Rig::drain() {
   Output output;
   world->take_output(output);
+  towns_.insert(towns_.begin(), output.retired_towns.begin(), output.retired_towns.end());
   if (towns_.back() != world->town()) towns_.push_back(world->town());
   for (const Record& record : output.writes) disk_[{record.kind, record.key}] = record;
   std::erase_if(disk_, [](const auto& entry) { return entry.second.value.empty(); });

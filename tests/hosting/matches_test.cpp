@@ -64,7 +64,7 @@ class StoredMatches : public testing::Test {
 
   ScratchFolder folder;
   std::int64_t now_ms = 1'800'000'000'000;
-  Options options{.idle_ms = 1000, .save_every_ms = kMsPerDay, .utc_ms = [this] { return now_ms; }};
+  Options options{.idle_ms = 1000, .utc_ms = [this] { return now_ms; }};
   ThreadPool workers{1};
   std::unique_ptr<storage::Store> store =
       std::move(storage::sqlite::open_store(folder.path() / "state.db", "w", workers).value());
@@ -164,7 +164,6 @@ TEST_F(StoredMatches, TheFirstFormatOpensAndALaterOneIsLeftAlone) {
 }
 
 TEST_F(StoredMatches, CallsFromManyThreadsLeaveTheStoreInStep) {
-  options.save_every_ms = 1;
   start();
   ASSERT_TRUE(matches->put(kFight, json(kField)));
   std::vector<std::jthread> threads(4);
@@ -174,6 +173,7 @@ TEST_F(StoredMatches, CallsFromManyThreadsLeaveTheStoreInStep) {
         EXPECT_TRUE(matches->put(kSiege, {}));
         EXPECT_TRUE(matches->tick(kFight, json(fmt::format(R"({{"dt": 1, "requestId": {}}})", round))));
         (void)matches->tick(kSiege, json(R"({"dt": 1})"));
+        matches->save();
         (void)matches->remove(kSiege);
       }
     });

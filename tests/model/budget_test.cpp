@@ -76,7 +76,7 @@ TEST(ModelBudget, AResidentsCapOutlastsBeingForgotten) {
   ASSERT_TRUE(rig.server.wait_for_calls(2));
   const Pending behind = rig.submit(from("ann"));
   EXPECT_EQ(gist(rig.ask(from("bob"))), "Hi");
-  rig.client->forget_resident("ann");
+  rig.client->forget_resident("ann", "");
   EXPECT_EQ(gist(rig.finish(pending)), "!cancelled");
   EXPECT_EQ(gist(rig.finish(behind)), "!cancelled");
   EXPECT_EQ(gist(rig.ask(from("ann"))), "!resident_budget");

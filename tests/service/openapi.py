@@ -106,7 +106,7 @@ class Response:
     def __init__(self, method, target, status, content_type):
         self.what = f"{method} {target[:100]} gave {status}"
         self.content_type, self.content = (content_type or "").split(";")[0], None
-        path = target.split("?")[0]
+        path = re.sub(r"^/worlds/[^/]+(?=/(?!members/).)", "", target.split("?")[0])
         # A preflight and the console's pages are no part of the API.
         if status < 400 and (method == "OPTIONS" or path.startswith("/console")):
             return

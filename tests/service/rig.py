@@ -5,6 +5,7 @@ Every response, event-stream item and gateway message that is read through it mu
 
 import base64
 import contextlib
+import copy
 import hashlib
 import hmac
 import http.client
@@ -21,6 +22,7 @@ import tempfile
 import threading
 import time
 import unittest
+import urllib.parse
 from pathlib import Path
 
 import openapi
@@ -99,7 +101,7 @@ class Service:
     """`world-npc serve`, with time held still. A setting of "" is unset."""
 
     def __init__(self, folder, settings, file_size_limit=None, flags=()):
-        self.undocumented = []
+        self.undocumented, self.prefix = [], ""
         self.log_file = Path(tempfile.mkstemp(".log", dir=folder)[1])
         with self.log_file.open("w") as log:
             limited = ["prlimit", f"--fsize={file_size_limit}:unlimited"] if file_size_limit else []
@@ -110,6 +112,18 @@ class Service:
         ports = re.search(r"http://\S+:(\d+) and ws://\S+:(\d+)/", self.log())
         assert ports, self.log()
         self.port, self.gateway_port = int(ports[1]), int(ports[2])
+
+    def world(self, world_id):
+        """The same service, as a client sees it whose base URL is that world's."""
+        inside = copy.copy(self)
+        inside.prefix = "/worlds/" + urllib.parse.quote(world_id, safe="")
+        return inside
+
+    def create(self, world_id, **order):
+        inside = self.world(world_id)
+        made = self.call("PUT", inside.prefix, order if "from" in order else {"template": "hamlet"} | order)
+        assert made.status == 201, made.text
+        return inside
 
     def log(self):
         return self.log_file.read_text()
@@ -135,7 +149,9 @@ class Service:
         link = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
         link.response_class = CheckedResponse
         at_root = path.startswith(("/healthz", "/metrics", "/chat/", "/world-npcs/"))
-        target = path if at_root else "/world-npcs" + path
+        target = self.prefix + (path if at_root else "/world-npcs" + path)
+        if path.startswith(("/worlds", "/templates")):
+            target = path
         link.request(
             method,
             target,
@@ -206,7 +222,7 @@ class WebSocket:
         self.socket.connect(("127.0.0.1", service.gateway_port))
         self.socket.sendall(
             (
-                f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{service.gateway_port}\r\n{headers}"
+                f"GET {service.prefix}{path} HTTP/1.1\r\nHost: 127.0.0.1:{service.gateway_port}\r\n{headers}"
                 "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
                 f"Sec-WebSocket-Key: {base64.b64encode(bytes(16)).decode()}\r\n\r\n"
             ).encode()
@@ -398,6 +414,13 @@ class Case(unittest.TestCase):
             lambda: service.process.poll() is not None or self.assertEqual(service.stop(), 0, service.log())
         )
         return service
+
+    def host(self, model=None, **settings):
+        """Many worlds. The folder's world.json, as it is now, is the template `hamlet`."""
+        (self.folder / "templates" / "hamlet").mkdir(parents=True, exist_ok=True)
+        for file in [*self.folder.glob("*.json"), *self.folder.glob("*.dream")]:
+            shutil.copy(file, self.folder / "templates" / "hamlet")
+        return self.serve(model, flags=("--templates", "templates", "--data", "data"), **settings)
 
     def model(self, answer=cooperate, started=True):
         model = Model(answer)

@@ -56,7 +56,7 @@ class Stand : storage::Store, model::Model, Workers {
 
   model::Ticket submit(model::Request request, model::OnDone done) override;
   void cancel(model::Ticket /*ticket*/) override {}
-  void forget_resident(std::string /*resident*/) override {}
+  void forget_resident(std::string /*resident*/, std::string /*world*/) override {}
   [[nodiscard]] bool accepts_work() const override { return true; }
   [[nodiscard]] std::optional<std::int64_t> background_left() const override { return std::nullopt; }
   [[nodiscard]] model::Stats stats() const override { return {}; }

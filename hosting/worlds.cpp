@@ -1,0 +1,247 @@
+// Waking and sleeping.
+
+#include "hosting/worlds.h"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "model/budget.h"
+#include "storage/sqlite/store.h"
+
+namespace world_npc::hosting {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kStoppingThreads = 8;  // They mostly wait for the disk.
+
+Refusal no_such_world(const std::string& id) { return {refused::kNotFound, "there is no world " + in_quotes(id)}; }
+
+}  // namespace
+
+Worlds::Held::Held(Worlds& worlds, std::string id) : worlds_(worlds), id_(std::move(id)) {
+  {
+    const std::scoped_lock lock(worlds.mutex_);
+    std::shared_ptr<Slot>& found = worlds.slots_[id_];
+    if (!found) found = std::make_shared<Slot>();
+    slot = found;
+    ++slot->holders;
+  }
+  slot->changing.lock();
+}
+
+void Worlds::Held::release() {
+  if (!slot) return;
+  slot->changing.unlock();
+  const std::scoped_lock lock(worlds_.mutex_);
+  if (--slot->holders == 0 && !slot->is_awake) worlds_.slots_.erase(id_);
+  slot = nullptr;
+}
+
+Answer<> Worlds::Held::read() {
+  if (slot->entry) return {};
+  return worlds_.registry_.find(id_).map([&](std::optional<WorldEntry> entry) { slot->entry = std::move(entry); });
+}
+
+Answer<> Worlds::Held::require() {
+  return read().and_then([&] { return slot->entry ? Answer<>() : fail(no_such_world(id_)); });
+}
+
+Worlds::Worlds(Lent lent)
+    : lent_(std::move(lent)),
+      registry_(*lent_.setup.store, fs::path(lent_.setup.state_name).parent_path()),
+      templates_(lent_.settings.templates, !lent_.settings.record.empty()) {}
+
+Result<std::unique_ptr<Worlds>> Worlds::open(Lent lent) {
+  std::error_code error;
+  if (!lent.settings.templates.empty() && !fs::is_directory(lent.settings.templates, error))
+    return fail(fmt::format("--templates names {}, which is no folder", in_quotes(lent.settings.templates)));
+  if (!lent.settings.record.empty() && !fs::is_directory(lent.settings.record, error))
+    return fail(
+        fmt::format("with many worlds, --record names a folder, and {} is none", in_quotes(lent.settings.record)));
+  std::unique_ptr<Worlds> worlds(new Worlds(std::move(lent)));
+  const auto count = worlds->registry_.count();
+  if (!count)
+    return fail(fmt::format("cannot read {}: {}", worlds->lent_.setup.state_name,
+                            worlds->lent_.setup.store->health().last_error));
+  worlds->counts_.all = *count;
+  worlds->registry_.clear_all_litter();
+  return worlds;
+}
+
+Worlds::~Worlds() {
+  const auto slots = all_slots();
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::jthread> threads(std::min(kStoppingThreads, slots.size()));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (std::size_t taken = next++; taken < slots.size(); taken = next++) put_to_sleep(*slots[taken].second);
+    });
+  }
+}
+
+std::vector<std::pair<std::string, std::shared_ptr<Worlds::Slot>>> Worlds::all_slots() {
+  const std::scoped_lock lock(mutex_);
+  return {slots_.begin(), slots_.end()};
+}
+
+Answer<> Worlds::wake(Slot& slot) {
+  WorldEntry& entry = *slot.entry;
+  if (counts_.awake >= lent_.settings.max_awake_worlds)
+    return refuse(refused::kOverloaded, "as many worlds are awake as may be (WORLD_NPC_MAX_AWAKE_WORLDS)");
+  const auto town = templates_.find(entry.template_name);
+  if (!town) return refuse(refused::kConflict, town.error().message);
+  runtime::Setup setup = lent_.setup;
+  setup.town = *town;
+  setup.state_name = registry_.path_of(entry.file).string();
+  setup.counts = &counts_;
+  setup.world_id = entry.id;
+  setup.daily_token_cap = entry.order.daily_token_cap;
+  setup.settings.seed = entry.seed;
+  setup.settings.event_backlog = lent_.settings.world_event_backlog;
+  if (!setup.settings.record.empty()) setup.settings.record += "/" + entry.file + ".jsonl";
+  std::error_code absent;
+  auto store = entry.has_state && !fs::exists(setup.state_name, absent)
+                   ? fail(fmt::format("the state file {} is missing", setup.state_name))
+                   : storage::sqlite::open_store(setup.state_name, entry.id, lent_.storage_threads);
+  auto world =
+      store ? HostedWorld::open(std::move(setup), std::move(*store), lent_.match_options) : fail(store.error());
+  if (!world) {
+    log::error(fmt::format("the world {} cannot wake: {}", in_quotes(entry.id), world.error()));
+    return refuse(refused::kStorageFailed,
+                  "the world cannot wake, because its state cannot be opened: the log says why");
+  }
+  if (!entry.has_state) {
+    WorldEntry begun = entry;
+    begun.has_state = true;
+    if (auto noted = registry_.put(begun); !noted) return noted;
+    entry = begun;
+  }
+  slot.world = std::move(*world);
+  slot.is_awake = true;
+  ++counts_.awake;
+  slot.world->start(lent_.clock_threads);
+  return {};
+}
+
+void Worlds::put_to_sleep(Slot& slot) {
+  slot.world.reset();
+  slot.known_members.clear();
+  if (slot.is_awake.exchange(false)) --counts_.awake;
+}
+
+WorldInUse Worlds::lend(const Slot& slot, bool counts_as_use) {
+  const std::scoped_lock lock(slot.users->mutex);
+  ++slot.users->count;
+  return {slot.world.get(), [this, users = slot.users, counts_as_use](HostedWorld* /*world*/) {
+            const std::scoped_lock leaving(users->mutex);
+            if (counts_as_use) users->last_ms = lent_.setup.clock.steady_ms();
+            if (--users->count == 0) users->none_left.notify_all();
+          }};
+}
+
+Answer<WorldInUse> Worlds::use(const std::string& id, const std::string& member) {
+  Held held(*this, id);
+  if (const auto read = held.read(); !read) return fail(read.error());
+  if (!member.empty() && !held->known_members.contains(member)) {
+    const auto is_one = held->entry ? registry_.is_member(*held->entry, member) : false;
+    if (!is_one) return fail(is_one.error());
+    // The same for a world that does not exist, which is not theirs to know.
+    if (!*is_one) return refuse(refused::kForbidden, "this resident is no member of the world");
+    held->known_members.insert(member);
+  }
+  if (!held->entry) return fail(no_such_world(id));
+  if (is_stopping_) return refuse(refused::kOverloaded, "the service is stopping");
+  return (held->world ? Answer<>() : wake(*held.slot)).map([&] { return lend(*held.slot, true); });
+}
+
+bool Worlds::is_idle(const Slot& slot) const {
+  const std::scoped_lock lock(slot.users->mutex);
+  return slot.users->count == 0 && lent_.setup.clock.steady_ms() - slot.users->last_ms >= lent_.settings.world_idle_ms;
+}
+
+void Worlds::do_chores(Workers& helpers) {
+  for (const auto& [id, slot] : all_slots()) {
+    const std::unique_lock lock(slot->changing, std::try_to_lock);
+    if (!lock || !slot->world) continue;
+    const bool is_due = is_idle(*slot);
+    if ((!is_due && !slot->world->has_matches()) || slot->has_a_chore.exchange(true)) continue;
+    helpers.post([this, id = id, slot = slot] {
+      do_chore(id);
+      slot->has_a_chore = false;
+    });
+  }
+}
+
+void Worlds::do_chore(const std::string& id) {
+  WorldInUse world;
+  {
+    const Held held(*this, id);
+    if (!held->world) return;
+    if (is_idle(*held.slot)) {
+      const auto is_needed = [](const runtime::Runtime::Lock& locked) {
+        // While writes fail, the world's copy of its records may be the only one.
+        return locked->world->census().residents > 0 || locked->chats.open() > 0 || locked->outbox.failing();
+      };
+      if (!is_needed(held->world->runtime().lock())) return put_to_sleep(*held.slot);
+    }
+    world = lend(*held.slot, is_idle(*held.slot));
+  }
+  world->save_matches();
+}
+
+void Worlds::stop() {
+  is_stopping_ = true;
+  for (const auto& entry : all_slots()) {
+    const Held held(*this, entry.first);
+    if (held->world) held->world->runtime().stop();
+  }
+}
+
+config::LoadedWorld Worlds::reload(const std::string& id) {
+  const auto own = find(id);
+  if (!own) return {nullptr, {{.code = "unreadable", .message = own.error().message}}};
+  const std::string& name = own->entry.template_name;
+  config::LoadedWorld loaded = templates_.reload(name);
+  for (const auto& entry : loaded.town ? all_slots() : decltype(all_slots())()) {
+    const Held held(*this, entry.first);
+    if (!held->world || held->entry->template_name != name) continue;
+    // The latest, in case another reload has overtaken this one.
+    const auto warnings = held->world->runtime().lock()->edits.reload(templates_.find(name).value());
+    if (warnings && entry.first == id)
+      loaded.problems.insert(loaded.problems.end(), warnings->begin(), warnings->end());
+  }
+  return loaded;
+}
+
+Worlds::Listing Worlds::listing(WorldEntry entry) {
+  Listing found{std::move(entry)};
+  const std::int64_t today = lent_.setup.clock.utc_ms() / kMsPerDay;
+  const auto read = [&](storage::Tables& tables) {
+    found.tokens_today = tables.spent(today, model::key_of_world(found.entry.id));
+  };
+  if (lent_.setup.model != nullptr) (void)lent_.setup.store->run(read, storage::Access::read);
+  const std::scoped_lock lock(mutex_);
+  const auto slot = slots_.find(found.entry.id);
+  found.is_awake = slot != slots_.end() && slot->second->is_awake;
+  return found;
+}
+
+Answer<Worlds::Listing> Worlds::find(const std::string& id) {
+  return registry_.find(id).and_then([&](std::optional<WorldEntry> entry) {
+    return entry ? Answer<Listing>(listing(std::move(*entry))) : fail(no_such_world(id));
+  });
+}
+
+Answer<std::vector<Worlds::Listing>> Worlds::list(const std::string& after, std::size_t limit) {
+  return registry_.list(after, limit).map([&](const std::vector<WorldEntry>& entries) {
+    std::vector<Listing> found(entries.size());
+    std::ranges::transform(entries, found.begin(), [&](const WorldEntry& entry) { return listing(entry); });
+    return found;
+  });
+}
+
+}  // namespace world_npc::hosting

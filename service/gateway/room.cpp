@@ -1,0 +1,285 @@
+#include "service/gateway/room.h"
+
+#include <fmt/format.h>
+
+#include "base/given_id.h"
+#include "service/wire/events.h"
+
+namespace world_npc::gateway {
+namespace {
+
+using auth::Role;
+using runtime::LockedWorld;
+using runtime::Published;
+using runtime::PublishedEvents;
+
+constexpr std::size_t kMaxUndeliveredEvents = 500'000;
+constexpr std::size_t kMaxUnansweredMessages = 4096;
+constexpr std::size_t kMaxSocketsForEachResident = 16;
+
+using gateway::text_of;
+
+Text text_of(const std::shared_ptr<const Published>& event) { return {event, &event->json()}; }
+
+void remove_from(StringMap<std::set<Client*>>& groups, const std::string& key, Client& client) {
+  const auto group = groups.find(key);
+  if (group != groups.end() && group->second.erase(&client) > 0 && group->second.empty()) groups.erase(group);
+}
+
+void answered(Client& client, const wire::Reply& reply, std::string_view request_id) {
+  if (reply.refusal) return client.socket->send(text_of(wire::interaction_error_json(*reply.refusal, request_id)));
+  if (!reply.event_seq) return;
+  // A new reply has just come as an event. A repeated request's has not, nor one from a map that the client has left.
+  const std::uint64_t seq = *reply.event_seq;
+  if (std::exchange(client.last_reply_seq, 0) != seq || seq == 0) client.socket->send(text_of(reply.body));
+}
+
+}  // namespace
+
+struct Room::Way : std::enable_shared_from_this<Way> {
+  explicit Way(Post to_the_gateway) : post(std::move(to_the_gateway)) {}
+
+  void to_room(std::function<void(Room&)> work) {
+    post([self = shared_from_this(), work = std::move(work)] {
+      if (const auto found = self->room.lock()) work(*found);
+    });
+  }
+
+  void to_client(ClientId id, std::function<void(Room&, Client&)> work) {
+    to_room([id, work = std::move(work)](Room& found) {
+      if (const auto client = found.clients_.find(id); client != found.clients_.end()) work(found, *client->second);
+    });
+  }
+
+  void send(ClientId id, std::string json) {
+    to_client(id,
+              [text = text_of(std::move(json))](Room& /*room*/, const Client& client) { client.socket->send(text); });
+  }
+
+  // The client gets the snapshot after every event that it includes, and before any other.
+  void join_in_order(LockedWorld& locked, ClientId id, Role role, MapId map) {
+    locked.snapshots.catch_up(
+        map, role == Role::resident, [self = shared_from_this(), id](const PublishedEvents& catch_up) {
+          self->to_client(id, [catch_up](Room& found, Client& client) { found.join(client, catch_up); });
+        });
+  }
+
+  // On the publishing thread, under the world's lock.
+  void take_events(const PublishedEvents& events) {
+    if (room.expired() || is_overrun) return;
+    if (undelivered > kMaxUndeliveredEvents) {
+      is_overrun = true;
+      return to_room([](Room& found) {
+        found.close_all({refused::kOverloaded, "the gateway fell too far behind"});
+        found.way_->is_overrun = false;
+      });
+    }
+    undelivered += events.size();
+    to_room([events](Room& found) {
+      for (const auto& event : events) found.deliver(event);
+      found.way_->undelivered -= events.size();
+    });
+  }
+
+  Post post;
+  std::weak_ptr<Room> room;  // Set before any other thread has this.
+  std::atomic<std::size_t> undelivered = 0;
+  std::atomic<std::size_t> unanswered = 0;
+  std::atomic<bool> is_overrun = false;
+};
+
+Room::Room(hosting::Host& host, hosting::WorldInUse world, Post post, std::unique_ptr<Workers> strand)
+    : host_(host), world_(std::move(world)), strand_(std::move(strand)), way_(std::make_shared<Way>(std::move(post))) {}
+
+void Room::in_the_world(std::function<void()> work) {
+  if (!strand_) return work();
+  ++way_->unanswered;
+  strand_->post([kept_awake = world_, way = way_, work = std::move(work)] {
+    work();
+    --way->unanswered;
+  });
+}
+
+Answer<> Room::ask(std::function<void()> work) {
+  if (way_->unanswered >= kMaxUnansweredMessages) return refuse(refused::kOverloaded, "the world is too far behind");
+  in_the_world(std::move(work));
+  return {};
+}
+
+void Room::listen() {
+  way_->room = weak_from_this();
+  in_the_world([way = way_, &runtime = world_->runtime()] {
+    const auto locked = runtime.lock();
+    locked->outbox.listener = std::bind_front(&Way::take_events, way);
+    locked->presences.on_moved = [way](const std::string& user_id, const PublishedEvents& catch_up) {
+      way->to_room([user_id, catch_up](Room& room) {
+        const auto sockets = room.by_resident_.find(user_id);
+        if (sockets == room.by_resident_.end()) return;
+        for (Client* client : sockets->second) room.join(*client, catch_up);
+      });
+    };
+    locked->presences.on_turned_out = [way](const std::string& user_id) {
+      way->to_room([user_id](Room& room) { room.turn_out(user_id); });
+    };
+    // It was deleted while this room was on its way.
+    if (locked->is_stopping) locked->presences.turn_out("");
+  });
+}
+
+Answer<> Room::enter(Client& client) {
+  if (client.is(Role::resident)) {
+    std::set<Client*>& sockets = by_resident_[client.caller->subject];
+    if (sockets.size() >= kMaxSocketsForEachResident)
+      return refuse(refused::kThrottled,
+                    fmt::format("this resident has {} sockets open already", kMaxSocketsForEachResident));
+    sockets.insert(&client);
+  }
+  if (way_->room.expired()) listen();
+  clients_[client.id] = &client;
+  client.room = shared_from_this();
+  greet(client);
+  if (!client.is(Role::resident)) return {};
+  in_the_world([way = way_, &runtime = world_->runtime(), id = client.id, user_id = client.caller->subject] {
+    const auto locked = runtime.lock();
+    locked->presences.socket_opened(user_id);
+    if (const executor::Resident* here = locked->world->resident(user_id))
+      way->join_in_order(*locked, id, Role::resident, here->map);
+  });
+  return {};
+}
+
+void Room::leave(Client& client) {
+  leave_all_maps(client);
+  clients_.erase(client.id);
+  if (!client.is(Role::resident)) return;
+  remove_from(by_resident_, client.caller->subject, client);
+  if (const auto others = by_resident_.find(client.caller->subject); others != by_resident_.end()) {
+    for (Client* other : others->second) other->placed_itself |= client.placed_itself;
+  }
+  in_the_world([&runtime = world_->runtime(), user_id = client.caller->subject, leaves = client.placed_itself] {
+    runtime.lock()->presences.socket_closed(user_id, leaves);
+  });
+}
+
+void Room::greet(const Client& client) {
+  in_the_world([way = way_, &runtime = world_->runtime(), id = client.id, user_id = client.caller->subject] {
+    const auto locked = runtime.lock();
+    JsonWriter out;
+    out.begin_object().field("type", "login_ok").field("userId", user_id).field("worldId", locked->world->id());
+    way->to_client(id, [text = text_of(out.field("at", locked->world->now()).end_object().take())](Room& /*room*/,
+                                                                                                   Client& greeted) {
+      greeted.is_greeted = true;
+      greeted.socket->send(text);
+    });
+  });
+}
+
+Answer<> Room::ping(const Client& client, std::string request_id) {
+  return ask([way = way_, &runtime = world_->runtime(), id = client.id, request_id = std::move(request_id)] {
+    const auto locked = runtime.lock();
+    JsonWriter out;
+    out.begin_object().field("type", "pong").field("at", locked->world->now());
+    way->send(id, out.field_or_null("requestId", request_id).end_object().take());
+  });
+}
+
+Answer<> Room::watch(const Client& client, std::string map_id, std::string request_id) {
+  if (!client.is(Role::backend)) return refuse(refused::kForbidden, "only a backend may watch a map");
+  return ask([way = way_, &runtime = world_->runtime(), id = client.id, map_id = std::move(map_id),
+              request_id = std::move(request_id)] {
+    const auto locked = runtime.lock();
+    const auto map = locked->world->find_map(map_id);
+    map ? way->join_in_order(*locked, id, Role::backend, *map)
+        : way->send(id, wire::interaction_error_json(map.error(), request_id));
+  });
+}
+
+Answer<> Room::call(const Client& client, const api::Route& route, std::string target, const Json& message,
+                    std::span<const std::string_view> envelope) {
+  const bool places =
+      client.is(Role::resident) && (message["type"].text() == "presence" || message["presence"].exists());
+  api::Call call{.caller = *client.caller,
+                 .params = {std::move(target)},
+                 .body = message,
+                 .envelope = envelope,
+                 .world_id = client.world_id,
+                 .world = world_};
+  call.respond = [way = way_, id = client.id, places, heard_before = client.last_reply_seq,
+                  request_id = id_in(message["requestId"])](wire::Reply reply) {
+    way->to_client(id, [places, heard_before, request_id, reply = std::move(reply)](Room& /*room*/, Client& asker) {
+      // The gate's refusals come after the presence has been taken.
+      asker.placed_itself |= places && (reply.status < 400 || reply.status == 409 || reply.status == 429);
+      if (asker.last_reply_seq == heard_before) asker.last_reply_seq = 0;
+      answered(asker, reply, request_id);
+    });
+  };
+  call.progress = [way = way_, id = client.id](std::string json) { way->send(id, std::move(json)); };
+  return ask([&host = host_, &route, call = std::move(call)]() mutable { api::dispatch(host, route, call); });
+}
+
+void Room::join(Client& client, const PublishedEvents& catch_up) {
+  if (!client.is_greeted) return;  // Its own catch-up follows the greeting.
+  if (client.is(Role::resident)) leave_all_maps(client);
+  if (catch_up.empty()) return;
+  by_map_[*client.maps.insert(catch_up[0]->map_id()).first].insert(&client);
+  for (const auto& event : catch_up) client.socket->send(text_of(event));
+}
+
+void Room::unwatch(Client& client, const std::string& map_id) {
+  remove_from(by_map_, map_id, client);
+  client.maps.erase(map_id);
+}
+
+void Room::leave_all_maps(Client& client) {
+  for (const std::string& map_id : std::exchange(client.maps, {})) remove_from(by_map_, map_id, client);
+}
+
+void Room::close_all(const Refusal& why) {
+  for (const auto& entry : clients_) entry.second->socket->close(why);
+}
+
+// They leave at once, since a client that has gone silent takes a minute to close.
+void Room::turn_out(const std::string& user_id) {
+  std::vector<Client*> going;
+  for (const auto& [id, client] : clients_) {
+    const bool is_meant = client->is(Role::resident) && client->caller->subject == user_id && !client->caller->worlds;
+    if (user_id.empty() || is_meant) going.push_back(client);
+  }
+  for (Client* client : going) {
+    client->socket->close(user_id.empty()
+                              ? Refusal{refused::kNotFound, "the world has been deleted"}
+                              : Refusal{refused::kForbidden, "this resident is no longer a member of the world"});
+    leave(*client);
+    client->room = nullptr;
+  }
+}
+
+void Room::deliver(const std::shared_ptr<const Published>& event) {
+  using executor::Audience;
+  npc_count_ = event->event().town->npcs.size();
+  const executor::EventPolicy policy = event->policy();
+  const auto send = [&](Client& client) {
+    if (!client.is_greeted) return;
+    if (policy.is_talk) client.last_reply_seq = event->event().seq;
+    client.socket->send(text_of(event));
+  };
+  // Gossip about a resident is heard only on its map.
+  const bool follows_its_owner =
+      policy.audience == Audience::map ? policy.is_talk : policy.audience != Audience::backends;
+  if (const auto sockets = by_resident_.find(policy.owner); sockets != by_resident_.end() && follows_its_owner) {
+    for (Client* client : sockets->second) send(*client);
+  }
+  const auto followers = by_map_.find(event->map_id());
+  if (followers == by_map_.end() || policy.audience == Audience::owner) return;
+  Text for_strangers = policy.owner.empty() ? text_of(event) : nullptr;
+  for (Client* client : followers->second) {
+    if (client->is(Role::backend)) {
+      send(*client);
+    } else if (policy.audience == Audience::map && !(follows_its_owner && client->caller->subject == policy.owner)) {
+      if (!for_strangers) for_strangers = text_of(wire::to_json_for_strangers(event->event()));
+      client->socket->send(for_strangers);
+    }
+  }
+}
+
+}  // namespace world_npc::gateway
