@@ -37,6 +37,7 @@ class Editor {
  public:
   Editor(const std::shared_ptr<const Town>& before, const WorldSource* source)
       : town_(std::make_shared<Town>(*before)), source_(source != nullptr ? std::optional(*source) : std::nullopt) {
+    if (source_) source_->keep_files();
     if (!town_->edited) town_->edited = before;
   }
 

@@ -169,7 +169,9 @@ LoadedWorld load_world(std::string_view name, bool keep_files) {
 
 LoadedWorld load_world(WorldFiles files) {
   const std::vector<NpcEdit> edits = files.edits;
-  const WorldSource source(std::move(files));
+  files.edits.clear();
+  WorldSource source(std::move(files));
+  source.keep_files();
   LoadedWorld loaded = load_from(source);
   if (loaded.town) loaded.town = with_stored_edits(loaded.town, edits, &source).town;
   return loaded;

@@ -72,6 +72,7 @@ void LoadSave::run(WorldState& world) const {
   Record way_back = TakeCheckpoint().run(world);
   world.save_clock(true);
   world->context.output.undo.push_back(std::move(way_back));
+  world.town_before_load = world.town();
   world->context.records.replace_all(records);
   SavedClock clock = *SavedClock::find_in(records);
   if (keeps_time) clock.now = world.now();

@@ -181,9 +181,9 @@ Conversation SmallTalks::tell(std::array<NpcId, 2> npcs, LocationId place, const
 }
 
 void SmallTalks::carry_over(const SmallTalks& before) {
-  if (&before.context_.town().unedited() != &context_.town().unedited()) return;
-  authored_ = before.authored_;
-  built_in_ = before.built_in_;
+  JsonWriter out;
+  before.write_checkpoint(out);
+  resume(Json::parse(out.take()).value());
 }
 
 void SmallTalks::write_checkpoint(JsonWriter& out) const {

@@ -64,6 +64,7 @@ void Systems::jump_from(Systems& before, const Pace& pace) {
 
 void Systems::edit_npc(std::shared_ptr<const Town> edited, NpcId npc) {
   const std::shared_ptr<const Town> before = context.shared_town;
+  assert(&edited->unedited() == &before->unedited());
   context.output.retired_towns.push_back(before);
   const Npc& becomes = edited->npc(npc);
   const bool is_here = index(npc) < before->npcs.size() && motion.body(npc).present;

@@ -32,6 +32,7 @@ class WorldState {
 
   double time_scale;
   bool is_frozen;
+  std::shared_ptr<const Town> town_before_load;  // In case the load must be taken back.
 
  private:
   [[nodiscard]] bool needs_more_seq() const;

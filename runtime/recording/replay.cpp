@@ -6,7 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "base/overloaded.h"
 #include "base/text.h"
+#include "config/npc_edits.h"
+#include "config/world_source.h"
 #include "executor/events.h"
 #include "executor/scene_reports.h"
 #include "runtime/recording/lines.h"
@@ -44,7 +47,13 @@ class Rerun {
     }
     world_.advance(stamped.now, 0);
     if (world_.timers_fired() != stamped.timers_fired || world_.now() != stamped.now) return false;
-    std::visit([&](const auto& command) { (void)world_.apply(command); }, stamped.command);
+    // An edit is made to the town that is running, with the files that were recorded.
+    const auto edit_again = [&](const executor::EditNpc& command) {
+      const config::WorldSource files(*command.town->files);
+      (void)world_.apply(
+          executor::EditNpc{config::with_stored_edits(world_.town(), {&command.edit, 1}, &files).town, command.edit});
+    };
+    std::visit(Overloaded{edit_again, [&](const auto& command) { (void)world_.apply(command); }}, stamped.command);
     collect();
     return true;
   }

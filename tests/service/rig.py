@@ -155,7 +155,7 @@ class Service:
         link.request(
             method,
             target,
-            json.dumps(body) if isinstance(body, (dict, list)) else body,
+            json.dumps(body) if isinstance(body, (dict, list)) else body.encode() if isinstance(body, str) else body,
             {"Connection": "close"} | ({"Authorization": f"Bearer {token}"} if token else {}) | (headers or {}),
         )
         try:

@@ -89,7 +89,7 @@ class Blocks(Case):
         service.kill()
         service = self.serve()
         self.assertEqual(service.get("/maps/map_green/blocks")["blocks"], [{"id": "tree", "polygon": polygon}])
-        self.assertEqual(service.post("/npcs/npc_ada/errands", {"locationId": "loc_inn"}).refusal[1], "unreachable")
+        self.assertEqual(service.post("/npcs/npc_ada/errands", {"title": "Out", "locationId": "loc_inn"}).refusal[1], "unreachable")
         self.assertNotIn("loc_inn", service.get("/npcs/npc_ada/plan").text)
         self.assertEqual([service.call("DELETE", "/maps/map_green/blocks/tree").status for _ in range(2)], [204, 404])
         service.time(advanceMs=185 * MINUTE)

@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 
+import towns
 from rig import GAME_CLOCK, MINUTE, ROOT, Case, eventually
 
 SEEDS = int(os.environ.get("SAVE_SEEDS", 4))
@@ -101,9 +102,9 @@ class Saving(Case):
     def test_a_frozen_clock_stops_walks_and_outlasts_a_restart(self):
         service = self.serve(at="07:59")
         service.time(advanceMs=MINUTE + 59_999)
-        service.post("/npcs/npc_ada/errands", {"locationId": "loc_inn"})
+        service.post("/npcs/npc_ada/errands", {"title": "Out", "locationId": "loc_inn"})
         service.time(advanceMs=1000)
-        self.assertEqual(service.action("npc_ada")["type"], "walk")
+        self.assertEqual(service.action("npc_ada")["kind"], "walk")
         cursor = service.cursor()
         frozen = service.post("/clock", {"frozen": True}).json
         self.assertEqual(service.events(cursor, "npc_snapshot")[0]["frozen"], True)
@@ -157,7 +158,7 @@ class Files(Case):
         self.assertEqual((said(service), credits_of(service)), (["Hello", "A secret"], 5))
         self.assertEqual([npc["npcId"] for npc in service.get("/npcs")["npcs"]], ["npc_ada", "npc_cy", "npc_di", "npc_eve"])
         self.assertEqual([block["id"] for block in service.get("/maps/map_green/blocks")["blocks"]], ["cart"])
-        self.assertEqual(service.action("npc_ada")["type"], "walk")
+        self.assertEqual(service.action("npc_ada")["kind"], "walk")
 
     def test_a_damaged_oversized_or_foreign_file_changes_nothing(self):
         service = self.host()
@@ -207,19 +208,18 @@ class CarryingOn(Case):
             npc = dice.choice(world.get("/npcs")["npcs"])
             x, y = npc.get("x", 0), npc.get("y", 0)
             block = {"polygon": [[x + 30, y - 60], [x + 60, y], [x + 30, y + 60]]}
-            world.call(
-                *dice.choice(
-                    [
-                        ("POST", f"/npcs/{npc['npcId']}/errands", {"locationId": dice.choice(places), "minutes": 90}),
-                        ("POST", "/notices", {"text": "Rain", "tags": ["rain"], "closes": [dice.choice(places)]}),
-                        ("POST", "/happenings", {"text": f"News {step}.", "witnesses": [npc["npcId"]], "importance": 9}),
-                        ("PUT", f"/npcs/new{step}", {"name": f"Newcomer {step}", "home": dice.choice(places)}),
-                        ("PUT", f"/maps/{npc.get('mapId')}/blocks/b{step}", block),
-                    ]
-                )
-            )
+            news = {"text": f"News {step}.", "witnesses": [npc["npcId"]], "importance": 9}
+            errand = {"title": "Out", "locationId": dice.choice(places), "minutes": 90}
+            calls = [
+                ("POST", f"/npcs/{npc['npcId']}/errands", errand),
+                ("POST", "/notices", {"text": "Rain", "tags": ["rain"], "closes": [dice.choice(places)]}),
+                ("POST", "/happenings", news),
+                ("PUT", f"/npcs/new{step}", {"name": f"Newcomer {step}", "home": dice.choice(places)}),
+                ("PUT", f"/maps/{npc['mapId']}/blocks/b{step}", block),
+            ]
+            self.assertIn(world.call(*dice.choice(calls)).status, (200, 201, 204, 409))
             world.time(advanceMs=dice.randrange(90_000))
-        return dice.randrange(600_000)
+        world.time(advanceMs=dice.randrange(20 * MINUTE))
 
     def run_on(self, world):
         world.time(advanceMs=0)
@@ -229,26 +229,31 @@ class CarryingOn(Case):
         return without_numbers(seen + world.events(cursor))
 
     def test_a_load_a_fork_and_a_sleep_each_give_the_events_that_running_on_does(self):
+        harbor = towns.load("harbor", self.folder / "towns" / "quick") | {"clock": {"dayLengthMinutes": 20}}
+        (self.folder / "towns" / "quick" / "world.json").write_text(json.dumps(harbor))
         for seed in range(SEEDS):
             with self.subTest(seed=seed):
-                settings = {"WORLD_EVENT_BACKLOG": 100_000, "DATA": f"data-{seed}", "SEED": seed}
+                settings = {"WORLD_EVENT_BACKLOG": 100_000, "TEMPLATES": "towns", "DATA": f"data-{seed}", "SEED": seed}
                 service = self.serve(**settings)
-                world, sleeper = service.create("a", template="harbor"), service.create("b", template="harbor")
+                world, sleeper = (service.create(each, template="quick") for each in "ab")
                 for each in (world, sleeper):
-                    each.time(advanceMs=self.steer(each, random.Random(seed)))
+                    self.steer(each, random.Random(seed))
                 world.call("PUT", "/saves/s")
                 expected = self.run_on(world)
                 self.assertGreater(len(expected), 500)
 
                 world.post("/saves/s/load")
                 self.assert_same(self.run_on(world), expected)
-                self.assert_same(self.run_on(service.create("c", **{"from": {"worldId": "a", "save": "s"}})), expected)
+                fork = service.create("c", **{"from": {"worldId": "a", "save": "s"}})
+                self.assert_same(self.run_on(fork), expected)
                 service.stop()
                 service = self.serve(**settings, WORLD_IDLE_MS=1)
                 service.world("b").get("/status")
                 eventually(lambda: not service.get("/worlds/b")["awake"])
                 service.stop()
-                self.assert_same(self.run_on(self.serve(**settings).world("b")), expected)
+                service = self.serve(**settings)
+                self.assert_same(self.run_on(service.world("b")), expected)
+                service.stop()
 
     def assert_same(self, events, expected):
         for number, (event, wanted) in enumerate(zip(events, expected)):

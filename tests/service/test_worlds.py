@@ -1,6 +1,7 @@
 """Many worlds on one service: making them, who gets in, sleep, the one bill, and copies."""
 
 import json
+import re
 import threading
 
 from rig import BACKEND, GAME_CLOCK, MINUTE, Case, eventually, token
@@ -72,7 +73,7 @@ class Making(Case):
         self.assertEqual(service.call("DELETE", "/worlds/a").status, 204)
         talker.join()
         self.assertEqual(answers[0]["source"], "fallback")
-        self.assertEqual(link.until("npc_interaction_error")["error"]["code"], "not_found")
+        self.assertEqual(link.until("npc_interaction_error")["code"], "not_found")
         with stream:
             stream.read()
         self.assertEqual(list((self.folder / "data" / "worlds").iterdir()), [])
@@ -116,13 +117,13 @@ class Entering(Case):
                 for method, operation in methods.items():
                     if operation.get("security") == [] or "test-time" in path:
                         continue
-                    target = path.format(worldId="a", id="npc_cy", userId="kim", mapId="map_green", name="s")
+                    target = re.sub(r"{\w+}", "npc_cy", path.replace("{worldId}", "a").replace("{userId}", "kim"))
                     for base in (world, service):
                         answer = base.call(method.upper(), target, token=caller)
                         self.assertIn(answer.status, (401, 403) if base is world else (401, 403, 404), (method, path))
             link = self.connect(world)
             link.send(type="login", token=caller)
-            self.assertIn(link.receive()["error"]["code"], ("forbidden", "unauthenticated"))
+            self.assertIn(link.receive()["code"], ("forbidden", "unauthenticated"))
         self.assertFalse(is_awake(service, "a"))
         self.assertEqual(self.connect(service).status, 404)
 
@@ -141,7 +142,7 @@ class Entering(Case):
         self.assertEqual(guest.until("npc_spoke")["npcId"], "npc_cy")
 
         service.call("DELETE", "/worlds/a/members/kim")
-        self.assertEqual(member.until("npc_interaction_error")["error"]["code"], "forbidden")
+        self.assertEqual(member.until("npc_interaction_error")["code"], "forbidden")
         self.assertEqual(world.get("/residents/kim/memory", token=token("kim")).refusal, (403, "forbidden"))
         guest.drain()
         self.assertEqual(world.get("/status")["residentCount"], 1)
@@ -179,6 +180,7 @@ class Entering(Case):
 class Sleeping(Case):
     def test_a_world_sleeps_only_when_no_one_is_there_and_its_game_clock_stands_still(self):
         self.edit_world(GAME_CLOCK)
+        (self.folder / "data").mkdir()
         service = self.host(WORLD_IDLE_MS=20, TIME_SCALE=1, at="", ENV="production", TEST_CONTROLS="off")
         placed, watched, empty = map(service.create, ("placed", "watched", "empty"))
         placed.call("PUT", "/residents/kim/presence", GATE)

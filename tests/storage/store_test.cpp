@@ -165,6 +165,9 @@ TEST_P(EachFormat, OpensWhole) {
     EXPECT_EQ(talk.threads[0].summary, "Kim keeps bees.");
     EXPECT_THAT(texts(t.turns_numbered(talk.id, {1, 2})), ElementsAre("I keep bees.", "Good for you."));
     EXPECT_EQ(t.export_talk("kim").at(0).turns.back().number, 6);
+    if (GetParam() >= 3) {
+      EXPECT_EQ(t.saved_parts_of("kim").at("evening").talks.at(0).summaries[0].text, "Kim keeps bees.");
+    }
   });
 }
 
