@@ -8,47 +8,19 @@ import re
 import resource
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from figures import ROUNDS, Figure, Towns, medians
 from matches import begin_matches, check_work
 from rush import SECONDS, slow_model, talk
 from society import party as hold_party
-from society import rumors, run_script
+from society import Step, rumors, run_script
 from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
+from worlds import awake, edit, neighbours, sleepers, wake
 
-ROUNDS = 5
 DAY_MS = 86_400_000
-
-
-@dataclass
-class Towns:
-    one_map: Path
-    small: Path
-    large: Path
-    smallville: Path | None
-
-
-@dataclass
-class Figure:
-    name: str
-    value: float
-    detail: str
-    at_most: float = float("inf")
-    at_least: float = 0
-
-    def is_met(self) -> bool:
-        return self.at_least <= self.value <= self.at_most
-
-    def __str__(self) -> str:
-        target = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
-        return f"{self.name:<38}{self.value:>8.2f}  {target:<7} {'met' if self.is_met() else 'MISSED':<7}{self.detail}"
-
-
-def medians(rounds: Iterable[Sequence[float]]) -> list[float]:
-    return [median(column) for column in zip(*rounds)]
 
 
 def simulate(world: Path, encounters: bool) -> dict[str, float]:
@@ -92,7 +64,7 @@ def day(towns: Towns) -> Iterator[Figure]:
 
 def happenings(towns: Towns) -> Iterator[Figure]:
     npcs = len(json.loads(towns.large.read_bytes())["npcs"])
-    scripts = [[], rumors(towns.large, 1), rumors(towns.large, 100)]
+    scripts: list[list[Step]] = [[], rumors(towns.large, 1), rumors(towns.large, 100)]
     times = medians(
         [run_script(towns.large, "2026-03-05T00:00", 1, steps, "--quiet").run_ms for steps in scripts] for _ in range(3)
     )
@@ -350,6 +322,11 @@ ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
         recall,
         directors,
         dream,
+        awake,
+        sleepers,
+        wake,
+        neighbours,
+        edit,
     )
 }
 

@@ -35,8 +35,8 @@ def run_script(world: Path, start: str, days: int, steps: Sequence[Step], *flags
 
 
 def party(world: Path, seed: int, importance: int, invites: bool) -> tuple[int, int, float]:
-    """How many have heard by the end of the second day and how many came, with the host, and the share of pairs who have
-    met or are tied."""
+    """How many have heard by the end of the second day and how many came, with the host, and the share of pairs who
+    have met or are tied."""
     town = json.loads(world.read_bytes())
     host = next(npc for npc in town["npcs"] if npc["name"] == "Isabella Rodriguez")
     happening = {

@@ -57,6 +57,12 @@ class Process:
         fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def proportional_bytes(self) -> int:
+        return 1024 * int(re.findall(r"Pss:\s*(\d+)", Path(f"/proc/{self.pid}/smaps_rollup").read_text())[0])
+
+    def threads(self) -> int:
+        return len(os.listdir(f"/proc/{self.pid}/task"))
+
     def memory_bytes(self, name: str) -> int:
         return 1024 * int(re.findall(name + r":\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0])
 
@@ -82,7 +88,7 @@ class Service:
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as link:
             link.request(
                 method,
-                "/world-npcs" + path,
+                path if path.startswith("/worlds/") else "/world-npcs" + path,
                 None if body is None else json.dumps(body),
                 {"Authorization": AUTHORIZATION, "x-world-npc-test-token": "tick"},
             )
@@ -100,34 +106,40 @@ class Service:
 
 
 @contextlib.contextmanager
-def serving(world: Path, start: str, **settings: object) -> Iterator[Service]:
+def scratch_folder() -> Iterator[Path]:
     # Beside the build, since the temporary folder may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(dir=BUILD) as name:
-        folder = Path(name)
-        log = folder / "log"
-        log.touch()
-        env = environment(
-            **{
-                "WORLD": world,
-                "PORT": 0,
-                "GATEWAY_PORT": 0,
-                "STATE_PATH": folder / "state.db",
-                "ENV": "development",
-                "JWT_SECRET": SECRET,
-                "START_TIME": start,
-                "TEST_CONTROLS": "on",
-                "TEST_CONTROL_TOKEN": "tick",
-                "INTERACT_COOLDOWN_MS": 0,
-            }
-            | settings
-        )
-        with running("sh", "-c", 'exec "$0" serve >"$1" 2>&1', BUILD / "world-npc", log, env=env) as process:
-            deadline = time.monotonic() + 120
-            while not (ports := re.findall(r"http://\S+:(\d+) and ws://\S+:(\d+)/", log.read_text())):
-                if "error" in log.read_text() or time.monotonic() > deadline:
-                    raise RuntimeError("the service did not start: " + log.read_text())
-                time.sleep(0.05)
-            yield Service(process, folder, ports[0])
+        yield Path(name)
+
+
+@contextlib.contextmanager
+def started(folder: Path, **settings: object) -> Iterator[Service]:
+    log = folder / "log"
+    log.write_text("")
+    defaults = {
+        "PORT": 0,
+        "GATEWAY_PORT": 0,
+        "STATE_PATH": folder / "state.db",
+        "ENV": "development",
+        "JWT_SECRET": SECRET,
+        "TEST_CONTROLS": "on",
+        "TEST_CONTROL_TOKEN": "tick",
+        "INTERACT_COOLDOWN_MS": 0,
+    }
+    env = environment(**defaults | settings)
+    with running("sh", "-c", 'exec "$0" serve >"$1" 2>&1', BUILD / "world-npc", log, env=env) as process:
+        deadline = time.monotonic() + 120
+        while not (ports := re.findall(r"http://\S+:(\d+) and ws://\S+:(\d+)/", log.read_text())):
+            if "error" in log.read_text() or time.monotonic() > deadline:
+                raise RuntimeError("the service did not start: " + log.read_text())
+            time.sleep(0.0005)
+        yield Service(process, folder, ports[0])
+
+
+@contextlib.contextmanager
+def serving(world: Path, start: str, **settings: object) -> Iterator[Service]:
+    with scratch_folder() as folder, started(folder, WORLD=world, START_TIME=start, **settings) as service:
+        yield service
 
 
 @dataclass

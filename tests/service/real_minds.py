@@ -1,4 +1,4 @@
-"""Scores what a real model knows, does, has heard and plans, and prints each answer. Run by `scripts/test --real-minds`.
+"""Scores what a real model knows, does, has heard and plans, and prints each answer, for `scripts/test --real-minds`.
 
 Patterns do the scoring, so read what is printed too. Smallville's parts need SMALLVILLE (see towns.py).
 """

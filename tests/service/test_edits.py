@@ -27,7 +27,8 @@ class Npcs(Case):
         self.assertEqual(service.call("DELETE", "/npcs/npc_bo").status, 204)
         moves = [(e["type"], e.get("npcId") or e["npc"]["npcId"]) for e in service.events(cursor) if "reason" in e]
         self.assertEqual(
-            moves, [("npc_entered", "npc_eve"), ("npc_left", "npc_cy"), ("npc_entered", "npc_cy"), ("npc_left", "npc_bo")]
+            moves,
+            [("npc_entered", "npc_eve"), ("npc_left", "npc_cy"), ("npc_entered", "npc_cy"), ("npc_left", "npc_bo")],
         )
         self.edit_world(('"Cy"', '"Cyrus"'), ('"Ada"', '"Adelaide"'))
         for step in ("live", "reloaded", "restarted"):
@@ -89,10 +90,16 @@ class Blocks(Case):
         service.kill()
         service = self.serve()
         self.assertEqual(service.get("/maps/map_green/blocks")["blocks"], [{"id": "tree", "polygon": polygon}])
-        self.assertEqual(service.post("/npcs/npc_ada/errands", {"title": "Out", "locationId": "loc_inn"}).refusal[1], "unreachable")
+        self.assertEqual(
+            service.post("/npcs/npc_ada/errands", {"title": "Out", "locationId": "loc_inn"}).refusal[1], "unreachable"
+        )
         self.assertNotIn("loc_inn", service.get("/npcs/npc_ada/plan").text)
         self.assertEqual([service.call("DELETE", "/maps/map_green/blocks/tree").status for _ in range(2)], [204, 404])
         service.time(advanceMs=185 * MINUTE)
         self.assertEqual(service.action("npc_ada")["locationId"], "loc_inn")
-        for path, body, status in [("map_green", polygon[:2], 400), ("map_green", ["x"] * 3, 400), ("nowhere", polygon, 404)]:
+        for path, body, status in [
+            ("map_green", polygon[:2], 400),
+            ("map_green", ["x"] * 3, 400),
+            ("nowhere", polygon, 404),
+        ]:
             self.assertEqual(service.call("PUT", f"/maps/{path}/blocks/b", {"polygon": body}).status, status)

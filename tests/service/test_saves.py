@@ -156,7 +156,9 @@ class Files(Case):
         self.assertEqual(service.call("PUT", "/saves/old/file", text)["time"], "10:12")
         service.post("/saves/old/load")
         self.assertEqual((said(service), credits_of(service)), (["Hello", "A secret"], 5))
-        self.assertEqual([npc["npcId"] for npc in service.get("/npcs")["npcs"]], ["npc_ada", "npc_cy", "npc_di", "npc_eve"])
+        self.assertEqual(
+            [npc["npcId"] for npc in service.get("/npcs")["npcs"]], ["npc_ada", "npc_cy", "npc_di", "npc_eve"]
+        )
         self.assertEqual([block["id"] for block in service.get("/maps/map_green/blocks")["blocks"]], ["cart"])
         self.assertEqual(service.action("npc_ada")["kind"], "walk")
 

@@ -159,7 +159,11 @@ class Entering(Case):
         asked = len(model.calls)
         second.say("kim", "npc_cy", "What is my marker?")
         seen = [call.prompt for call in model.calls[asked:]] + [json.dumps(second.events(cursor))]
-        seen += [second.get("/residents/kim/memory").text, second.get("/directors").text, service.get("/directors").text]
+        seen += [
+            second.get("/residents/kim/memory").text,
+            second.get("/directors").text,
+            service.get("/directors").text,
+        ]
         self.assertNotIn("xyzzy", "".join(seen))
         service.stop()
         holders = [file for file in (self.folder / "data").rglob("*.db*") if b"xyzzy" in file.read_bytes()]
@@ -173,7 +177,9 @@ class Entering(Case):
             for more in ((), ("--world-id", "a"))
         ]
         for world_id in "ab":
-            self.assertEqual(service.call("PUT", f"/worlds/{world_id}", {"template": "hamlet"}, token=made[0]).status, 201)
+            self.assertEqual(
+                service.call("PUT", f"/worlds/{world_id}", {"template": "hamlet"}, token=made[0]).status, 201
+            )
         self.assertEqual([service.world(each).get("/npcs", token=made[1]).status for each in "ab"], [200, 401])
 
 
@@ -207,7 +213,9 @@ class Sleeping(Case):
 class Bill(Case):
     def setUp(self):
         super().setUp()
-        self.edit_world(*((f'"name": "{name}",', f'"name": "{name}", "planning": "routine",') for name in ("Ada", "Bo")))
+        self.edit_world(
+            *((f'"name": "{name}",', f'"name": "{name}", "planning": "routine",') for name in ("Ada", "Bo"))
+        )
         self.stand_in = self.model()
 
     def talk_until_refused(self, world):
@@ -241,7 +249,9 @@ class Bill(Case):
 
 class Copies(Case):
     def said(self, world):
-        return [turn["text"] for session in world.get("/residents/kim/memory")["sessions"] for turn in session["turns"][::2]]
+        return [
+            turn["text"] for session in world.get("/residents/kim/memory")["sessions"] for turn in session["turns"][::2]
+        ]
 
     def test_a_backup_of_all_restores_each_world_but_not_what_was_erased(self):
         service = self.host()
@@ -264,7 +274,9 @@ class Copies(Case):
         self.assertEqual(done.returncode, 0, done.stderr)
         service = self.host()
         service.world("erased").post("/saves/s/load")
-        self.assertEqual([self.said(service.world(each)) for each in ("changed", "erased", "deleted")], [["Before"], [], ["Before"]])
+        self.assertEqual(
+            [self.said(service.world(each)) for each in ("changed", "erased", "deleted")], [["Before"], [], ["Before"]]
+        )
         self.assertEqual(service.world("deleted").get("/residents/kim/memory", token=token("kim")).status, 200)
         self.assertEqual(len(service.get("/worlds")["worlds"]), 5)
         service.stop()

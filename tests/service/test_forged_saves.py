@@ -1,0 +1,97 @@
+"""A save file whose check was made anew can hold any numbers. None may stop the service. FORGERIES sets how many."""
+
+import json
+import os
+import random
+import re
+
+from rig import MINUTE, Case, cooperate
+
+FORGERIES = int(os.environ.get("FORGERIES", 60))
+FIRST = int(os.environ.get("FIRST_FORGERY", 0))
+NUMBERS = ["-1", "0", "1", "7", "200", "70000", "-4e9", "4e9", "1e15", "-9e18", "9e18", "1e300", "null", "[]"]
+
+
+def sealed(save):
+    text = json.dumps({key: part for key, part in save.items() if key != "check"}, separators=",:", ensure_ascii=False)
+    check = 0xCBF29CE484222325
+    for byte in text[:-1].encode():
+        check = (check ^ byte) * 0x100000001B3 % 2**64
+    return f'{text[:-1]},"check":"{check:016x}"}}'
+
+
+def forge(file, dice):
+    save = json.loads(file)
+    records = [
+        record for part in save["parts"] for record in part["records"] if re.search(r"[:,[]-?\d", record["value"])
+    ]
+    kind = dice.choice(sorted({record["kind"] for record in records}) + ["checkpoint"] * 4)
+    record = dice.choice([record for record in records if record["kind"] == kind])
+    old = dice.choice(list(re.finditer(r"(?<=[:,[])-?\d[\d.e+-]*(?=[,\]}])", record["value"])))
+    new = dice.choice(NUMBERS)
+    record["value"] = record["value"][: old.start()] + new + record["value"][old.end() :]
+    return sealed(save), f"{kind}: {record['value'][max(old.start() - 40, 0) : old.start()]}{new}"
+
+
+def agree_to_meet(call):
+    if call.purpose != "dialogue":
+        return cooperate(call)
+    return {"act": {"name": "meet", "place": "Fountain Square", "time": "18:00"}, "warmth": 1, "say": "At six."}
+
+
+class Forged(Case):
+    def busy_harbor(self):
+        service = self.serve(self.model(agree_to_meet), WORLD="harbor", PERSISTENCE="off", DAILY_TOKEN_BUDGET=0)
+        service.settled()
+        service.call("PATCH", "/npcs/ines/mind", {"userId": "kim", "liking": 50})
+        self.assertEqual(service.say("kim", "ines", "Meet me at Fountain Square?")["act"]["name"], "meet")
+        invites = {"locationId": "loc_square", "start": "2026-03-05T10:00", "end": "2026-03-05T11:00"}
+        for method, path, body in [
+            (
+                "POST",
+                "/happenings",
+                {"text": "{player} sang.", "about": "kim", "witnesses": ["rosa"], "invites": invites},
+            ),
+            ("POST", "/notices", {"text": "Rain", "tags": ["rain"], "closes": ["loc_pier"]}),
+            ("POST", "/residents/kim/account", {"credits": 5}),
+            ("POST", "/npcs/finn/errands", {"title": "Out", "locationId": "loc_garden", "minutes": 30}),
+            (
+                "POST",
+                "/npcs/marta/errands",
+                {"title": "Out", "locationId": "loc_bench", "arriveBy": "2026-03-05T09:40"},
+            ),
+            ("PUT", "/maps/port/blocks/cart", {"polygon": [[0, 0], [9, 0], [9, 9]]}),
+            *(
+                ("POST", "/maps/port/drive", {"from": [0, y], "to": [2000, y], "velocity": [900, 0]})
+                for y in range(100, 900, 20)
+            ),
+        ]:
+            answer = service.call(method, path, body)
+            self.assertLess(answer.status, 300, answer.text)
+        service.time(advanceMs=2000)
+        service.call("PUT", "/saves/s")
+        return service
+
+    def test_no_number_in_a_record_stops_the_service(self):
+        service = self.busy_harbor()
+        file = service.get("/saves/s/file").text
+        self.assertEqual(sealed(json.loads(file)), file)
+        loaded = 0
+        for seed in range(FIRST, FORGERIES):
+            forged, what = forge(file, random.Random(seed))
+            try:
+                if service.call("PUT", "/saves/s/file", forged).status == 200:
+                    loaded += service.post("/saves/s/load").status == 200
+                    service.time(advanceMs=45 * MINUTE)
+                    for path in (
+                        "/residents/kim/memory",
+                        "/npcs/rosa/mind",
+                        "/maps/port/scene",
+                        "/npcs",
+                        "/happenings",
+                    ):
+                        with service.open("GET", path) as response:
+                            response.fp.read()  # It may be nonsense, which the OpenAPI document has no room for.
+            except OSError:
+                self.fail(f"forgery {seed}, {what}\n{service.log()[-300:]}")
+        self.assertGreater(loaded, (FORGERIES - FIRST) / 2)
