@@ -10,6 +10,13 @@
 namespace world_npc::runtime {
 namespace {
 
+// An NPC that was added and then removed keeps its place in the town until that is next built.
+bool has_many_empty_places(const Town& town) {
+  constexpr std::ptrdiff_t kMost = 1000;
+  const auto was_added = [&](const auto& entry) { return index(entry.second) >= town.unedited().npcs.size(); };
+  return std::ranges::count_if(town.removed_npcs, was_added) > kMost;
+}
+
 Answer<Diagnostics> apply_edit(Core& core, const NpcEdit& edit) {
   config::LoadedWorld edited = config::with_edit(core.world->town(), edit);
   if (!edited.town) {
@@ -42,7 +49,7 @@ void Edits::edit_npc(const Receipts::Key& key, NpcEdit edit, std::function<std::
                    const auto warnings = core_.outbox.may_write().and_then([&] { return apply_edit(core_, edit); });
                    if (!warnings) return finish(fail(warnings.error()));
                    receipts_.commit(key, {word(*warnings)}, [this, finish](const Answer<Answered>& stored) {
-                     if (!stored) follow_the_records();
+                     if (!stored || has_many_empty_places(*core_.world->town())) follow_the_records();
                      finish(stored);
                    });
                  });

@@ -23,7 +23,7 @@ class Edits {
   // `town` is as the files now have it. Gives a warning for each edit that it has no room for.
   Answer<Diagnostics> reload(const std::shared_ptr<const Town>& town);
 
-  // For when a failed write has taken edits back.
+  // Builds the town anew from its files and the stored edits, as when a failed write has taken some back.
   void follow_the_records();
 
  private:

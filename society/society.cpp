@@ -40,8 +40,8 @@ void Society::edit(const Town& edited, NpcId npc) {
 }
 
 const Story& Society::add(Story story) {
-  assert(stories_.empty() || stories_.back().number < story.number);
-  return stories_.emplace_back(std::move(story));
+  const auto place = std::ranges::upper_bound(stories_, story.number, {}, &Story::number);
+  return *stories_.insert(place, std::move(story));
 }
 
 // Beliefs in it stay until their room is needed, so that a removal that cannot be stored can be taken back.

@@ -24,7 +24,6 @@ class Society {
   // With the author's relations, and no story.
   Society(const Town& town, std::uint64_t seed);
 
-  // Its number is above all before it.
   const Story& add(Story story);
   void remove(std::uint64_t number);
   [[nodiscard]] const Story* story(std::uint64_t number) const;

@@ -22,7 +22,10 @@ Answer<> EditNpc::run(WorldState& world) const {
   if (!edit.json.empty()) out.key("npc").raw(edit.json);
   const bool needs_record = !edit.json.empty() || town->unedited().npc_ids.find(edit.id);
   records.save({std::string(kind::kNpcEdit), edit.id, needs_record ? out.end_object().take() : ""});
-  if (edit.json.empty()) records.erase(kind::kPresence, edit.id);
+  for (const std::string_view its_own :
+       {kind::kPresence, kind::kPastPlans, kind::kMeetings, kind::kTopics, kind::kProgram}) {
+    if (edit.json.empty()) records.erase(its_own, edit.id);
+  }
   world->edit_npc(town, edit.json.empty() ? *world.find_npc(edit.id) : *town->npc_ids.find(edit.id));
   return {};
 }

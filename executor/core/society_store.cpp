@@ -90,7 +90,7 @@ void SocietyStore::load() {
   for_each_item(kind::kBeliefs, [&](NpcId npc, const Json& json) {
     society_.restore(npc, society::Belief{item<std::uint64_t>(json, 0), item<WorldTime>(json, 1),
                                           ids.find(json.at(4).text()).value_or(kNo<NpcId>), item<std::uint8_t>(json, 2),
-                                          item<Absence>(json, 3)});
+                                          enum_in(json.at(3), Absence::unwilling)});
   });
 }
 

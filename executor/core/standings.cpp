@@ -78,7 +78,7 @@ void Standings::start_cooldown(NpcId npc, const std::string& user_id, const Act&
 std::vector<Note> Standings::notes(std::string_view npc_id, const std::string& user_id) const {
   std::vector<Note> found;
   for (const Json& json : context_.records.read(kind::kNotes, key_of(npc_id, user_id))) {
-    found.push_back({static_cast<Note::Kind>(json["kind"].integer()),
+    found.push_back({enum_in(json["kind"], Note::Kind::broken),
                      json["text"].string(),
                      json["at"].integer(),
                      {json["said"].integer()},

@@ -32,7 +32,7 @@ std::optional<Errand> decode(const Town& town, const Npc& npc, const Json& json)
                 .stay_ms = json["stayMs"].exists() ? std::optional(json["stayMs"].integer()) : std::nullopt,
                 .arrives = {json["arrives"].integer()},
                 .has_arrived = json["hasArrived"].boolean(),
-                .purpose = static_cast<Errand::Purpose>(json["purpose"].integer()),
+                .purpose = enum_in(json["purpose"], Errand::Purpose::promise),
                 .arrive_by = time("arriveBy"),
                 .until = time("until")};
   if (json["locationId"].exists()) {

@@ -51,7 +51,7 @@ TEST(Minds, ASecretInAPersonalityIsPointedOut) {
 TEST(Minds, OneWithNoJobIsGivenNoWork) {
   const auto town = hamlet({{R"("present": false)", R"("work": false)"}});
   for (int day = 0; day < 14; ++day) {
-    const Plan plan = planner::fallback_plan(*town, town->npcs.at(3), Date{20'000 + day}, 1);
+    const Plan plan = planner::fallback_plan(*town, town->npcs[3], Date{20'000 + day}, 1);
     EXPECT_EQ(std::ranges::count(plan.activities, ActivityKind::work, &Activity::kind), 0);
   }
 }

@@ -25,11 +25,11 @@ std::vector<Point> path_of(const Rig& rig, std::string_view npc_id) { return rig
 
 TEST(Blocks, AWalkerTurnsRoundWhereItIsAndTakesTheOtherWay) {
   Rig rig("09:00");
-  rig.apply(SendOnErrand{"npc_ada", "loc_hut"}).value();
+  ASSERT_TRUE(rig.apply(SendOnErrand{"npc_ada", "loc_hut"}));
   rig.run_for(3 * kSecond);
   const Point here = rig.view("npc_ada").at;
   ASSERT_EQ(here.y, 0);
-  rig.apply(SetBlock{"map_green", "cart", square({1000, 0}, 10)}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "cart", square({1000, 0}, 10)}));
   const std::vector<Point> path = path_of(rig, "npc_ada");
   EXPECT_EQ(std::vector(path.begin(), path.begin() + 4), (std::vector<Point>{here, {1800, 0}, {1800, 50}, {950, 900}}));
   rig.run_for(kMinute);
@@ -38,33 +38,33 @@ TEST(Blocks, AWalkerTurnsRoundWhereItIsAndTakesTheOtherWay) {
 
 TEST(Blocks, OneWhoIsPastABlockWalksOn) {
   Rig rig("09:00");
-  rig.apply(SendOnErrand{"npc_ada", "loc_hut"}).value();
+  ASSERT_TRUE(rig.apply(SendOnErrand{"npc_ada", "loc_hut"}));
   rig.run_for(3 * kSecond);
   const std::uint64_t version = rig.view("npc_ada").version;
-  rig.apply(SetBlock{"map_green", "cart", square({1750, 0}, 10)}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "cart", square({1750, 0}, 10)}));
   EXPECT_EQ(rig.view("npc_ada").version, version);
 }
 
 TEST(Blocks, OneWhoIsCutOffFromHomeWaitsElsewhereUntilTheWayOpens) {
   Rig rig("18:00");
-  rig.apply(SetBlock{"map_green", "flood", square({400, 0}, 10)}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "flood", square({400, 0}, 10)}));
   rig.run_to("23:30");
   EXPECT_EQ(rig.doing("npc_ada"), "loc_well");
-  rig.apply(SetBlock{"map_green", "flood"}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "flood"}));
   rig.run_for(kMinute);
   EXPECT_EQ(rig.doing("npc_ada"), "loc_hut");
-  rig.apply(SetBlock{"map_green", "flood", square({400, 0}, 10)}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "flood", square({400, 0}, 10)}));
   rig.run_to("2026-03-06T10:00");
   EXPECT_THAT(rig.day("npc_ada"), Not(HasSubstr("loc_mill")));
 }
 
 TEST(Blocks, AnErrandThatIsCutOffWaitsAndDoesNotCountAsArrived) {
   Rig rig("09:00");
-  rig.apply(SendOnErrand{.npc_id = "npc_ada", .location_id = "loc_inn", .minutes = 5}).value();
+  ASSERT_TRUE(rig.apply(SendOnErrand{.npc_id = "npc_ada", .location_id = "loc_inn", .minutes = 5}));
   rig.run_for(kSecond);
-  rig.apply(SetBlock{"map_green", "tree", square({900, -200}, 10)}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "tree", square({900, -200}, 10)}));
   rig.run_for(30 * kMinute);
-  rig.apply(SetBlock{"map_green", "tree"}).value();
+  ASSERT_TRUE(rig.apply(SetBlock{"map_green", "tree"}));
   rig.run_for(kMinute);
   EXPECT_EQ(rig.doing("npc_ada"), "loc_inn");
 }

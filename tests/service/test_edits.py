@@ -49,6 +49,15 @@ class Npcs(Case):
         service.call("PUT", "/npcs/npc_bo", {"name": "Bo", "home": "loc_inn"})
         self.assertEqual(ids(service), ["npc_ada", "npc_bo", "npc_cy", "npc_di", "npc_eve"])
 
+    def test_npcs_can_come_and_go_without_end(self):
+        service = self.serve(PERSISTENCE="off")
+        before = service.get("/npcs").json
+        for number in range(1001):
+            service.call("PUT", f"/npcs/guest{number}", {"name": "Guest", "home": "loc_inn"})
+            service.call("DELETE", f"/npcs/guest{number}")
+        self.assertEqual(service.get("/npcs?limit=4")["next"], None)
+        self.assertEqual(service.action("npc_ada"), before["npcs"][0]["activeAction"])
+
     def test_a_bad_npc_is_refused_with_its_cause(self):
         service = self.serve()
         for change, cause in [

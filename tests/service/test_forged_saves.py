@@ -8,7 +8,6 @@ import re
 from rig import MINUTE, Case, cooperate
 
 FORGERIES = int(os.environ.get("FORGERIES", 60))
-FIRST = int(os.environ.get("FIRST_FORGERY", 0))
 NUMBERS = ["-1", "0", "1", "7", "200", "70000", "-4e9", "4e9", "1e15", "-9e18", "9e18", "1e300", "null", "[]"]
 
 
@@ -77,11 +76,12 @@ class Forged(Case):
         file = service.get("/saves/s/file").text
         self.assertEqual(sealed(json.loads(file)), file)
         loaded = 0
-        for seed in range(FIRST, FORGERIES):
+        for seed in [768, *range(FORGERIES)]:  # The first gives an excuse that there is no name for.
             forged, what = forge(file, random.Random(seed))
             try:
                 if service.call("PUT", "/saves/s/file", forged).status == 200:
                     loaded += service.post("/saves/s/load").status == 200
+                    service.post("/happenings", {"text": "News.", "witnesses": ["rosa"]})
                     service.time(advanceMs=45 * MINUTE)
                     for path in (
                         "/residents/kim/memory",
@@ -94,4 +94,4 @@ class Forged(Case):
                             response.fp.read()  # It may be nonsense, which the OpenAPI document has no room for.
             except OSError:
                 self.fail(f"forgery {seed}, {what}\n{service.log()[-300:]}")
-        self.assertGreater(loaded, (FORGERIES - FIRST) / 2)
+        self.assertGreater(loaded, FORGERIES / 2)
