@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <utility>
 
 #include "base/text.h"
 #include "config/world_reader.h"
@@ -201,7 +200,7 @@ void read_mind(WorldReader& reader, JsonFields& fields, Npc& npc) {
 }
 
 void read_relations(WorldReader& reader) {
-  for (const auto& [mind, relations] : std::exchange(reader.unread_relations, {})) {
+  for (const auto& [mind, relations] : reader.unread_relations) {
     for (const Json& relation : relations) read_relation(reader, relation, *mind);
   }
 }

@@ -41,6 +41,7 @@ Answer<> post_reload(Runtime& runtime, Call& call) {
 
 Answer<> put_npc(Runtime& runtime, Call& call) {
   const std::string& id = call.params[0];
+  WORLD_NPC_TRY(check_new_id(id, "an NPC's id"));
   WORLD_NPC_TRY(Input(call.body).check());
   if (trim(id) != id || (call.body.member("id").exists() && trim(call.body.member("id").text()) != id))
     return refuse(refused::kInvalidRequest, R"(the body's "id" must be the one in the path, with no space around it)");
@@ -51,7 +52,6 @@ Answer<> put_npc(Runtime& runtime, Call& call) {
     if (key != "id" && key != "requestid") out.key(member.key()).raw(member.dump());
   }
   NpcEdit edit{id, out.end_object().take()};
-  if (!is_valid_utf8(id)) return refuse(refused::kInvalidRequest, "an NPC's id must be UTF-8");
   if (edit.json.size() > kMaxNpcBytes)
     return refuse(refused::kTooLarge, fmt::format("the NPC is over {} bytes", kMaxNpcBytes));
   return receipt_key(call, "", "put-npc").map([&](const runtime::Receipts::Key& key) {
@@ -81,7 +81,7 @@ Answer<> get_blocks(Runtime& runtime, Call& call) {
 Answer<> put_block(Runtime& runtime, Call& call) {
   Input in(call.body);
   executor::SetBlock command{call.params[0], call.params[1], in.points("polygon", kMaxCorners)};
-  if (!is_user_id(command.id)) in.reject("a block's id must be one line of 1 to 200 characters");
+  WORLD_NPC_TRY(check_new_id(command.id, "a block's id"));
   if (command.polygon.size() < 3) in.reject(R"("polygon" needs three corners or more, each as [x, y])");
   WORLD_NPC_TRY(in.check());
   return steer(runtime, call, "put-block", std::move(command), no_body);

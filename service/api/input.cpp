@@ -62,6 +62,12 @@ Answer<bool> query_switch(const Call& call, std::string_view name) {
   return refuse(refused::kInvalidRequest, fmt::format("\"{}\" must be true or false", name));
 }
 
+Answer<> check_new_id(std::string_view id, std::string_view what) {
+  if (is_user_id(id) && id != "." && id != "..") return {};
+  return refuse(refused::kInvalidRequest,
+                fmt::format(R"({} must be one line of 1 to 200 characters, other than "." and "..")", what));
+}
+
 Answer<std::string> acting_resident(const Call& call, std::string_view named) {
   if (call.caller.role != auth::Role::backend) {
     if (named.empty() || named == call.caller.subject) return call.caller.subject;

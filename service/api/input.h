@@ -48,6 +48,9 @@ class Input : private JsonProblems, public JsonFields {
 
 [[nodiscard]] Answer<bool> query_switch(const Call& call, std::string_view name);  // False if it was left out.
 
+// For a name that the game gives to something new, and that every client must be able to put in a path.
+[[nodiscard]] Answer<> check_new_id(std::string_view id, std::string_view what);
+
 // The resident that a call is for: the one named, whom only they or a backend may name, or else the caller.
 [[nodiscard]] Answer<std::string> acting_resident(const Call& call, std::string_view named);
 // The map in the path, which a resident must be on.

@@ -98,6 +98,9 @@ Answer<const Route*> find_route(std::string_view method, std::string_view target
     const std::string_view name = take_until(value, '=');
     if (!name.empty()) call.query[unescape(name, true)] = unescape(value, true);
   }
+  // A browser or `fetch` turns /worlds/a/members/.. into /worlds/a/, which must not delete the world.
+  if (method == "DELETE" && path.ends_with('/'))
+    return refuse(refused::kNotFound, "a DELETE's path may not end with a slash");
   std::string_view inner = path;
   std::string world_id = take_world_id(inner);
   if (!inner.starts_with("/members/")) call.world_id = std::move(world_id);

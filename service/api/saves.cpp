@@ -18,8 +18,7 @@ std::string to_json(const SaveInfo& save) {
 }
 
 Answer<Receipts::Key> key_for(const Call& call, std::string scope) {
-  if (!is_user_id(call.params[0]))
-    return refuse(refused::kInvalidRequest, "a save's name must be one line of 1 to 200 characters");
+  WORLD_NPC_TRY(check_new_id(call.params[0], "a save's name"));
   return receipt_key(call, "", std::move(scope));
 }
 

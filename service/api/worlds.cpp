@@ -66,7 +66,7 @@ Answer<hosting::WorldOrder> read_order(const Call& call) {
   Input in(call.body);
   hosting::WorldOrder order{in.id("template"), in.integer("seed", 0, std::int64_t{1} << 53),
                             in.integer("dailyTokenBudget", 0, 1'000'000'000'000'000).value_or(0)};
-  if (!is_user_id(call.params[0])) in.reject("a world's id must be one line of 1 to 200 characters");
+  WORLD_NPC_TRY(check_new_id(call.params[0], "a world's id"));
   const Json from = in.get("from");
   if (from.exists() == !order.template_name.empty()) in.reject(R"(give either "template" or "from")");
   if (from.exists() && order.seed) in.reject(R"(a world made "from" a save has that world's "seed")");

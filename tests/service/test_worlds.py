@@ -56,7 +56,11 @@ class Making(Case):
             answer = service.call("PUT", "/worlds/new", order)
             self.assertEqual(answer.status, status, order)
             self.assertIn(cause, answer.json["error"]["message"])
-        self.assertEqual(service.call("PUT", "/worlds/a%0Ab", {"template": "hamlet"}).status, 400)
+        for unfit in ("a%0Ab", "%2E%2E", "%FF"):
+            self.assertEqual(service.call("PUT", f"/worlds/{unfit}", {"template": "hamlet"}).status, 400)
+        # As `fetch` sends the removal of a member called "..".
+        self.assertEqual(service.call("DELETE", service.world("../../x").prefix + "/").status, 404)
+        self.assertEqual(len(service.get("/worlds")["worlds"]), 2)
         self.assertIn("/worlds/{worldId}", service.get("/status").text)
         self.assertIn("--templates", self.serve().get("/worlds").text)
 
