@@ -1,43 +1,8 @@
 import assert from "node:assert/strict";
-import { test, type TestContext } from "node:test";
-import { Api, Feed, Gateway, type GatewayOptions, type TownEvent, type TownPicture } from "world-npc-client";
-import { WebSocket } from "ws";
+import { test } from "node:test";
+import { Api } from "world-npc-client";
 import { beside, chatModel, eventually, MINUTE, PATIENT, serve, token } from "../support/service.js";
-
-const retry = { minMs: 10, maxMs: 100 };
-
-function connect(t: TestContext, url: string, options: Partial<GatewayOptions> = {}) {
-  const sockets: WebSocket[] = [];
-  class Tracked extends WebSocket {
-    constructor(address: string) {
-      super(address);
-      sockets.push(this);
-    }
-  }
-  const gateway = new Gateway({ url, token: token("sam"), WebSocket: Tracked, retry, ...options });
-  t.after(() => gateway.close());
-  return { gateway, sockets };
-}
-
-function follow(t: TestContext, api: Api, after?: number) {
-  const feed = new Feed(api, { retry, after });
-  t.after(() => feed.close());
-  const events: TownEvent[] = [];
-  feed.on("event", (event) => event.type === "npc_snapshot" || events.push(event));
-  return { feed, events };
-}
-
-async function assertMatches(town: TownPicture, api: Api, mapId: string) {
-  const fresh = await api.snapshot(mapId);
-  const versions = (npcs: { npcId: string; version: number }[]) => npcs.map((n) => `${n.npcId} ${n.version}`).sort();
-  await eventually(() => versions(town.npcs(mapId)).join() === versions(fresh.npcs).join());
-  for (const view of fresh.npcs) {
-    assert.deepEqual(town.npc(view.npcId)?.activeAction, view.activeAction);
-    assert.equal(town.npc(view.npcId)?.dailyGoal, view.dailyGoal);
-    const pose = town.pose(view.npcId, fresh.at);
-    assert.ok(pose && Math.hypot(pose.x - view.x, pose.y - view.y) < 0.1, `${view.npcId} is misplaced`);
-  }
-}
+import { assertMatches, connect, follow } from "./links.js";
 
 test("a feed's picture of harbor agrees with the service through a day and a night", PATIENT, async (t) => {
   const { api } = await serve(t, { WORLD: "harbor" });

@@ -48,7 +48,9 @@ test("the calendar gives the next events, and an invitation has guests and absen
   assert.deepEqual(await api.calendar(), {
     date: "2026-03-05",
     season: { id: "wet", name: "the rains", day: 1, days: 9 },
-    events: [{ id: "fair", text: "A fair", locationId: "loc_well", start: "2026-03-07T19:30", end: "2026-03-07T21:00" }],
+    events: [
+      { id: "fair", text: "A fair", locationId: "loc_well", start: "2026-03-07T19:30", end: "2026-03-07T21:00" },
+    ],
   });
 
   const invites = { locationId: "loc_well", start: "2026-03-06T17:00", end: "2026-03-06T19:00", hostId: "npc_ada" };

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { createHmac } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
@@ -17,8 +17,12 @@ export const PATIENT = { timeout: 120_000 };
 const SECRET = "s".repeat(32);
 const PROGRAM = resolve(process.env.PROGRAM_UNDER_TEST ?? "build/world-npc");
 
-export function token(sub: string, role?: string, seconds = 3600): string {
-  const parts = [{ alg: "HS256" }, { sub, npc_role: role, exp: Date.now() / 1000 + seconds }];
+// Not removed before the service has stopped: a hook that fails would skip the later one that stops it.
+const spentFolders: string[] = [];
+process.once("exit", () => spentFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
+export function token(sub: string, role?: string, seconds = 3600, worlds?: string | string[]): string {
+  const parts = [{ alg: "HS256" }, { sub, npc_role: role, npc_world: worlds, exp: Date.now() / 1000 + seconds }];
   const signed = parts.map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".");
   return `${signed}.${createHmac("sha256", SECRET).update(signed).digest("base64url")}`;
 }
@@ -35,8 +39,7 @@ export async function eventually<T>(look: () => T | Promise<T>): Promise<NonNull
 /** A scratch folder holding the hamlet as world.json. */
 export function hamlet(t: TestContext, ...edits: [string, string][]): string {
   const folder = mkdtempSync(join(tmpdir(), "world-npc-"));
-  // Not before the service has stopped: a hook that fails would skip the later one that stops it.
-  t.after(() => process.once("exit", () => rmSync(folder, { recursive: true, force: true })));
+  t.after(() => spentFolders.push(folder));
   const world = readFileSync("tests/fixtures/world-format-1/world.json", "utf8");
   writeFileSync(
     join(folder, "world.json"),
@@ -50,6 +53,9 @@ export const ADA_LIKES_BO: [string, string] = [
   '"role": "Miller",',
   '"role": "Miller", "relations": [{"npcId": "npc_bo", "kind": "friend", "liking": 90}, {"npcId": "npc_cy", "liking": -40}],',
 ];
+
+/** An edit for `hamlet`: a day takes 20 minutes. */
+export const GAME_CLOCK: [string, string] = ['"interactRadius"', '"clock": {"dayLengthMinutes": 20}, "interactRadius"'];
 
 /** `world-npc serve` with time held still, at 11:59 on a Thursday. A setting of "" is unset. */
 export async function serve(t: TestContext, settings: Record<string, string> = {}, folder = hamlet(t)) {
@@ -76,6 +82,23 @@ export async function serve(t: TestContext, settings: Record<string, string> = {
   const api = new Api({ url, token: token("game", "backend"), testToken: "tick" });
   const ports = { PORT: new URL(url).port, GATEWAY_PORT: new URL(gatewayUrl).port };
   return { url, gatewayUrl, api, folder, ports, output, stop, child };
+}
+
+/** Many worlds, with the folder's world.json as the template `hamlet`. */
+export async function host(t: TestContext, settings: Record<string, string> = {}, folder = hamlet(t)) {
+  mkdirSync(join(folder, "templates/hamlet"), { recursive: true });
+  copyFileSync(join(folder, "world.json"), join(folder, "templates/hamlet/world.json"));
+  const service = await serve(
+    t,
+    { WORLD: "", STATE_PATH: "", TEMPLATES: "templates", DATA: "data", ...settings },
+    folder,
+  );
+  const gatewayOf = (worldId: string) => service.gatewayUrl.replace("{worldId}", encodeURIComponent(worldId));
+  const create = async (worldId: string) => {
+    await service.api.createWorld(worldId, { template: "hamlet" });
+    return service.api.inWorld(worldId);
+  };
+  return { ...service, gatewayOf, create };
 }
 
 /** A model that chats: it streams `opening` at once and `ending` when released. Any other call gets `otherwise`. */

@@ -1,14 +1,21 @@
 import { WorldNpcError } from "./error.js";
-import { Http, refusalIn, type ApiOptions, type Call } from "./http.js";
+import { Http, refusalIn, urlOf, type ApiOptions, type Call } from "./http.js";
 import type * as wire from "./wire.js";
 import type { BodyOf, QueryOf, ReplyOf } from "./wire.js";
 
 const KEEP_ALIVE_MS = 15_000;
 const LONGEST_ADVANCE_MS = 600_000;
+/** A save file may be hundreds of megabytes, and the service reads one at a time. */
+const LONGEST_UPLOAD_MS = 600_000;
 
-/** A path under /world-npcs, with each id escaped. */
+/** A path with each id escaped. */
+function root(parts: TemplateStringsArray, ...ids: string[]): string {
+  return String.raw(parts, ...ids.map(encodeURIComponent));
+}
+
+/** The same, under /world-npcs. */
 function route(parts: TemplateStringsArray, ...ids: string[]): string {
-  return "/world-npcs" + String.raw(parts, ...ids.map(encodeURIComponent));
+  return "/world-npcs" + root(parts, ...ids);
 }
 
 /** One method for each HTTP route. A refusal, a timeout or a broken link throws a WorldNpcError. */
@@ -27,6 +34,59 @@ export class Api {
   }
   status(): Promise<wire.Status> {
     return this.get(route`/status`);
+  }
+
+  /** Where a service hosts many worlds: one world's routes, with the same token. Call it on the root's `Api`. */
+  inWorld(worldId: string): Api {
+    return new Api({ ...this.options, url: urlOf(this.options.url, root`/worlds/${worldId}`) });
+  }
+  templates(): Promise<ReplyOf<"listTemplates">> {
+    return this.get("/templates");
+  }
+  /** In order of id. It wakes none. */
+  worlds(page: QueryOf<"listWorlds"> = {}): Promise<ReplyOf<"listWorlds">> {
+    return this.get("/worlds", page);
+  }
+  hostedWorld(worldId: string): Promise<wire.HostedWorld> {
+    return this.get(root`/worlds/${worldId}`);
+  }
+  /** From a template, or from another world's save. A repeat gives the world that is there. */
+  createWorld(worldId: string, order: wire.NewWorld): Promise<wire.HostedWorld> {
+    return this.put(root`/worlds/${worldId}`, order);
+  }
+  /** With its saves. */
+  deleteWorld(worldId: string, once: wire.Once = {}): Promise<void> {
+    return this.delete(root`/worlds/${worldId}`, once);
+  }
+  addMember(worldId: string, userId: string, once: wire.Once = {}): Promise<void> {
+    return this.put(root`/worlds/${worldId}/members/${userId}`, once);
+  }
+  removeMember(worldId: string, userId: string, once: wire.Once = {}): Promise<void> {
+    return this.delete(root`/worlds/${worldId}/members/${userId}`, once);
+  }
+
+  saves(): Promise<ReplyOf<"listSaves">> {
+    return this.get(route`/saves`);
+  }
+  /** Over any save of that name. */
+  save(name: string, once: wire.Once = {}): Promise<wire.Save> {
+    return this.put(route`/saves/${name}`, once);
+  }
+  /** Every map gets a fresh snapshot, and world time may go back. */
+  loadSave(name: string, once: wire.Once = {}): Promise<wire.Save> {
+    return this.post(route`/saves/${name}/load`, once);
+  }
+  deleteSave(name: string, once: wire.Once = {}): Promise<void> {
+    return this.delete(route`/saves/${name}`, once);
+  }
+  /** The file's text, to be kept as it is. It parses as a `SaveFile`. */
+  saveFile(name: string): Promise<string> {
+    return this.http.text({ method: "GET", path: route`/saves/${name}/file` });
+  }
+  /** Takes such a text in under that name, and does not load it. */
+  putSaveFile(name: string, text: string, once: wire.Once = {}): Promise<wire.Save> {
+    const path = route`/saves/${name}/file`;
+    return this.http.json({ method: "PUT", path, query: once, body: text, waitMs: LONGEST_UPLOAD_MS });
   }
 
   world(): Promise<wire.World> {
@@ -173,7 +233,24 @@ export class Api {
   reload(): Promise<ReplyOf<"reload">> {
     return this.post(route`/reload`, {});
   }
-  /** Only for a game clock, and forward only. */
+  /** Adds or replaces an NPC, given as in the world file. */
+  putNpc(npcId: string, npc: wire.NewNpc): Promise<wire.Edited> {
+    return this.put(route`/npcs/${npcId}`, npc);
+  }
+  deleteNpc(npcId: string, once: wire.Once = {}): Promise<void> {
+    return this.delete(route`/npcs/${npcId}`, once);
+  }
+  blocks(mapId: string): Promise<ReplyOf<"listBlocks">> {
+    return this.get(route`/maps/${mapId}/blocks`);
+  }
+  /** Closes each edge that the polygon touches. */
+  putBlock(mapId: string, blockId: string, block: BodyOf<"putBlock">): Promise<void> {
+    return this.put(route`/maps/${mapId}/blocks/${blockId}`, block);
+  }
+  deleteBlock(mapId: string, blockId: string, once: wire.Once = {}): Promise<void> {
+    return this.delete(route`/maps/${mapId}/blocks/${blockId}`, once);
+  }
+  /** `frozen` stops world time in any world. The other fields are for a game clock, and go forward only. */
   setClock(body: BodyOf<"setClock">): Promise<wire.ClockReply> {
     return this.post(route`/clock`, body);
   }

@@ -14,6 +14,7 @@ export interface CalendarReading {
 export class WorldClock {
   private anchor = { world: 0, local: 0 };
   private scale = 1;
+  private isFrozen = false;
   private day = { world: 0, reading: 0, pace: 1 };
 
   /** `localMs` must never go back. */
@@ -21,6 +22,11 @@ export class WorldClock {
 
   get timeScale(): number {
     return this.scale;
+  }
+
+  /** The game has stopped world time, so `timeScale` is 0. */
+  get frozen(): boolean {
+    return this.isFrozen;
   }
 
   now(): Instant {
@@ -43,6 +49,7 @@ export class WorldClock {
   /** Takes the time and the pace, from a snapshot or status. */
   set(at: Instant, fields: ClockFields, roundTripMs = 0): void {
     this.scale = fields.timeScale;
+    this.isFrozen = fields.frozen === true;
     const pace = fields.paused ? 0 : MINUTES_PER_DAY / fields.dayLengthMinutes;
     this.day = { world: at, reading: Date.parse(fields.date) + fields.timeMs, pace };
     this.sync(at, roundTripMs);

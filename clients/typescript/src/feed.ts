@@ -33,6 +33,7 @@ export class Feed extends Emitter<FeedEvents> {
   private timer: ReturnType<typeof setTimeout> | undefined;
   private needsSnapshots = true;
   private hasGap = false;
+  private snapshotsSeen = 0;
 
   constructor(
     private readonly api: Api,
@@ -53,8 +54,10 @@ export class Feed extends Emitter<FeedEvents> {
   /** Sets the clock from the service's status. The feed does so itself every 30 s. */
   async sync(): Promise<Status> {
     const asked = performance.now();
+    const seen = this.snapshotsSeen;
     const status = await this.api.status();
-    this.town.clock.set(status.now, status, performance.now() - asked);
+    // A snapshot that came meanwhile may tell of a load or a freeze that this status is too old to show.
+    if (seen === this.snapshotsSeen) this.town.clock.set(status.now, status, performance.now() - asked);
     return status;
   }
 
@@ -140,6 +143,7 @@ export class Feed extends Emitter<FeedEvents> {
 
   private deliver(event: TownEvent): void {
     if (this.stop.signal.aborted) return;
+    if (event.type === "npc_snapshot") this.snapshotsSeen += 1;
     this.emit("event", event);
     this.relay(event);
   }

@@ -20,7 +20,7 @@ interface Socket {
 export type SocketClass = new (url: string) => Socket;
 
 export interface GatewayOptions {
-  /** Such as ws://127.0.0.1:8081/world-npcs/ws. */
+  /** Such as ws://127.0.0.1:8081/world-npcs/ws, or ws://127.0.0.1:8081/worlds/a/world-npcs/ws. */
   url: string;
   /** A function is asked again before the token expires, and for each new socket. */
   token: TokenSource;

@@ -4,7 +4,7 @@ import { WorldNpcError } from "./error.js";
 export type TokenSource = string | (() => string | Promise<string>);
 
 export interface ApiOptions {
-  /** The service's root, such as http://127.0.0.1:8080. */
+  /** The service's root, such as http://127.0.0.1:8080, or one world's, such as http://127.0.0.1:8080/worlds/a. */
   url: string;
   token?: TokenSource;
   /** WORLD_NPC_TEST_CONTROL_TOKEN, for `testTime`. */
@@ -18,7 +18,8 @@ export interface Call {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
-  body?: object;
+  /** Text is sent as it is. */
+  body?: object | string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
   /** Silence that is expected, on top of the timeout. */
@@ -32,6 +33,13 @@ export interface StreamItem {
 
 export async function tokenFrom(source: TokenSource): Promise<string> {
   return typeof source === "string" ? source : source();
+}
+
+export function urlOf(base: string, path: string): string {
+  // A URL resolves these, even escaped, and so would call another route.
+  const dots = path.split("/").find((part) => part === "." || part === "..");
+  if (dots) throw new WorldNpcError("invalid_request", `"${dots}" cannot be an id`);
+  return base.replace(/\/+$/, "") + path;
 }
 
 /** Whether asking again would only be refused again. */
@@ -120,7 +128,7 @@ export class Http {
   }
 
   private async send({ method, path, query = {}, body, headers }: Call, signal: AbortSignal): Promise<Response> {
-    const url = new URL(this.options.url.replace(/\/+$/, "") + path);
+    const url = new URL(urlOf(this.options.url, path));
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
@@ -128,7 +136,7 @@ export class Http {
     return (this.options.fetch ?? fetch)(url, {
       method,
       signal,
-      body: body && JSON.stringify(body),
+      body: typeof body === "object" ? JSON.stringify(body) : body,
       headers: {
         ...(token && { Authorization: `Bearer ${token}` }),
         ...(body && { "Content-Type": "application/json" }),

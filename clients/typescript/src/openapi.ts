@@ -48,6 +48,8 @@ export interface components {
             timeScale: number;
             dayLengthMinutes: number;
             paused: boolean;
+            /** @description World time stands still, and `timeScale` is 0. */
+            frozen: boolean;
             /** @description YYYY-MM-DD on the town's calendar. */
             date: string;
             /** @description HH:MM on the town's calendar. */
@@ -1221,6 +1223,132 @@ export interface components {
             promises: components["schemas"]["OpenPromise"][];
             /** @description Those that are about them. */
             happenings: components["schemas"]["Happening"][];
+            /** @description What each save holds of them. */
+            saves: {
+                name: string;
+                part: components["schemas"]["SavePart"];
+            }[];
+        };
+        HostedWorld: {
+            worldId: string;
+            template: string;
+            awake: boolean;
+            /** @description The machine that has it, where there are several. */
+            node: string | null;
+            seed: number;
+            dailyTokenBudget: number | null;
+            /** @description In this UTC day, with those set aside for calls under way. */
+            tokensToday: number;
+        };
+        /** @description Either `template` or `from`. */
+        NewWorld: {
+            template?: string;
+            seed?: number;
+            /** @description Its own cap, within the service's. 0 sets none. */
+            dailyTokenBudget?: number;
+            from?: {
+                worldId: string;
+                save: string;
+            };
+            requestId?: components["schemas"]["Id"];
+        };
+        Save: {
+            name: string;
+            /** @description YYYY-MM-DD on the town's calendar. */
+            date: string;
+            /** @description HH:MM on the town's calendar. */
+            time: string;
+            /** @description Unix milliseconds by the machine's clock. */
+            savedAt: number;
+        };
+        SavePart: {
+            owner: string;
+            records: {
+                kind: string;
+                key: string;
+                value: string;
+            }[];
+            talks: {
+                npcId: string;
+                summaries: {
+                    through: number;
+                    text: string;
+                }[];
+                turns: {
+                    number: number;
+                    fromNpc: boolean;
+                    text: string;
+                    at: components["schemas"]["Instant"];
+                    said: number;
+                    private: boolean;
+                    withheld: boolean;
+                }[];
+            }[];
+            receipts: {
+                requestId: string;
+                scope: string;
+                sender: string;
+                fingerprint: string;
+                answer: string;
+                keptUntil: number;
+            }[];
+        };
+        /** @description Keep it as it is: `check` covers the rest. */
+        SaveFile: {
+            /** @constant */
+            file: "world-npc save";
+            format: number;
+            townId: string;
+            reading: number;
+            savedAt: number;
+            erasures: string[];
+            parts: components["schemas"]["SavePart"][];
+            check: string;
+        } & {
+            [key: string]: unknown;
+        };
+        Block: {
+            id: string;
+            polygon: components["schemas"]["Point"][];
+        };
+        /** @description As in a world file, which /world.schema.json describes. `id` may be left out. */
+        NewNpc: {
+            id?: string;
+            name: string;
+            role?: string;
+            personality?: string;
+            home: string;
+            work?: string | boolean;
+            routine?: {
+                [key: string]: unknown;
+            }[];
+            speed?: number;
+            radius?: number;
+            maps?: string[];
+            stationary?: boolean;
+            spot?: string;
+            planning?: string;
+            present?: boolean;
+            shortName?: string;
+            relations?: {
+                [key: string]: unknown;
+            }[];
+            secrets?: {
+                [key: string]: unknown;
+            }[];
+            acts?: string[];
+            dialog?: string;
+            behavior?: string;
+            lines?: {
+                [key: string]: unknown;
+            };
+            meta?: unknown;
+            requestId?: components["schemas"]["Id"];
+        };
+        Edited: {
+            /** @constant */
+            ok: true;
+            problems: components["schemas"]["Problem"][];
         };
     };
     responses: {
@@ -1531,6 +1659,64 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["NpcView"] | components["schemas"]["AbsentNpc"];
                 };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    putNpc: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example newcomer */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNpc"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Edited"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteNpc: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example finn */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             503: components["responses"]["Refused"];
             "4XX": components["responses"]["Refused"];
@@ -2116,6 +2302,7 @@ export interface operations {
             content: {
                 "application/json": {
                     paused?: boolean;
+                    frozen?: boolean;
                     skipTo?: components["schemas"]["Moment"];
                     requestId?: components["schemas"]["Id"];
                 };
@@ -2150,11 +2337,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": {
-                        /** @constant */
-                        ok: true;
-                        problems: components["schemas"]["Problem"][];
-                    };
+                    "application/json": components["schemas"]["Edited"];
                 };
             };
             503: components["responses"]["Refused"];
@@ -3069,6 +3252,460 @@ export interface operations {
             "4XX": components["responses"]["Refused"];
         };
     };
+    listTemplates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        templates: string[];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listWorlds: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        worlds: components["schemas"]["HostedWorld"][];
+                        next: string | null;
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getHostedWorld: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example party-1 */
+                worldId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostedWorld"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    createWorld: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example party-1 */
+                worldId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWorld"];
+            };
+        };
+        responses: {
+            /** @description It had been made so already. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostedWorld"];
+                };
+            };
+            /** @description Made. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostedWorld"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteWorld: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example party-1 */
+                worldId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    addMember: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example party-1 */
+                worldId: string;
+                /** @example kim */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    removeMember: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example party-1 */
+                worldId: string;
+                /** @example kim */
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listSaves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        saves: components["schemas"]["Save"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    save: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example autosave */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Save"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteSave: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example autosave */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    loadSave: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example autosave */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Save"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getSaveFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example autosave */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SaveFile"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    putSaveFile: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example autosave */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SaveFile"];
+            };
+        };
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Save"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    listBlocks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        blocks: components["schemas"]["Block"][];
+                    };
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    putBlock: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+                /** @example cart */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    polygon: components["schemas"]["Point"][];
+                    requestId?: components["schemas"]["Id"];
+                };
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    deleteBlock: {
+        parameters: {
+            query?: {
+                /** @description Makes a retry safe. */
+                requestId?: components["parameters"]["RequestId"];
+            };
+            header?: never;
+            path: {
+                /** @example port */
+                mapId: string;
+                /** @example cart */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
 }
 type WithRequired<T, K extends keyof T> = T & {
     [P in K]-?: T[P];
@@ -3223,3 +3860,14 @@ export type Economy = components["schemas"]["Economy"];
 export type SceneEvent = components["schemas"]["SceneEvent"];
 export type Turn = components["schemas"]["Turn"];
 export type MemoryExport = components["schemas"]["MemoryExport"];
+export type HostedWorld = components["schemas"]["HostedWorld"];
+/** Either `template` or `from`. */
+export type NewWorld = components["schemas"]["NewWorld"];
+export type Save = components["schemas"]["Save"];
+export type SavePart = components["schemas"]["SavePart"];
+/** Keep it as it is: `check` covers the rest. */
+export type SaveFile = components["schemas"]["SaveFile"];
+export type Block = components["schemas"]["Block"];
+/** As in a world file, which /world.schema.json describes. `id` may be left out. */
+export type NewNpc = components["schemas"]["NewNpc"];
+export type Edited = components["schemas"]["Edited"];

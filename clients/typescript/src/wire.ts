@@ -17,6 +17,9 @@ export type Choice = DialogPick & Required<Pick<DialogPick, "entered">>;
 /** `cursor` is the last page's `next`. */
 export type MatchPage = QueryOf<"listDirectors">;
 
+/** With a `requestId`, a late retry does not undo what has been done since. */
+export type Once = { requestId?: string };
+
 /** The fields that every event has. */
 export type Stamped<Type extends string> = { type: Type; seq: number; at: Instant; mapId: string };
 export type ByType<Message extends { type: string }> = { [M in Message as M["type"]]: M };
