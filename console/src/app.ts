@@ -10,6 +10,7 @@ import { MindView } from "./mind.js";
 import { News } from "./news.js";
 import { People } from "./people.js";
 import { Person } from "./person.js";
+import { Saves } from "./saves.js";
 import { SceneView } from "./scene.js";
 import { Talk } from "./talk.js";
 import { TimeControls } from "./time.js";
@@ -31,6 +32,7 @@ export class App {
   private readonly talk: Talk;
   private readonly time: TimeControls;
   private readonly matches: Matches;
+  private readonly saves: Saves;
   private readonly scene: SceneView;
   private readonly happenings: Happenings;
   private readonly news: News;
@@ -39,7 +41,7 @@ export class App {
     place: (locationId) => this.atlas.placeName(locationId),
     map: (mapId) => this.atlas.mapName(mapId),
   };
-  private readonly showTab = tabs(["people", "news", "scene", "usage", "matches"], (id) => {
+  private readonly showTab = tabs(["people", "news", "scene", "usage", "matches", "saves"], (id) => {
     this.townHasChanged = true;
     // The link says when it is broken.
     if (id === "news") this.news.poll().catch(() => undefined);
@@ -47,11 +49,13 @@ export class App {
     if (id === "scene") this.scene.markStale();
     if (id === "usage") void this.poll();
     if (id === "matches") void this.matches.poll();
+    if (id === "saves") this.saves.poll().catch(() => undefined);
   });
   private isPolling = false;
   private worldDueAt = 0;
   private townHasChanged = true;
   private usageShown = "";
+  private lastEventAt = -Infinity;
 
   constructor(
     private readonly api: Api,
@@ -80,6 +84,7 @@ export class App {
     this.talk = new Talk(api, town, this.map, () => this.atlas.world.interactRadius, this.names);
     this.time = new TimeControls(api, town.clock, () => this.map.speech.clear());
     this.matches = new Matches(api);
+    this.saves = new Saves(api, () => this.startAfresh());
     this.scene = new SceneView(api, this.map, this.names.npc, () => town.clock.timeScale > 0);
     this.nameTown();
     link.listener = { event: (event) => this.takeEvent(event), mended: () => this.startAfresh() };
@@ -94,6 +99,9 @@ export class App {
   private takeEvent(event: TownEvent): void {
     const { map } = this;
     this.townHasChanged = true;
+    // Someone has loaded a save, or made time jump.
+    if (event.type === "npc_snapshot" && event.at < this.lastEventAt) this.startAfresh();
+    this.lastEventAt = event.at;
     if (event.type === "npc_spoke") this.talk.takeReply(event);
     if (event.mapId === map.mapId && /^(scene_|market_|task_|npc_snapshot)/.test(event.type)) this.scene.markStale();
     if (event.type === "npc_plan_changed" && event.npcId === this.person.npcId) void this.person.loadPlan();
@@ -104,7 +112,7 @@ export class App {
       map.speech.say(event.npcId, event.text);
   }
 
-  /** The service may now be running another town. */
+  /** The service may now be running another town, or another past of this one. */
   private startAfresh(): void {
     if (!this.link.town.npc(this.person.npcId ?? "")) this.choose(undefined);
     this.map.speech.clear();
@@ -170,8 +178,9 @@ export class App {
       if (usage !== this.usageShown) showUsage(byId("usage"), status);
       this.usageShown = usage;
       showCalendar(await this.link.watch(this.happenings.loadCalendar()), this.names);
-      const { person, talk, news } = this;
-      await this.link.watch(Promise.all([person.loadPlan(), person.mind.load(), talk.poll(), news.poll()]));
+      const { person, talk, news, saves } = this;
+      const asked = [person.loadPlan(), person.mind.load(), talk.poll(), news.poll(), saves.poll()];
+      await this.link.watch(Promise.all(asked));
       if (performance.now() >= this.worldDueAt) await this.link.watch(this.loadWorld());
     } catch (error) {
       // The link says when it is broken.

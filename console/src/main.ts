@@ -2,6 +2,7 @@ import { Api, WorldNpcError } from "world-npc-client";
 import { App } from "./app.js";
 import { byId, setText } from "./dom.js";
 import { Link } from "./link.js";
+import { showWorldName, worldInUrl, Worlds } from "./worlds.js";
 
 /** Moves a link's tokens out of the address bar, and so out of bookmarks and screenshots. */
 function takeLink(): boolean {
@@ -14,24 +15,40 @@ function takeLink(): boolean {
 
 function askForToken(error?: WorldNpcError): void {
   const problem = error?.code === "forbidden" ? "it is not a backend's token" : error?.message;
-  byId("app").hidden = true;
+  byId("app").hidden = byId("worlds").hidden = true;
   byId("sign-in").hidden = false;
   const advice = error?.code === "unauthenticated" ? " If the service has printed a new link, open that." : "";
   setText(byId("sign-in-problem"), problem ? `The console could not open: ${problem}.${advice}` : "");
   byId("token").focus();
 }
 
+/** What is wrong with one of many worlds is told at their list, since another token would not mend it. */
+function giveUp(error: WorldNpcError): void {
+  const worldId = worldInUrl();
+  if (worldId === undefined || ["unauthenticated", "forbidden", "network", "timeout"].includes(error.code))
+    return askForToken(error);
+  sessionStorage.setItem("notice", `“${worldId}” cannot be shown: ${error.message}.`);
+  location.replace("/console");
+}
+
 async function open(token: string): Promise<void> {
-  const api = new Api({
+  const root = new Api({
     url: location.origin,
     token,
     testToken: sessionStorage.getItem("time") ?? "",
     // So that the visitor still leaves when the tab is closed.
     fetch: (url, init) => fetch(url, { ...init, keepalive: init?.method === "DELETE" }),
   });
-  const world = await api.world();
-  const link = new Link(api, askForToken);
+  const worldId = worldInUrl();
+  const api = worldId === undefined ? root : root.inWorld(worldId);
+  const world = await api.world().catch((error: unknown) => {
+    // A service that hosts many has no world at its root.
+    if (api !== root || WorldNpcError.from(error).code !== "not_found") throw error;
+  });
+  if (!world) return new Worlds(root, token, askForToken).open();
+  const link = new Link(api, giveUp);
   await link.ready;
+  if (worldId !== undefined) showWorldName(worldId, token);
   byId("app").hidden = false;
   new App(api, link, world);
 }
@@ -50,5 +67,5 @@ addEventListener("hashchange", () => takeLink() && location.reload());
 
 takeLink();
 const token = sessionStorage.getItem("token");
-if (token) open(token).catch((error) => askForToken(WorldNpcError.from(error)));
+if (token) open(token).catch((error) => giveUp(WorldNpcError.from(error)));
 else askForToken();

@@ -11,7 +11,7 @@ function failureInWords(error: unknown): string {
     : `Time did not change: ${message}.`;
 }
 
-/** The town's clock and, in development, the buttons that drive it. */
+/** The town's clock, the button that freezes it and, in development, the buttons that drive it. */
 export class TimeControls {
   private readonly scales = SCALES.map((timeScale) => ({
     timeScale,
@@ -26,6 +26,7 @@ export class TimeControls {
   ) {
     const skip = button(() => this.send({ advanceMs: this.hourMs }), "+1 h");
     fill(byId("time-controls"), ...this.scales.map(({ element }) => element), skip);
+    byId("freeze").addEventListener("click", () => void this.freeze(!clock.frozen));
   }
 
   takeStatus(status: Status): void {
@@ -37,7 +38,19 @@ export class TimeControls {
     const { date, time } = this.clock.calendar();
     setText(byId("date"), dateInWords(date));
     setText(byId("time"), time);
+    setText(byId("freeze"), this.clock.frozen ? "Thaw" : "Freeze");
+    byId("frozen").hidden = !this.clock.frozen;
     for (const { timeScale, element } of this.scales) setPressed(element, timeScale === this.clock.timeScale);
+  }
+
+  /** The snapshots that follow set the clock. */
+  private async freeze(frozen: boolean): Promise<void> {
+    setText(byId("time-problem"), "");
+    try {
+      await this.api.setClock({ frozen });
+    } catch (error) {
+      setText(byId("time-problem"), `Time did not change: ${WorldNpcError.from(error).message}.`);
+    }
   }
 
   private send(change: { timeScale?: number; advanceMs?: number }): void {

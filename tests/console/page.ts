@@ -58,3 +58,12 @@ export async function say(page: Page, message: string) {
   await page.getByLabel("Message").fill(message);
   await page.keyboard.press("Enter");
 }
+
+/** Says yes or no to the question that an action raises, and gives its text. */
+export async function answer(page: Page, agrees: boolean, action: () => Promise<void>): Promise<string> {
+  const answered = page.waitForEvent("dialog").then(async (dialog) => {
+    await (agrees ? dialog.accept() : dialog.dismiss());
+    return dialog.message();
+  });
+  return (await Promise.all([answered, action()]))[0];
+}
