@@ -28,7 +28,8 @@ class ClientChecks:
 
     def join(self, service, **login):
         game = self.start()
-        game.do("open", url=f"ws://127.0.0.1:{service.gateway_port}/world-npcs/ws", **login or {"token": token("kit")})
+        url = f"ws://127.0.0.1:{service.gateway_port}{service.prefix}/world-npcs/ws"
+        game.do("open", url=url, **login or {"token": token("kit")})
         return game
 
     def join_beside(self, service, npc, **login):
@@ -198,6 +199,30 @@ class ClientChecks:
         self.assertEqual(game.do("pay", **call, body={"credits": -8})["code"], "funds")
         service.stop()
         self.assertEqual(game.do("pay", **call, body={})["code"], "network")
+
+    def test_in_one_of_many_worlds_it_follows_a_load_and_stops_when_shut_out(self):
+        service = self.host(at="11:59")
+        world = service.create("a/b é")
+        service.call("PUT", world.prefix + "/members/kit")
+        game = self.join_beside(world, "npc_cy")
+        call = {"url": f"http://127.0.0.1:{service.port}{world.prefix}", "token": BACKEND, "userId": "kit"}
+        self.assertEqual(game.do("pay", **call, body={"credits": 7})["credits"], 7)
+        world.call("PUT", "/saves/noon")
+        saved_at = world.get("/status")["now"]
+        world.time(advanceMs=3 * MINUTE)
+        game.until("npc_left", npcId="npc_ada")
+        world.post("/saves/noon/load")
+        game.until("npc_snapshot", at=saved_at)
+        picture = game.do("picture")
+        self.assertEqual((picture["now"], picture["calendar"]), (saved_at, "2026-03-05 11:59"))
+        self.assertIn("npc_ada", picture["npcs"])
+
+        service.call("DELETE", world.prefix + "/members/kit")
+        game.until("disconnected", code="forbidden", retries=False)
+        game = self.join(world, tokens=[BACKEND])
+        game.until("connected")
+        service.call("DELETE", world.prefix)
+        game.until("disconnected", code="not_found", retries=False)
 
     def test_closing_takes_the_resident_off_the_map(self):
         service = self.serve()
