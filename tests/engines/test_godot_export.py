@@ -77,6 +77,7 @@ class Export(GodotCase):
         moved = self.edited(DEMO[0], shed, shed + "\nposition = Vector2(49, 0)")
         report = self.command("check", moved, status=1)
         self.assertIn('the edge from "rope_east" to "quay_east" touches the wall "Walls/Timber Shed/Shape"', report)
+        self.assertIn("or export again", report)
         self.assertEqual(re.findall(r"(.*): error:", report), [str(moved)])
         self.assertEqual(self.world(), before)
 
@@ -92,6 +93,13 @@ class Export(GodotCase):
         classes = (project() / ".godot/global_script_class_cache.cfg").read_text()
         self.assertIn("WorldNpcPlace", classes)
         self.assertNotIn('"base": &""', classes)
+
+    def test_advice_is_in_godots_words(self):
+        report = self.command("export", *DEMO[:2], self.edited(DEMO[2], "area =", "collision_mask = 2\narea ="))
+        self.assertIn("hint: add a StaticBody2D", report)
+        self.assertNotIn("Collisions", report)
+        renamed = self.edited(DEMO[0], "area =", 'map_id = "dock"\narea =')
+        self.assertIn("map id, or export first", self.command("check", renamed, status=1))
 
     def test_mistakes_are_named(self):
         self.assertIn("no scene", self.command("export", "nothing.tscn", status=1))

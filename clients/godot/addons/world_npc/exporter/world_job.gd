@@ -9,6 +9,18 @@ const DEFAULTS: Dictionary[String, String] = {FOLDER_SETTING: "res://town", PROG
 const _Survey := preload("survey.gd")
 const _TiledMap := preload("tiled_map.gd")
 const _MAPS_FOLDER := "godot-maps"
+# The program's advice is for an author in Tiled.
+const _IN_GODOT_WORDS: Dictionary[String, String] = {
+	'name a layer "Collisions", give tiles the property "collides", or use --walls':
+	"add a StaticBody2D or tiles that collide, on a layer in the WorldNpcMap's collision mask",
+	', from the layer "Collisions"': "",
+	", from nothing": "",
+	"check --walls": "check the WorldNpcMap's area and collision mask",
+	"give a smaller --radius": "give the NPCs a smaller radius",
+	"import both maps together": "export both scenes together",
+	"import the map again": "export again",
+	"name the file after the map's id, or import it first": "set the WorldNpcMap's map id, or export first",
+}
 
 var folder: String = ProjectSettings.get_setting(FOLDER_SETTING, DEFAULTS[FOLDER_SETTING])
 var program: String = ProjectSettings.get_setting(PROGRAM_SETTING, DEFAULTS[PROGRAM_SETTING])
@@ -116,6 +128,8 @@ func _run(words: PackedStringArray) -> bool:
 	report += output.get_string_from_utf8()
 	for file: String in _scene_of:
 		report = report.replace(file, _scene_of[file])
+	for advice: String in _IN_GODOT_WORDS:
+		report = report.replace(advice, _IN_GODOT_WORDS[advice])
 	if status != 0 and "error:" not in report:
 		report += (
 			'error: "%s" could not be run. Give its path as %s, or run this yourself:\n' % [program, PROGRAM_SETTING]
