@@ -4,7 +4,7 @@ import math
 
 from client_checks import AWKWARD, ClientChecks
 from godot_project import GodotCase, screen_with
-from rig import MINUTE, token
+from rig import MINUTE, eventually, token
 
 
 class Godot(ClientChecks, GodotCase):
@@ -75,6 +75,14 @@ class Godot(ClientChecks, GodotCase):
         self.assertEqual(game.do("screen")["texts"], [first["text"]])
         game.do("pong", at=talks[0]["at"] + MINUTE, roundTripMs=0)
         game.until("npc_chatted", npcId=second["npcId"], text=second["text"])
+
+    def test_a_reply_raises_the_bubble_that_it_would_cover(self):
+        service = self.serve(WORLD="harbor", START_TIME="2026-06-05T11:58", SOCIAL_ENABLED="off")
+        game = self.stage(service, "nuno")
+        for npc in ("nuno", "graca"):
+            service.post(f"/npcs/{npc}/say", {"text": "A line that is wider than the gap between two. " * 4})
+            game.until("npc_spoke", npcId=npc)
+        eventually(lambda: (bubbles := game.do("bubbles"))[0]["bottom"] <= bubbles[1]["top"])
 
     def test_a_snapshot_over_the_limit_is_reported(self):
         crowd = "".join(f'{{"id": "n{n}", "name": "N", "home": "loc_hut"}},' for n in range(4000))

@@ -53,7 +53,10 @@ class Demo(GodotCase):
         self.go_to("odete")
         self.service.time(advanceMs=60_000)
         screen_with(self.game, lambda screen: "ines" in screen["figures"])
-        self.game.do("keys", keys=["F"])
+        self.game.do("walk", x=self.service.beside("ines")["x"], y=self.service.beside("ines")["y"])
+        self.game.do("keys", keys=["Enter"])
+        self.assertNotIn(self.game.do("screen")["talksTo"], ("", "ines"))
+        self.game.do("keys", keys=["Escape", "F"])
         self.see("on your own")
         self.assertNotIn("errandId", self.service.action("ines"))
 

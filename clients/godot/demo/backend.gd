@@ -6,8 +6,8 @@ signal noted(text: String)
 const WAIT_MS := 30 * 60 * 1000
 
 var user_id := ""
+var follower := ""
 
-var _follower := ""
 var _happening := ""
 var _have_asked: Array[String] = []
 
@@ -21,14 +21,14 @@ func release(npc_id: String) -> void:
 
 
 func toggle_follower(npc: WorldNpc) -> void:
-	if _follower:
-		await _call(HTTPClient.METHOD_DELETE, "/npcs/%s/errands" % _follower.uri_encode())
-		_follower = ""
+	if follower:
+		await _call(HTTPClient.METHOD_DELETE, "/npcs/%s/errands" % follower.uri_encode())
+		follower = ""
 		noted.emit("You are on your own again.")
 	elif npc:
 		var errand := {"follow": user_id, "title": "Keeping a visitor company"}
 		if await _call(HTTPClient.METHOD_POST, "/npcs/%s/errands" % npc.id.uri_encode(), errand):
-			_follower = npc.id
+			follower = npc.id
 			noted.emit("%s follows you. F again lets them go." % npc.name)
 
 

@@ -46,8 +46,8 @@ func _process(_delta: float) -> void:
 	_pass_doors()
 	var time := Time.get_time_string_from_unix_time(_connection.town.clock.calendar()).left(5)
 	_status.text = "%s, %s. %s" % [_map.name, time, _bag] if _connection.is_online() else "Not connected"
-	if _spawner.nearest() != _met:
-		_met = _spawner.nearest()
+	if _nearest() != _met:
+		_met = _nearest()
 		if _met:
 			_backend.meet(_met)
 
@@ -56,12 +56,20 @@ func _unhandled_key_input(event: InputEvent) -> void:
 	if not event.is_pressed() or event.is_echo() or _panel.npc_id:
 		return
 	match (event as InputEventKey).keycode:
+		KEY_ENTER, KEY_KP_ENTER, KEY_SPACE:
+			_panel.open(_nearest())
 		KEY_F:
 			_backend.toggle_follower(_connection.town.find(_spawner.nearest()))
 		KEY_J:
 			_backend.juggle(_spawner.map_id, _player.position)
 		KEY_T:
-			_backend.wait()
+			await _backend.wait()
+			_met = ""  # Whoever is beside the player may have heard by now.
+
+
+# A follower is nearly always the nearest, and would stand between the player and everyone else.
+func _nearest() -> String:
+	return _spawner.nearest(_backend.follower)
 
 
 func _on_connected() -> void:

@@ -194,6 +194,12 @@ func do_keys(order):
 			await process_frame
 
 
+func do_bubbles(_order):
+	await process_frame
+	var shown = spawner.get_children().filter(func(node): return node is WorldNpcSpeechBubble and node.visible)
+	return shown.map(func(node): return {"top": node.position.y, "bottom": node.get_rect().end.y})
+
+
 ## The spawner's figures, and all the text that is shown.
 func do_screen(_order):
 	await process_frame

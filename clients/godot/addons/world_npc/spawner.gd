@@ -14,6 +14,8 @@ signal despawned(figure: Node2D, npc_id: String)
 
 const _Placeholder := preload("ui/placeholder.gd")
 const _REPORT_EVERY_SECONDS := 0.1
+const _MOST_STACKED := 32
+const _BUBBLE_GAP := 2.0
 
 ## Set it before the spawner enters the tree.
 @export var connection: WorldNpcConnection
@@ -45,6 +47,8 @@ var choose_scene: Callable
 var _figures: Dictionary[String, Node2D] = {}
 var _moving: Dictionary[String, WorldNpc] = {}
 var _bubbles: Dictionary[String, WorldNpcSpeechBubble] = {}
+# Those who spoke last, the latest first.
+var _speakers: Array[String] = []
 var _reported := Vector2.INF
 var _since_report := 0.0
 
@@ -68,6 +72,7 @@ func _process(delta: float) -> void:
 	var now := connection.town.clock.now()
 	for npc_id: String in _moving:
 		_move(_moving[npc_id], now)
+	_stack_bubbles()
 
 
 ## Null unless that NPC is on this map.
@@ -79,13 +84,14 @@ func is_in_reach(npc_id: String) -> bool:
 	return player != null and npc_id in _figures and _distance_to(npc_id) <= reach
 
 
-## The id of the NPC within reach that is nearest to the player, or "".
-func nearest() -> String:
+## The id of the NPC within reach that is nearest to the player, or "". [param passed_over], such as a follower, is
+## given only when no one else is in reach.
+func nearest(passed_over := "") -> String:
 	var best := ""
 	for npc_id: String in _figures:
-		if is_in_reach(npc_id) and (best == "" or _distance_to(npc_id) < _distance_to(best)):
+		if npc_id != passed_over and is_in_reach(npc_id) and (not best or _distance_to(npc_id) < _distance_to(best)):
 			best = npc_id
-	return best
+	return passed_over if not best and is_in_reach(passed_over) else best
 
 
 func show_bubble(npc_id: String, text: String) -> void:
@@ -98,6 +104,25 @@ func show_bubble(npc_id: String, text: String) -> void:
 		_bubbles[npc_id].offset = bubble_offset
 		add_child(_bubbles[npc_id])
 	_bubbles[npc_id].say(text)
+	_speakers.erase(npc_id)
+	_speakers.push_front(npc_id)
+	_speakers.resize(mini(_speakers.size(), _MOST_STACKED))
+
+
+# A reply stays by its speaker, and raises the lines that it would cover.
+func _stack_bubbles() -> void:
+	var lowest_first: Array[Rect2] = []
+	for npc_id: String in _speakers:
+		var bubble: WorldNpcSpeechBubble = _bubbles.get(npc_id)
+		if not bubble or not bubble.visible:
+			continue
+		var rect := bubble.resting_rect()
+		for taken: Rect2 in lowest_first:
+			if rect.intersects(taken):
+				rect.position.y = taken.position.y - rect.size.y - _BUBBLE_GAP
+		bubble.lift = bubble.resting_rect().position.y - rect.position.y
+		lowest_first.append(rect)
+		lowest_first.sort_custom(func(a: Rect2, b: Rect2) -> bool: return a.end.y > b.end.y)
 
 
 func _distance_to(npc_id: String) -> float:

@@ -12,6 +12,9 @@ const _SECONDS_PER_CHARACTER := 0.06
 @export var offset := Vector2(0, -40)
 @export var max_width := 260.0
 
+## How far it is raised, to keep clear of another bubble.
+var lift := 0.0
+
 var _label := Label.new()
 var _seconds_left := 0.0
 
@@ -33,7 +36,12 @@ func _process(delta: float) -> void:
 	set_process(visible)
 	reset_size()
 	if speaker:
-		position = speaker.position + offset - Vector2(size.x / 2.0, size.y)
+		position = resting_rect().position + Vector2.UP * lift
+
+
+## Where it is with no [member lift].
+func resting_rect() -> Rect2:
+	return Rect2(speaker.position + offset - Vector2(size.x / 2.0, size.y), size)
 
 
 func say(text: String) -> void:
@@ -41,5 +49,6 @@ func say(text: String) -> void:
 	var width := _label.get_theme_font(&"font").get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
 	_label.custom_minimum_size.x = minf(width + 1.0, max_width)
 	_label.text = text
+	lift = 0.0
 	_seconds_left = _LEAST_SECONDS + text.length() * _SECONDS_PER_CHARACTER
 	_process(0.0)
