@@ -1,5 +1,6 @@
 """The demo, played by its keys."""
 
+import math
 import re
 
 from godot_project import GodotCase, screen_with
@@ -53,12 +54,28 @@ class Demo(GodotCase):
         self.go_to("odete")
         self.service.time(advanceMs=60_000)
         screen_with(self.game, lambda screen: "ines" in screen["figures"])
-        self.game.do("walk", x=self.service.beside("ines")["x"], y=self.service.beside("ines")["y"])
-        self.game.do("keys", keys=["Enter"])
-        self.assertNotIn(self.game.do("screen")["talksTo"], ("", "ines"))
-        self.game.do("keys", keys=["Escape", "F"])
+        self.game.do("keys", keys=["F"])
         self.see("on your own")
         self.assertNotIn("errandId", self.service.action("ines"))
+
+    def test_a_follower_is_talked_to_only_when_no_one_else_is_near(self):
+        self.go_to("ines")
+        self.game.do("keys", keys=["F"])
+        self.see("Ines follows you")
+        self.game.do("keys", keys=["Enter"])
+        self.assertEqual(self.game.do("screen")["talksTo"], "ines")
+        self.game.do("keys", keys=["Escape"])
+        self.game.do("walk", x=840, y=280)  # Simão's doorway.
+
+        def has_come():
+            self.service.time(advanceMs=5000)
+            figures = self.game.do("screen")["figures"]
+            ines, simao = (math.dist((840, 280), (figures[npc]["x"], figures[npc]["y"])) for npc in ("ines", "simao"))
+            return ines < simao
+
+        eventually(has_come)
+        self.game.do("keys", keys=["Enter"])
+        self.assertEqual(self.game.do("screen")["talksTo"], "simao")
 
     def test_a_rumor_comes_back(self):
         cursor = self.service.cursor()
