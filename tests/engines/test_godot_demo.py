@@ -58,6 +58,12 @@ class Demo(GodotCase):
         self.see("on your own")
         self.assertNotIn("errandId", self.service.action("ines"))
 
+    def test_those_who_cannot_follow_say_so(self):
+        for npc, name in (("graca", "Graça"), ("simao", "Simão")):
+            self.go_to(npc)
+            self.game.do("keys", keys=["F"])
+            self.see(f"{name} has to stay here")
+
     def test_a_follower_is_talked_to_only_when_no_one_else_is_near(self):
         self.go_to("ines")
         self.game.do("keys", keys=["F"])

@@ -27,7 +27,11 @@ func toggle_follower(npc: WorldNpc) -> void:
 		noted.emit("You are on your own again.")
 	elif npc:
 		var errand := {"follow": user_id, "title": "Keeping a visitor company"}
-		if await _call(HTTPClient.METHOD_POST, "/npcs/%s/errands" % npc.id.uri_encode(), errand):
+		var answer := await request(HTTPClient.METHOD_POST, "/npcs/%s/errands" % npc.id.uri_encode(), errand)
+		if "error" in answer:
+			var must_stay: bool = answer.error.code in ["conflict", "unreachable"]
+			noted.emit("%s has to stay here. Ask someone else." % npc.name if must_stay else answer.error.message)
+		else:
 			follower = npc.id
 			noted.emit("%s follows you. F again lets them go." % npc.name)
 
