@@ -25,7 +25,7 @@ std::vector<Record> carry_seq(const std::vector<Record>& old, const std::vector<
 
 int report(const Result<hosting::Copied>& done, std::string_view verb, const std::string& from, const std::string& to) {
   if (!done) return complain(done.error());
-  fmt::print("{} {} worlds from {} to {}\n", verb, done->worlds, from, to);
+  fmt::print("{} {} world{} from {} to {}\n", verb, done->worlds, done->worlds == 1 ? "" : "s", from, to);
   if (done->brought_back > 0)
     fmt::print("{} of them had no state here, so whoever was erased in those since the copy returns.\n",
                done->brought_back);
