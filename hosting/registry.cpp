@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <random>
 
 #include "base/json_writer.h"

@@ -8,7 +8,7 @@ using testing::HasSubstr;
 
 // Leaves Ada five seconds into her twenty-second walk to the mill.
 Rig on_the_way_to_work(Options options = {}) {
-  Rig rig("07:59", options);
+  Rig rig("07:59", std::move(options));
   rig.run_for(rig.view("npc_ada").action.ends_at - rig.world->now() + 5 * kSecond);
   return rig;
 }

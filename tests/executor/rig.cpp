@@ -2,8 +2,9 @@
 
 namespace world_npc::executor {
 
-Rig::Rig(std::string_view start, Options options, std::shared_ptr<const Town> town) : options_(options), towns_{town} {
-  world = std::make_unique<World>(Start{std::move(town), options, {}, moment(start).instant, moment(start).reading});
+Rig::Rig(std::string_view start, Options options, std::shared_ptr<const Town> town)
+    : options_(std::move(options)), towns_{town} {
+  world = std::make_unique<World>(Start{std::move(town), options_, {}, moment(start).instant, moment(start).reading});
   run_for(0);
 }
 

@@ -1,6 +1,7 @@
 #include "hosting/matches/matches.h"
 
 #include <future>
+#include <thread>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
