@@ -22,13 +22,13 @@ class Figure:
     value: float
     detail: str
     at_most: float = float("inf")
-    at_least: float = 0
+    at_least: float = float("-inf")
 
     def is_met(self) -> bool:
         return self.at_least <= self.value <= self.at_most
 
     def __str__(self) -> str:
-        target = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
+        target = f">= {self.at_least:g}" if self.at_least > 0 else f"<= {self.at_most:g}"
         return f"{self.name:<38}{self.value:>8.2f}  {target:<7} {'met' if self.is_met() else 'MISSED':<7}{self.detail}"
 
 
