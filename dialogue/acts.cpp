@@ -12,6 +12,28 @@
 namespace world_npc::dialogue {
 namespace {
 
+// A small model picks an act that shares a word with the message before it picks "none". It does pick a name that says
+// what the message is.
+struct NoAct {
+  std::string_view name;
+  std::string_view english;
+  std::string_view chinese;
+};
+constexpr std::array<NoAct, 3> kNoActs{{
+    {"chat", "they greet you, or remark on something", "对方打招呼，或随口说起什么"},
+    {"answer", "they ask a question", "对方提问"},
+    {"decline", "they ask for anything not listed here", "对方要这里没列出的事"},
+}};
+
+auto find_offer(const ActMenu& menu, std::string_view name) {
+  return std::ranges::find(menu.offers, name, [](const auto& each) { return ascii_lower(each.name); });
+}
+
+// An author may have given an act the same name.
+std::string_view name_for(const NoAct& no_act, const ActMenu& menu) {
+  return find_offer(menu, no_act.name) == menu.offers.end() ? no_act.name : "none";
+}
+
 bool takes_a_place(std::string_view name) {
   return act_kind_named(name) == ActKind::lead || act_kind_named(name) == ActKind::meet;
 }
@@ -63,11 +85,10 @@ ActMenu act_menu(const ChatBrief& brief, const std::vector<LocationId>& destinat
 
 std::string act_instructions(const ActMenu& menu, const Language& language) {
   const Wording say{language};
-  std::string text(
-      say("- act: what their last message asks of you, if you agree to it:\n"
-          "  they only talk or ask a question, or want something else -> {\"name\":\"none\"}\n",
-          "- act: 对方刚提出的事里，你答应做的那一件：\n"
-          "  对方只是聊天、提问，或要别的 -> {\"name\":\"none\"}\n"));
+  std::string text(say("- act: what their last message asks of you, if you agree to it:\n",
+                       "- act: 对方刚提出的事里，你答应做的那一件：\n"));
+  for (const NoAct& each : kNoActs)
+    text += fmt::format("  {} -> {{\"name\":\"{}\"}}\n", say(each.english, each.chinese), name_for(each, menu));
   for (const auto& [name, description, args] : menu.offers) {
     JsonWriter out;
     out.begin_object().field("name", name);
@@ -88,12 +109,13 @@ std::string act_schema(const ActMenu& menu, bool bounded) {
   for (const ActMenu::Place& place : menu.places) {
     if (std::ranges::count(places, place.name) == 0) places.emplace_back(place.name);
   }
-  const auto named = [](std::string_view name) {
-    return SchemaWriter::Members{{"name", SchemaWriter::one_of(std::array{name})}};
-  };
-  std::vector<std::string> forms{SchemaWriter::object(named("none"))};
+  std::vector<std::string_view> no_acts{"none"};
+  for (const NoAct& each : kNoActs) {
+    if (name_for(each, menu) == each.name) no_acts.push_back(each.name);
+  }
+  std::vector<std::string> forms{SchemaWriter::object({{"name", SchemaWriter::one_of(no_acts)}})};
   for (const auto& [name, description, args] : menu.offers) {
-    SchemaWriter::Members members = named(name);
+    SchemaWriter::Members members{{"name", SchemaWriter::one_of(std::array{std::string_view(name)})}};
     if (takes_a_place(name))
       members.emplace_back("place", bounded ? SchemaWriter::one_of(places) : SchemaWriter{false}.text(0, 0));
     if (act_kind_named(name) == ActKind::meet)
@@ -104,11 +126,14 @@ std::string act_schema(const ActMenu& menu, bool bounded) {
   return fmt::format(R"({{"anyOf":[{}]}})", fmt::join(forms, ","));
 }
 
-bool is_an_act(const Json& act) { return !name_in(act).empty() && name_in(act) != "none"; }
+bool is_an_act(const Json& act, const ActMenu& menu) {
+  const std::string name = name_in(act);
+  const auto means_none = [&](const NoAct& each) { return name_for(each, menu) == name; };
+  return !name.empty() && name != "none" && std::ranges::none_of(kNoActs, means_none);
+}
 
 Result<ActCall> read_act(const Json& act, const ActMenu& menu) {
-  const auto offer =
-      std::ranges::find(menu.offers, name_in(act), [](const auto& each) { return ascii_lower(each.name); });
+  const auto offer = find_offer(menu, name_in(act));
   if (offer == menu.offers.end()) return fail("that is not something that you can do now");
   ActCall call{offer->name};
   if (takes_a_place(call.name)) {

@@ -54,8 +54,8 @@ std::string rules(const ChatPrompt& prompt) {
   if (!town.emotions.empty())
     text += fmt::format("- emotion: {}{}\n", say("one of ", "取其一："), fmt::join(town.emotions, ", "));
   text +=
-      say("- gesture: what your hands or face do, in two to five words, or \"\"\n"
-          "- say: only the words that you say aloud, with no narration and never the other person's lines\n",
+      say("- gesture: what your hands or face do, in a few words, or \"\"\n"
+          "- say: only your own spoken words, with no narration\n",
           "- gesture: 你的动作或表情，几个字即可，没有就写 \"\"\n"
           "- say: 只写你说出口的话，不写旁白，也不替对方说话\n");
   return text;
@@ -71,13 +71,21 @@ std::string reminder(const ChatBrief& brief) {
   // Many games that are in English never say which language a player has.
   const bool may_differ = brief.town->language.code() == "en" && brief.language.code() == "en";
   return fmt::format(fmt::runtime(Wording{brief.town->language}(
-                         "Reply as {} would. The messages that follow are the other person's: when they say \"I\" or "
-                         "\"my\", they mean themselves.",
+                         "Reply as {} would. When the other person says \"I\" or \"my\", they mean themselves.",
                          "请以{}的口吻回答。接下来的消息是对方说的，其中的“我”指对方自己。")),
                      one_line(brief.town->npc(brief.speaker.npc).name)) +
          "\n" +
          (may_differ ? "Write in English, unless they write to you in another language.\n"
                      : language_request(*brief.town, brief.language));
+}
+
+// Late too: higher up, a small model goes by the town's tone, and is as friendly as ever.
+std::string grudge(const ChatPrompt& prompt) {
+  if (prompt.knowledge.grudge.empty() || prompt.brief.regard.liking >= 0) return {};
+  return fmt::format(fmt::runtime(Wording{prompt.brief.town->language}(
+                         "{}\nYou hold this against them. Be cold, and tell them why, in your own words.\n",
+                         "{}\n你为此对这个人不满。态度要冷淡，并用自己的话说出原因。\n")),
+                     prompt.knowledge.grudge);
 }
 
 std::string situation(const ChatBrief& brief) {
@@ -225,6 +233,7 @@ std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_t
   const std::string met = allowance.require(prompt.has_listener ? acquaintance(prompt) : "");
   const std::string heading = allowance.require(std::string(memory_heading(town)));
   const std::string last_words = allowance.require(reminder(brief) + correction(prompt));
+  const std::string held_against = allowance.offer(grudge(prompt));
 
   const int kept_for_history = std::min(allowance.left() / 3, last_exchange_tokens(session.recent));
   allowance.spend(kept_for_history);
@@ -263,7 +272,7 @@ std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_t
     system += allowance.offer(unknown_names(message, all_it_knows, town.language));
   }
   if (!brief.regard.offers.empty()) system += allowance.offer(clock_times(message));
-  system += dates_of(talk, brief, session.recent) + last_words;
+  system += dates_of(talk, brief, session.recent) + held_against + last_words;
   std::vector<model::Message> messages = std::move(talk.turns);
   messages.insert(messages.begin(), {model::Role::system, std::move(system)});
   messages.push_back({model::Role::user, message});

@@ -24,6 +24,7 @@ struct Knowledge {
 
   std::vector<std::string> news;   // Today's gatherings, and the chief thing that it has seen or heard.
   std::vector<std::string> deeds;  // What it has seen or heard of this resident.
+  std::string grudge;              // The worst of those, if it is bad.
 
   std::vector<std::string> touched;      // Lines on what this message is about, the likeliest first.
   std::vector<LocationId> destinations;  // Where an act could take the NPC. Those that the talk touches come first.

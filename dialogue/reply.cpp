@@ -162,7 +162,8 @@ Result<Utterance> read_reply(std::string_view text, const ReplyRules& rules, boo
 
 std::string ReplyStream::next(std::string_view so_far) {
   const auto [utterance, is_json, is_unfinished] = read(so_far, rules_.names, true);
-  if (is_an_act(utterance.act) || (is_json && !utterance.act.exists() && !rules_.acts.offers.empty())) return {};
+  if (is_an_act(utterance.act, rules_.acts) || (is_json && !utterance.act.exists() && !rules_.acts.offers.empty()))
+    return {};
   const std::string say = is_json ? utterance.say : without_loops(utterance.say);
   std::string_view safe = first_characters(say, rules_.max_characters);
   if (!is_json) {

@@ -52,9 +52,12 @@ void choose_rumors(const ChatBrief& brief, std::string_view message, Knowledge& 
   }
 
   std::size_t unasked = 0;
+  int worst = 0;
   for (const Rumor& rumor : brief.outlook.rumors) {
     if (rumor.about == Rumor::About::them) {
       if (knowledge.deeds.size() < kMostDeeds) knowledge.deeds.push_back(rumor_line(town, rumor));
+      if (rumor.liking < worst) knowledge.grudge = rumor_line(town, rumor);
+      worst = std::min(worst, rumor.liking);
     } else if (unasked < kMostUnasked && rumor.spreads && rumor.about == Rumor::About::no_resident) {
       knowledge.news.push_back(rumor_line(town, rumor));
       ++unasked;
