@@ -8,7 +8,8 @@ RUN cmake -S . -B build -G Ninja -DWORLD_NPC_TESTS=OFF && cmake --build build --
 FROM debian:12-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates curl tzdata libcctz2 libcpp-httplib0.11 libcurl4 \
-      libfmt9 libicu72 libpng16-16 libpugixml1v5 libspdlog1.10 libsqlite3-0 libssl3 libstemmer0d libzstd1 zlib1g \
+      libfmt9 libicu72 libpng16-16 libpq5 libpugixml1v5 libspdlog1.10 libsqlite3-0 libssl3 libstemmer0d libzstd1 \
+      zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --no-create-home --uid 10001 world-npc \
  && install -d -o world-npc -g world-npc -m 700 /var/lib/world-npc /var/lib/world-npc/data

@@ -82,6 +82,17 @@ std::string header_object(std::string& value) {
 std::string moment(std::string& value) {
   return TimeZone().parse(value) ? "" : "is wrong: " + TimeZone().parse(value).error();
 }
+bool is_bare_address(std::string& value, std::string_view scheme) {
+  if (value.ends_with('/')) value.pop_back();
+  return value.starts_with(scheme) && value.size() > scheme.size() &&
+         value.find_first_of("/?#@ ", scheme.size()) == std::string::npos;
+}
+std::string node_address(std::string& value) {
+  return is_bare_address(value, "http://") ? "" : "must be like http://10.0.0.5:8080, with no path";
+}
+std::string node_gateway_address(std::string& value) {
+  return is_bare_address(value, "ws://") ? "" : "must be like ws://10.0.0.5:8081, with no path";
+}
 std::string long_secret(std::string& value) { return value.size() >= 32 ? "" : "must have 32 bytes or more"; }
 
 constexpr std::array kSettings = std::to_array<Setting>({
@@ -92,6 +103,11 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"WORLD_EVENT_BACKLOG", &Settings::world_event_backlog, 16, 1e7},
     {"MAX_WORLDS", &Settings::max_worlds, 1, 1e9},
     {"MAX_AWAKE_WORLDS", &Settings::max_awake_worlds, 1, 1e6},
+    {"DATABASE_URL", &Settings::database_url},
+    {"DATABASE_CONNECTIONS", &Settings::database_connections, 1, 256},
+    {"NODE_URL", &Settings::node_url, 0, 0, node_address},
+    {"NODE_GATEWAY_URL", &Settings::node_gateway_url, 0, 0, node_gateway_address},
+    {"LEASE_MS", &Settings::lease_ms, 200, 600'000},
     {"HOST", &Settings::host},
     {"PORT", &Settings::port, 0, 65'535},
     {"GATEWAY_PORT", &Settings::gateway_port, 0, 65'535},
@@ -314,6 +330,9 @@ Diagnostics check_for_serving(const Settings& settings) {
   if (settings.hosts_many() && !settings.persistence)
     refuse("many worlds need WORLD_NPC_PERSISTENCE, since they sleep on disk",
            "unset it, and give --data a scratch folder");
+  if (!settings.data.empty() && !settings.database_url.empty())
+    refuse("WORLD_NPC_DATABASE_URL and --data both say where the worlds are",
+           "keep one; `world-npc import-state` copies a folder's worlds into the database");
   if (!settings.is_production()) {
     if (settings.test_controls && settings.test_control_token.empty()) {
       refuse("WORLD_NPC_TEST_CONTROLS is on without WORLD_NPC_TEST_CONTROL_TOKEN", "set the token to any text");

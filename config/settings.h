@@ -39,6 +39,11 @@ struct Settings : WorldSettings {
   std::int64_t world_event_backlog = 256;
   std::int64_t max_worlds = 1'000'000;
   std::int64_t max_awake_worlds = 5000;
+  std::string database_url;
+  std::int64_t database_connections = 8;
+  std::string node_url;
+  std::string node_gateway_url;
+  std::int64_t lease_ms = 10'000;
   std::string host = "127.0.0.1";
   std::int64_t port = 8080;
   std::int64_t gateway_port = 8081;
@@ -91,7 +96,7 @@ struct Settings : WorldSettings {
     return !jwt_secret.empty() || !jwt_public_key.empty() || !jwt_jwks.empty();
   }
   [[nodiscard]] bool is_production() const;
-  [[nodiscard]] bool hosts_many() const { return !templates.empty() || !data.empty(); }
+  [[nodiscard]] bool hosts_many() const { return !templates.empty() || !data.empty() || !database_url.empty(); }
   // With many worlds, that of the list of them.
   [[nodiscard]] std::string state_file(std::string_view world_id) const;
 };

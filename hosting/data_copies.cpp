@@ -75,7 +75,7 @@ Result<void> restore_world(WorldEntry entry, Registry& from, Registry& to, const
   if (*present) entry.file = (*present)->file;
   entry.has_state = entry.has_state || fs::exists(copy);
   if (!*present) {
-    const auto noted = to.note_litter(entry.file).and_then([&] { return to.copy_members(entry, from); });
+    const auto noted = to.note_litter(entry.file);
     if (!noted) return fail(noted.error().message);
     ++done.brought_back;
   }
@@ -85,7 +85,8 @@ Result<void> restore_world(WorldEntry entry, Registry& from, Registry& to, const
     if (!restored) return fail(restored.error());
     done.set_aside += restored->set_aside.empty() ? 0 : 1;
   }
-  return to.put(entry).map_error(as_text);
+  if (*present) return to.put(entry).map_error(as_text);
+  return to.add(entry, INT64_MAX, &from).map([](const auto& /*no rival*/) {}).map_error(as_text);
 }
 
 void count(Copied& done, const WorldEntry& entry, const Result<void>& copied) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include "base/log.h"
 #include "hosting/matches/matches.h"
+#include "hosting/spending.h"
 #include "model/client.h"
 #include "runtime/jobs/budget_log.h"
 #include "storage/sqlite/store.h"
@@ -11,6 +12,12 @@ namespace world_npc::hosting {
 namespace {
 
 constexpr std::int64_t kChoresEveryMs = 500;
+constexpr std::int64_t kRoundsBetweenSlowChores = 20;
+
+std::size_t storage_thread_count(const Setup& setup) {
+  if (setup.town) return 1;
+  return setup.settings.database_url.empty() ? 4 : static_cast<std::size_t>(setup.settings.database_connections);
+}
 
 }  // namespace
 
@@ -45,7 +52,8 @@ Host::Host(Setup setup)
                                           .waves = settings().waves,
                                           .max_matches = static_cast<std::size_t>(settings().max_matches),
                                           .idle_ms = settings().match_idle_ms,
-                                          .utc_ms = clock().utc_ms}) {}
+                                          .utc_ms = clock().utc_ms}),
+      storage_threads_(storage_thread_count(setup_)) {}
 
 Host::~Host() {
   chore_threads_.reset();
@@ -56,6 +64,13 @@ Host::~Host() {
 
 Result<void> Host::open_store() {
   if (setup_.store != nullptr) return {};
+  if (!setup_.town && !settings().database_url.empty()) {
+    return Fleet::join(settings(), clock(), storage_threads_).map([&](auto joined) {
+      fleet_ = std::move(joined);
+      store_ = fleet_->cluster().open_shared();
+      setup_.store = store_.get();
+    });
+  }
   const std::string_view id = setup_.town ? setup_.town->id : Registry::kStateId;
   return storage::sqlite::open_store(setup_.state_file, id, storage_threads_).map([&](auto opened) {
     store_ = std::move(opened);
@@ -67,18 +82,8 @@ Result<void> Host::connect_model() {
   if (setup_.model != nullptr || !settings().has_model()) return {};
   model::Options options = model_options(settings());
   options.clock = clock();
-  const auto read_spending = [&](storage::Tables& tables) {
-    options.spent.clear();
-    for (const auto& [day, key, tokens] : tables.all_spending()) options.spent.push_back({day, key, tokens});
-  };
-  if (const auto read = setup_.store->run(read_spending, storage::Access::read); !read)
-    return fail("cannot read what has been spent from " + setup_.state_file + ": " + read.error());
-  options.persist = [store = setup_.store](std::vector<model::SpendRecord> records, std::function<void(bool)> done) {
-    const auto task = [records = std::move(records)](storage::Tables& tables) {
-      for (const auto& [day, key, tokens] : records) tables.put_spending({day, key, tokens});
-    };
-    store->submit(task, std::move(done), storage::Access::write);
-  };
+  if (const auto read = keep_spending_in(store(), fleet_ ? &spent_elsewhere_ : nullptr, options); !read)
+    return fail(fmt::format("cannot read what has been spent from {}: {}", store_name(), read.error()));
   auto client = model::Client::create(std::move(options));
   if (!client) return fail("the model's settings are wrong: " + client.error());
   model_ = std::move(*client);
@@ -98,7 +103,7 @@ Result<void> Host::open_worlds() {
   runtime::Setup setup{.town = std::move(setup_.town),
                        .settings = settings(),
                        .is_production = settings().is_production(),
-                       .state_name = setup_.state_file,
+                       .state_name = store_name(),
                        .is_offline = setup_.is_offline,
                        .sink = setup_.sink,
                        .clock = clock(),
@@ -113,12 +118,12 @@ Result<void> Host::open_worlds() {
     return HostedWorld::open(std::move(setup), nullptr, *match_options_).map([&](auto opened) {
       only_world_ = std::move(opened);
     });
-  return Worlds::open({settings(), std::move(setup), *match_options_, storage_threads_, clock_threads_})
+  return Worlds::open({settings(), std::move(setup), *match_options_, storage_threads_, clock_threads_, fleet()})
       .map([&](auto opened) { worlds_ = std::move(opened); });
 }
 
 Result<void> Host::open_matches() {
-  return matches::Matches::open(*match_options_, is_persistent() ? setup_.store : nullptr).map([&](auto opened) {
+  return RootMatches::open(*match_options_, is_persistent() ? setup_.store : nullptr, fleet()).map([&](auto opened) {
     matches_ = std::move(opened);
   });
 }
@@ -127,9 +132,34 @@ void Host::start() {
   if (only_world_) only_world_->start(clock_threads_);
   ThreadPool& threads = chore_threads_.emplace(worlds_ ? 4 : 1);
   threads.post([this, &threads] { do_chores(threads); });
+  if (fleet_) threads.post([this, &threads] { follow_the_fleet(threads, 0); });
 }
 
-void Host::stop() { worlds_ ? worlds_->stop() : world().stop(); }
+void Host::hand_over() {
+  if (!fleet_) return;
+  fleet_->stop_taking_worlds();
+  matches_->hand_over();
+  worlds_->hand_over();
+}
+
+void Host::stop() {
+  is_stopping_ = true;
+  worlds_ ? worlds_->stop() : world().stop();
+}
+
+bool Host::is_ready() const {
+  return !is_stopping_ && (!fleet_ || (fleet_->takes_worlds() && !store().health().failing));
+}
+
+void Host::follow_the_fleet(ThreadPool& threads, std::int64_t round) {
+  const bool is_slow_round = round % kRoundsBetweenSlowChores == 0;
+  if (model() != nullptr)
+    read_spending_elsewhere(store(), clock().utc_ms() / kMsPerDay, is_slow_round, spent_elsewhere_);
+  worlds_->follow_the_fleet();
+  // That of a node that has crashed, once its lease has run out.
+  if (is_slow_round) worlds_->clear_all_litter();
+  threads.post_after(kChoresEveryMs, [this, &threads, round] { follow_the_fleet(threads, round + 1); });
+}
 
 void Host::do_chores(ThreadPool& threads) {
   matches_->save();
@@ -140,7 +170,7 @@ void Host::do_chores(ThreadPool& threads) {
     // With one world, its runtime sees to these.
     const storage::Health health = store().health();
     if (std::exchange(logged_failing_, health.failing) != health.failing && health.failing)
-      log::error(fmt::format("cannot write {}: {}", setup_.state_file, health.last_error));
+      log::error(fmt::format("cannot write {}: {}", store_name(), health.last_error));
     health.failing ? store().submit({}, {}, storage::Access::probe) : store().patrol();
   }
   threads.post_after(wait_ms, [this, &threads] { do_chores(threads); });

@@ -27,6 +27,8 @@ class HostedWorld {
 
   [[nodiscard]] runtime::Runtime& runtime() { return *runtime_; }
   [[nodiscard]] storage::Store& store() { return *runtime_->setup().store; }
+  // It must then be closed, and woken again from what is stored.
+  [[nodiscard]] bool is_lost() const { return own_store_ && own_store_->health().is_lost; }
 
   // For a world with a store of its own. They are read when first asked for.
   [[nodiscard]] Answer<matches::Matches*> matches();

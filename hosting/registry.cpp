@@ -8,7 +8,6 @@
 #include <random>
 
 #include "base/json_writer.h"
-#include "base/log.h"
 
 namespace world_npc::hosting {
 namespace {
@@ -17,7 +16,7 @@ using storage::Access;
 using storage::Tables;
 
 // The kinds of record. docs/state-format.md describes each.
-const std::string kWorld = "world", kCount = "world_count", kMember = "member", kLitter = "litter";
+const std::string kWorld = "world", kCount = "world_count", kMember = "member", kLitter = "litter", kReload = "reload";
 
 Record to_record(const WorldEntry& entry) {
   const WorldOrder& order = entry.order;
@@ -26,6 +25,7 @@ Record to_record(const WorldEntry& entry) {
   out.field("hasState", entry.has_state).field("seedWasGiven", order.seed.has_value());
   if (order.daily_token_cap > 0) out.field("dailyTokenBudget", order.daily_token_cap);
   if (!order.from_world.empty()) out.field("fromWorld", order.from_world).field("fromSave", order.from_save);
+  if (!entry.imported_from.empty()) out.field("importedFrom", entry.imported_from);
   return {kWorld, entry.id, out.end_object().take()};
 }
 
@@ -36,7 +36,8 @@ WorldEntry entry_in(const Record& record) {
                    json["template"].string(),
                    json["seed"].integer(),
                    json["file"].string(),
-                   json["hasState"].boolean()};
+                   json["hasState"].boolean(),
+                   json["importedFrom"].string()};
   if (entry.order.from_world.empty()) entry.order.template_name = entry.template_name;
   if (json["seedWasGiven"].boolean()) entry.order.seed = entry.seed;
   return entry;
@@ -49,6 +50,12 @@ std::int64_t count_in(Tables& tables) {
 
 void add_to_count(Tables& tables, std::int64_t change) {
   tables.put_record({kCount, "", std::to_string(count_in(tables) + change)});
+}
+
+void put_entry(Tables& tables, const WorldEntry& entry) {
+  if (!tables.find_record(kWorld, entry.id)) add_to_count(tables, 1);
+  tables.put_record(to_record(entry));
+  tables.put_record({kLitter, entry.file});
 }
 
 std::string owner_of_members(const WorldEntry& entry) { return "members\n" + entry.id; }
@@ -70,8 +77,7 @@ std::string Registry::draw_file_name() {
 
 Answer<> Registry::run(storage::Store::Task task, Access access) {
   return store_.run(std::move(task), access).map_error([](const std::string& /*logged by the host*/) {
-    return Refusal{refused::kStorageFailed,
-                   "nothing was changed, because the list of worlds cannot be read or written"};
+    return Refusal{refused::kStorageFailed, "the list of worlds cannot be read or written: try again"};
   });
 }
 
@@ -96,25 +102,36 @@ Answer<std::vector<WorldEntry>> Registry::list(const std::string& after, std::si
   });
 }
 
-Answer<> Registry::put(const WorldEntry& entry, std::int64_t most) {
+Answer<std::optional<WorldEntry>> Registry::add(const WorldEntry& entry, std::int64_t most, Registry* members_from) {
+  std::vector<Record> members;
+  const auto read = [&](Tables& tables) { members = tables.records_of(owner_of_members(entry)); };
+  if (const auto found = members_from != nullptr ? members_from->run(read, Access::read) : Answer<>(); !found)
+    return fail(found.error());
+  std::optional<Record> earlier;
   bool is_full = false;
   const auto task = [&](Tables& tables) {
-    const bool is_new = !tables.find_record(kWorld, entry.id);
-    is_full = is_new && count_in(tables) >= most;
-    if (is_full) return;
-    if (is_new) add_to_count(tables, 1);
-    tables.put_record(to_record(entry));
-    tables.put_record({kLitter, entry.file});
+    earlier = tables.find_record(kWorld, entry.id);
+    is_full = !earlier && count_in(tables) >= most;
+    if (earlier || is_full) return;
+    put_entry(tables, entry);
+    for (const Record& member : members) tables.put_record(member);
   };
-  return run(task, Access::write).and_then([&]() -> Answer<> {
-    if (!is_full) return {};
+  return run(task, Access::write).and_then([&]() -> Answer<std::optional<WorldEntry>> {
+    if (!is_full) return earlier ? std::optional(entry_in(*earlier)) : std::nullopt;
     return refuse(refused::kConflict,
                   fmt::format("there are {} worlds, which is the limit (WORLD_NPC_MAX_WORLDS)", most));
   });
 }
 
+Answer<> Registry::put(const WorldEntry& entry) {
+  return run([&](Tables& tables) { put_entry(tables, entry); }, Access::write);
+}
+
 Answer<> Registry::remove(const WorldEntry& entry) {
   const auto task = [&](Tables& tables) {
+    // Another node may have been first.
+    const auto present = tables.find_record(kWorld, entry.id);
+    if (!present || entry_in(*present).file != entry.file) return;
     add_to_count(tables, -1);
     tables.put_record({kWorld, entry.id});
     for (const Record& member : tables.records_of(owner_of_members(entry))) tables.put_record({kMember, member.key});
@@ -127,20 +144,33 @@ Answer<> Registry::note_litter(const std::string& file) {
   return run([&](Tables& tables) { tables.put_record({kLitter, file, "true"}); }, Access::write);
 }
 
-void Registry::clear_litter(const std::string& file) {
-  for (const char* suffix : {"", "-wal", "-shm", ".replaced", ".replaced-wal"}) {
-    const std::string path = path_of(file).string() + suffix;
-    std::error_code error;
-    std::filesystem::remove(path, error);
-    if (error) return log::error(fmt::format("cannot remove {}, until the next start: {}", path, error.message()));
-  }
+std::vector<std::string> Registry::litter() {
+  std::vector<Record> records;
+  (void)run([&](Tables& tables) { records = tables.records_of_kind(kLitter); }, Access::read);
+  std::vector<std::string> files(records.size());
+  std::ranges::transform(records, files.begin(), &Record::key);
+  return files;
+}
+
+bool Registry::is_litter(const std::string& file) {
+  bool found = false;
+  return run([&](Tables& tables) { found = tables.find_record(kLitter, file).has_value(); }, Access::write) && found;
+}
+
+void Registry::forget_litter(const std::string& file) {
   store_.submit([file](Tables& tables) { tables.put_record({kLitter, file}); }, {}, Access::write);
 }
 
-void Registry::clear_all_litter() {
-  std::vector<Record> records;
-  (void)run([&](Tables& tables) { records = tables.records_of_kind(kLitter); }, Access::read);
-  for (const Record& record : records) clear_litter(record.key);
+Answer<> Registry::stamp_template(const std::string& name, const std::string& stamp) {
+  return run([&](Tables& tables) { tables.put_record({kReload, name, stamp}); }, Access::write);
+}
+
+Answer<Registry::Stamps> Registry::template_stamps() {
+  Stamps stamps;
+  const auto read = [&](Tables& tables) {
+    for (const Record& record : tables.records_of_kind(kReload)) stamps[record.key] = record.value;
+  };
+  return run(read, Access::read).map([&] { return stamps; });
 }
 
 Answer<bool> Registry::is_member(const WorldEntry& entry, const std::string& user_id) {
@@ -164,17 +194,6 @@ Answer<> Registry::set_member(const WorldEntry& entry, const std::string& user_i
     if (!is_full) return {};
     return refuse(refused::kConflict, fmt::format("the world has {} members, which is the limit", kMaxMembers));
   });
-}
-
-Answer<> Registry::copy_members(const WorldEntry& entry, Registry& from) {
-  std::vector<Record> members;
-  return from.run([&](Tables& tables) { members = tables.records_of(owner_of_members(entry)); }, Access::read)
-      .and_then([&] {
-        const auto task = [&](Tables& tables) {
-          for (const Record& member : members) tables.put_record(member);
-        };
-        return run(task, Access::write);
-      });
 }
 
 }  // namespace world_npc::hosting

@@ -23,8 +23,9 @@ struct WorldEntry {
   WorldOrder order;
   std::string template_name;
   std::int64_t seed = 1;
-  std::string file;        // A drawn name, so that an id is never a path.
-  bool has_state = false;  // Its state file is made when it first wakes.
+  std::string file;           // A drawn name for its state, so that an id is never a path.
+  bool has_state = false;     // Its state file is made when it first wakes.
+  std::string imported_from;  // Its `file` in the folder that it came from, if it is in a database.
 };
 
 // The list of worlds and their members, as records of the host's own store. Each call waits for that, and each change
@@ -43,19 +44,28 @@ class Registry {
   [[nodiscard]] Answer<std::int64_t> count();
   [[nodiscard]] Answer<std::optional<WorldEntry>> find(const std::string& id);
   [[nodiscard]] Answer<std::vector<WorldEntry>> list(const std::string& after, std::size_t limit);
-  // Its file is then no litter. Refuses a new one if there are `most` already.
-  [[nodiscard]] Answer<> put(const WorldEntry& entry, std::int64_t most = INT64_MAX);
+  // After either, its file is no litter. The first refuses if there are `most` already, and if there is one with that
+  // id, gives that and changes nothing.
+  [[nodiscard]] Answer<std::optional<WorldEntry>> add(const WorldEntry& entry, std::int64_t most,
+                                                      Registry* members_from = nullptr);
+  [[nodiscard]] Answer<> put(const WorldEntry& entry);
   // Its file is then litter.
   [[nodiscard]] Answer<> remove(const WorldEntry& entry);
 
   // A file that no world has is noted before it is made, so that a crash leaves no one's talk behind.
   [[nodiscard]] Answer<> note_litter(const std::string& file);
-  void clear_litter(const std::string& file);
-  void clear_all_litter();
+  [[nodiscard]] std::vector<std::string> litter();
+  // It waits out any commit whose outcome is not known yet.
+  [[nodiscard]] bool is_litter(const std::string& file);
+  void forget_litter(const std::string& file);
+
+  // A reload leaves a new stamp on its template, for the other nodes to see.
+  using Stamps = std::map<std::string, std::string>;
+  [[nodiscard]] Answer<> stamp_template(const std::string& name, const std::string& stamp);
+  [[nodiscard]] Answer<Stamps> template_stamps();
 
   [[nodiscard]] Answer<bool> is_member(const WorldEntry& entry, const std::string& user_id);
   [[nodiscard]] Answer<> set_member(const WorldEntry& entry, const std::string& user_id, bool is_one);
-  [[nodiscard]] Answer<> copy_members(const WorldEntry& entry, Registry& from);
 
  private:
   [[nodiscard]] Answer<> run(storage::Store::Task task, storage::Access access);

@@ -5,12 +5,12 @@
 
 #include "base/string_map.h"
 #include "hosting/hosted_world.h"
-#include "hosting/registry.h"
 #include "hosting/templates.h"
+#include "hosting/world_states.h"
 
 namespace world_npc::hosting {
 
-// Many worlds: it makes, wakes, puts to sleep and deletes them. One that sleeps is only its files. Safe from any
+// Many worlds: it makes, wakes, puts to sleep and deletes them. One that sleeps is only its state. Safe from any
 // thread. A call may wait for the disk, but never for another world.
 class Worlds {
  public:
@@ -21,11 +21,13 @@ class Worlds {
     const matches::Options& match_options;
     Workers& storage_threads;
     ThreadPool& clock_threads;
+    Fleet* fleet = nullptr;  // Null if the worlds are in a folder.
   };
 
   struct Listing {
     WorldEntry entry;
     bool is_awake = false;
+    std::string node_url;  // Its owner's, in a fleet.
     std::int64_t tokens_today = 0;
   };
 
@@ -55,6 +57,14 @@ class Worlds {
   void do_chores(Workers& helpers);
   // Ends every wait, and wakes no more.
   void stop();
+  void clear_all_litter();
+
+  // These are for a fleet, and are in worlds_fleet.cpp.
+  [[nodiscard]] std::optional<Node> owner_elsewhere(const std::string& id, bool trusts_cache);
+  // Takes up the other nodes' reloads, and their count of worlds. From one thread at a time.
+  void follow_the_fleet();
+  // Closes each awake world, and waits until it is stored and has no owner.
+  void hand_over();
 
  private:
   struct Users {
@@ -82,20 +92,31 @@ class Worlds {
   explicit Worlds(Lent lent);
 
   [[nodiscard]] std::vector<std::pair<std::string, std::shared_ptr<Slot>>> all_slots();
+  void for_all_slots_at_once(const std::function<void(const std::string& id, Slot&)>& work);
+  [[nodiscard]] Answer<> check_member(Slot& slot, const std::string& user_id);
   [[nodiscard]] Answer<> wake(Slot& slot);
   [[nodiscard]] WorldInUse lend(const Slot& slot, bool counts_as_use);
   [[nodiscard]] bool is_idle(const Slot& slot) const;
   void do_chore(const std::string& id);
   void put_to_sleep(Slot& slot);
+  void count_awake(int change);
+  // Ends the streams, sockets and calls of a world that is awake, and waits for those to let go. It releases the slot.
+  void close(Held& held, const Refusal& why);
+  [[nodiscard]] config::LoadedWorld reload_template(const std::string& name, const std::string& asking_id);
+  [[nodiscard]] bool is_awake_here(const std::string& id);
   [[nodiscard]] Listing listing(WorldEntry entry);
 
   // In worlds_create.cpp.
   [[nodiscard]] Answer<storage::Save> read_source(WorldEntry& entry);
-  [[nodiscard]] Answer<> write_state(const WorldEntry& entry, const storage::Save& save);
+  [[nodiscard]] Answer<std::optional<WorldEntry>> add(const WorldEntry& entry, const storage::Save& save);
+  [[nodiscard]] WorldStates::Opened keep_others_out(Held& held);
 
   Lent lent_;
   Registry registry_;
+  std::unique_ptr<WorldStates> states_;
   Templates templates_;
+  std::mutex stamps_mutex_;
+  Registry::Stamps stamps_;  // Those that this node's templates are as new as.
   runtime::WorldCounts counts_;
   std::atomic<bool> is_stopping_ = false;
   std::mutex mutex_;

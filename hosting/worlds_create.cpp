@@ -6,7 +6,6 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "hosting/worlds.h"
-#include "storage/sqlite/store.h"
 
 namespace world_npc::hosting {
 namespace {
@@ -33,18 +32,18 @@ Answer<storage::Save> Worlds::read_source(WorldEntry& entry) {
   return runtime::check_save(*save, *(*world)->runtime().town()).map([&] { return std::move(*save); });
 }
 
-Answer<> Worlds::write_state(const WorldEntry& entry, const storage::Save& save) {
-  const auto write = [&](const std::unique_ptr<storage::Store>& store) {
-    return store->run([&](storage::Tables& tables) { tables.replace_world(save.parts); }, storage::Access::write);
-  };
-  return registry_.note_litter(entry.file).and_then([&] {
-    return storage::sqlite::open_store(registry_.path_of(entry.file), entry.id, lent_.storage_threads)
-        .and_then(write)
-        .map_error([&](const std::string& why) {
-          log::error(fmt::format("the world {} cannot be made: {}", in_quotes(entry.id), why));
-          return Refusal{refused::kStorageFailed, "nothing was changed, because storage is failing"};
-        });
-  });
+// Gives the world that has that id, if another call made one first.
+Answer<std::optional<WorldEntry>> Worlds::add(const WorldEntry& entry, const storage::Save& save) {
+  if (!entry.has_state) return registry_.add(entry, lent_.settings.max_worlds);
+  const auto store = states_->create(entry);
+  if (!store) return fail(store.error());
+  const auto write = [&](storage::Tables& tables) { tables.replace_world(save.parts); };
+  if (const auto written = save.parts.empty() ? Result<void>() : (*store)->run(write, storage::Access::write);
+      !written) {
+    log::error(fmt::format("the world {} cannot be made: {}", in_quotes(entry.id), written.error()));
+    return refuse(refused::kStorageFailed, "nothing was changed, because storage is failing");
+  }
+  return registry_.add(entry, lent_.settings.max_worlds);
 }
 
 Answer<bool> Worlds::create(const std::string& id, const WorldOrder& order) {
@@ -55,50 +54,49 @@ Answer<bool> Worlds::create(const std::string& id, const WorldOrder& order) {
 
   WorldEntry entry{id, order, order.template_name, order.seed.value_or(lent_.settings.seed),
                    Registry::draw_file_name()};
-  entry.has_state = !order.from_world.empty();
+  const bool is_a_fork = !order.from_world.empty();
+  // A claim needs a state to be made on.
+  entry.has_state = is_a_fork || lent_.fleet != nullptr;
   // Before this world is held, so that no call holds two.
   const auto save =
-      entry.has_state ? read_source(entry)
-                      : templates_.find(order.template_name).map([](const auto& /*town*/) { return storage::Save(); });
+      is_a_fork ? read_source(entry)
+                : templates_.find(order.template_name).map([](const auto& /*town*/) { return storage::Save(); });
   if (!save) return fail(save.error());
 
-  Held held(*this, id);
-  if (const auto read = held.read(); !read) return fail(read.error());
-  if (held->entry) return as_a_repeat(*held->entry, order);
-  const auto made = (entry.has_state ? write_state(entry, *save) : Answer<>()).and_then([&] {
-    return registry_.put(entry, lent_.settings.max_worlds);
+  const Held held(*this, id);
+  const auto rival = add(entry, *save);
+  if (entry.has_state && (!rival || *rival)) states_->clear_litter(entry.file);
+  if (!rival) return fail(rival.error());
+  if (*rival) return as_a_repeat(**rival, order);
+  ++counts_.all;
+  return true;
+}
+
+WorldStates::Opened Worlds::keep_others_out(Held& held) {
+  return held.require().and_then([&]() -> WorldStates::Opened {
+    if (!held->world) return states_->reserve(*held->entry);
+    return held->world->is_lost() ? WorldStates::Opened(fail(changing_hands())) : nullptr;
   });
-  if (!made && entry.has_state) registry_.clear_litter(entry.file);
-  if (made) ++counts_.all;
-  return made.map([] { return true; });
 }
 
 Answer<> Worlds::remove(const std::string& id) {
   Held held(*this, id);
-  if (auto removed = held.require().and_then([&] { return registry_.remove(*held->entry); }); !removed) return removed;
+  auto removed = keep_others_out(held).and_then([&](const auto& /*claim*/) { return registry_.remove(*held->entry); });
+  if (!removed) return removed;
   --counts_.all;
   const std::string file = std::exchange(held->entry, {})->file;
-  if (held->world) {
-    held->world->runtime().stop();
-    held->world->runtime().lock()->presences.turn_out("");
-    // A call that is using it may be waiting for this slot, and will find no world there.
-    std::unique_ptr<HostedWorld> going = std::move(held->world);
-    const std::shared_ptr<Users> users = std::exchange(held->users, std::make_shared<Users>());
-    put_to_sleep(*held.slot);
-    held.release();
-    std::unique_lock lock(users->mutex);
-    users->none_left.wait(lock, [&] { return users->count == 0; });
-  }
-  registry_.clear_litter(file);
+  if (held->world) close(held, {refused::kNotFound, "the world has been deleted"});
+  states_->clear_litter(file);
   return {};
 }
 
 Answer<> Worlds::set_member(const std::string& id, const std::string& user_id, bool is_one) {
   Held held(*this, id);
-  return held.require().and_then([&] { return registry_.set_member(*held->entry, user_id, is_one); }).map([&] {
-    if (is_one) return;
-    held->known_members.erase(user_id);
-    if (held->world) held->world->runtime().lock()->presences.turn_out(user_id);
+  // Whatever the outcome, it is read again.
+  held->known_members.erase(user_id);
+  const auto set = [&](const auto& /*claim*/) { return registry_.set_member(*held->entry, user_id, is_one); };
+  return keep_others_out(held).and_then(set).map([&] {
+    if (!is_one && held->world) held->world->runtime().lock()->presences.turn_out(user_id);
   });
 }
 

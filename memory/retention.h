@@ -20,7 +20,7 @@ inline void add_turns(storage::Tables& tables, const Pair& pair, const std::vect
                       const TurnLimits& limits = {}) {
   constexpr std::int64_t kExtraDrops = 16;  // A store whose limit was lowered shrinks by this many turns a write.
   tables.add_turns(pair, turns, limits.for_each_pair);
-  const std::int64_t excess = std::min(tables.stored_turns() - limits.in_all, std::ssize(turns) + kExtraDrops);
+  const std::int64_t excess = std::min(tables.turns_over(limits.in_all), std::ssize(turns) + kExtraDrops);
   for (std::int64_t dropped = 0; dropped < excess; ++dropped) {
     if (!tables.drop_oldest_stock_reply()) tables.drop_oldest_turn_of_largest_holder();
   }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "model/spent_elsewhere.h"
+
 namespace world_npc::model {
 namespace {
 
-std::string key_of(Purpose purpose) { return "purpose:" + std::string(name(purpose)); }
+std::string key_of(Purpose purpose) { return std::string(kPurposeKeys).append(name(purpose)); }
 std::string key_of(const std::string& resident) { return "resident:" + resident; }
 
 }  // namespace
@@ -14,8 +16,9 @@ std::int64_t BudgetLimits::background_tokens() const {
   return daily_tokens - static_cast<std::int64_t>(static_cast<long double>(daily_tokens) * dialogue_share);
 }
 
-Budget::Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored)
-    : limits_(limits), utc_day_(utc_day) {
+Budget::Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored,
+               const SpentElsewhere* elsewhere)
+    : limits_(limits), utc_day_(utc_day), elsewhere_(elsewhere) {
   for (const SpendRecord& record : stored) {
     if (record.utc_day == utc_day) accounts_[record.key].spent = std::max<std::int64_t>(record.tokens, 0);
     if (record.utc_day == utc_day && record.key.starts_with(key_of_world(""))) ++worlds_that_spent_;
@@ -53,6 +56,16 @@ Budget::Fit Budget::fit(const Claim& claim) const {
   return claim.tokens > room(claim.purpose, true) ? Fit::wait : Fit::fits;
 }
 
+bool Budget::still_fits(const Claim& claim) {
+  if (elsewhere_ == nullptr) return true;
+  // The others were read for its day, which has passed.
+  if (claim.utc_day != utc_day_) return false;
+  add(claim, {.reserved = -claim.tokens});
+  const bool fits = fit(claim) == Fit::fits;
+  add(claim, {.reserved = claim.tokens});
+  return fits;
+}
+
 BudgetLimit Budget::tighter_limit(const Claim& claim) const {
   return room(claim.purpose, false) < room(Purpose::dialogue, false) ? BudgetLimit::background : BudgetLimit::daily;
 }
@@ -80,7 +93,9 @@ std::optional<std::int64_t> Budget::background_left() const {
 
 Budget::Account Budget::account(const std::string& key) const {
   const auto found = accounts_.find(key);
-  return found == accounts_.end() ? Account{} : found->second;
+  Account all = found == accounts_.end() ? Account{} : found->second;
+  if (elsewhere_ != nullptr) all.spent += elsewhere_->tokens(utc_day_, key);
+  return all;
 }
 
 std::int64_t Budget::used(Purpose purpose, bool with_reservations) const {
@@ -111,8 +126,8 @@ std::int64_t Budget::room_for(const Payer& payer, bool with_reservations) const 
   const std::int64_t by_its_cap = payer.daily_tokens > 0 ? payer.daily_tokens - had : INT64_MAX;
   // A share may be smaller than one request.
   if (limits_.daily_tokens == 0 || had == 0) return by_its_cap;
-  const std::int64_t share =
-      limits_.daily_tokens / std::clamp<std::int64_t>(payer.world_count, 1, worlds_that_spent_ + 1);
+  const std::int64_t spenders = worlds_that_spent_ + (elsewhere_ != nullptr ? elsewhere_->worlds(utc_day_) : 0);
+  const std::int64_t share = limits_.daily_tokens / std::clamp<std::int64_t>(payer.world_count, 1, spenders + 1);
   const std::int64_t of_the_first_half = room(Purpose::dialogue, with_reservations) - limits_.daily_tokens / 2;
   return std::min(by_its_cap, std::max(of_the_first_half, share - had));
 }

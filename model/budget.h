@@ -12,6 +12,8 @@
 
 namespace world_npc::model {
 
+class SpentElsewhere;
+
 // For each UTC day. 0 lifts a limit.
 struct BudgetLimits {
   // With a daily limit: what background work may use, and the part of that which only summaries may.
@@ -25,7 +27,8 @@ struct BudgetLimits {
 
 enum class BudgetLimit { daily, background, resident, world };
 
-// What a world has spent is stored under this key.
+// What a purpose or a world has spent is stored under these keys.
+inline constexpr std::string_view kPurposeKeys = "purpose:";
 [[nodiscard]] inline std::string key_of_world(std::string_view id) { return "world:" + std::string(id); }
 
 // A running total, open reservations included. It replaces any earlier record with the same day and key.
@@ -45,7 +48,7 @@ struct Claim {
   Payer payer;
 };
 
-// One day's accounts. Pure, and not thread-safe.
+// One day's accounts. Not thread-safe.
 class Budget {
  public:
   enum class Fit {
@@ -57,7 +60,8 @@ class Budget {
     over_for_world,
   };
 
-  Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored);
+  Budget(BudgetLimits limits, std::int64_t utc_day, const std::vector<SpendRecord>& stored,
+         const SpentElsewhere* elsewhere = nullptr);
 
   // A later day starts empty. An earlier one is ignored, so that a clock set back gives nothing.
   void turn_to(std::int64_t utc_day);
@@ -67,6 +71,8 @@ class Budget {
   void note_underestimate(Purpose purpose, std::int64_t tokens);
 
   [[nodiscard]] Fit fit(const Claim& claim) const;
+  // For a claim that is reserved, once it is known what the other processes had reserved by then.
+  [[nodiscard]] bool still_fits(const Claim& claim);
   // Which of the two limits that all share leaves less room for the claim.
   [[nodiscard]] BudgetLimit tighter_limit(const Claim& claim) const;
   // True the first time in a day.
@@ -95,6 +101,7 @@ class Budget {
 
   BudgetLimits limits_;
   std::int64_t utc_day_;
+  const SpentElsewhere* elsewhere_;
   StringMap<Account> accounts_;
   std::map<Purpose, std::int64_t> margins_;
   std::set<BudgetLimit> reached_;

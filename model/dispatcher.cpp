@@ -49,7 +49,7 @@ Dispatcher::Dispatcher(const Options& options, Endpoint endpoint, Transport& tra
       endpoint_(std::move(endpoint)),
       transport_(transport),
       receipts_(std::move(receipts)),
-      budget_(options.budget, options.clock.utc_ms() / kDayMs, options.spent),
+      budget_(options.budget, options.clock.utc_ms() / kDayMs, options.spent, options.spent_elsewhere),
       breaker_(options.first_pause_ms),
       capacity_(endpoint_.hosted, patience_ms()),
       message_slots_(options.concurrency, options.dialogue_timeout_ms),
@@ -67,7 +67,8 @@ void Dispatcher::admit(Ticket ticket, Request request, OnDone on_done, std::int6
 void Dispatcher::stored(Ticket ticket, bool durable) {
   Job* job = find(ticket);
   if (job == nullptr || !job->attempt || job->attempt->exchange) return;
-  if (durable) return send(*job);
+  // If another process got there first, it waits for its turn again.
+  if (durable) return budget_.still_fits(job->attempt->claim) ? send(*job) : settle(*job);
   end(*job, {FailureKind::storage_failed, "the token reservation could not be stored, so nothing was sent"});
 }
 

@@ -36,6 +36,8 @@ struct Options {
   BudgetLimits budget;
   std::vector<SpendRecord> spent;  // What `persist` stored before; other days' records are ignored.
   Persist persist;                 // If empty, spending is counted in memory only.
+  // Where processes share the limits: `persist` brings it up to date after it stores, and before any other may.
+  const SpentElsewhere* spent_elsewhere = nullptr;
   // Called on the client's thread, the first time in a UTC day that each limit refuses a request. Must not block.
   std::function<void(BudgetLimit, Purpose)> on_limit_reached;
   Clock clock;

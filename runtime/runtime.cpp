@@ -59,7 +59,7 @@ void Runtime::do_chores() {
   const bool is_heartbeat = steady >= next_heartbeat_ms_;
   if (is_heartbeat) next_heartbeat_ms_ = steady + (setup_.is_one_of_many() ? kRareChoresEveryMs : kHeartbeatEveryMs);
   if (is_heartbeat && keeps_own_time && !locked.outbox.failing()) locked.world.apply(executor::SaveClock{});
-  if (locked.is_stopping) return;
+  if (locked.is_stopping || health.is_lost) return;
   if (is_heartbeat || !setup_.is_one_of_many()) setup_.store->patrol();
   locked.outbox.probe();
   // A quiet town may make no write, which is what finishes an erase, and how the outbox learns that another's failed.

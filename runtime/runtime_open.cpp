@@ -87,7 +87,7 @@ Result<std::unique_ptr<Runtime>> Runtime::open(Setup given) {
   };
   if (const auto loaded = setup.store->run(load, storage::Access::read); !loaded) {
     const std::string damage = setup.store->health().damage;
-    return fail(damage.empty() ? fmt::format("the state file {} cannot be read: {}", setup.state_name, loaded.error())
+    return fail(damage.empty() ? fmt::format("the state {} cannot be read: {}", setup.state_name, loaded.error())
                                : damage);
   }
   const std::int64_t utc_ms = setup.clock.utc_ms();
@@ -113,8 +113,9 @@ Result<std::unique_ptr<Runtime>> Runtime::open(Setup given) {
     tables.put_record(*locked->world->record(executor::kind::kClock, executor::kWorldKey));
     tables.set_opened(utc_ms);
   };
-  // If that fails, the town is served as it is whenever the disk does.
-  if (const auto saved = setup.store->run(reserve, storage::Access::write); !saved && opened_utc_ms == 0)
+  // If that fails, the town is served as it is whenever the disk does. Not in a fleet, whose clocks differ.
+  const bool may_go_on = opened_utc_ms != 0 && !setup.is_in_a_fleet;
+  if (const auto saved = setup.store->run(reserve, storage::Access::write); !saved && !may_go_on)
     return fail(fmt::format("cannot write {}: {}", setup.state_name, saved.error()));
   runtime->setup_.town = nullptr;  // A reload should be able to free it.
   runtime->feed_.start_after(first_cursor);

@@ -11,7 +11,7 @@ ROWS = {
     "": ["base", "language worldgraph model director", "town", "storage society dream", "planner dialogue memory",
          "executor config importers", "runtime", "hosting", "service"],
     "dream": [".", "compiler impacts", "commerce compile.cpp"],
-    "storage": [".", "sqlite"],
+    "storage": [".", "sqlite", "postgres"],
     "executor": [".", "core", "npcs", "scenes", "residents", "state", "commands world.cpp"],
     "runtime": ["recording", "core", "jobs residents", "."],
     "hosting": ["matches", "."],

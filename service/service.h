@@ -19,6 +19,8 @@ class Service {
 
   [[nodiscard]] int port() const { return listener_->port(); }
   [[nodiscard]] int gateway_port() const { return gateway_->port(); }
+  // With this node's addresses filled in.
+  [[nodiscard]] const config::Settings& settings() const { return host_->settings(); }
 
  private:
   Service() = default;

@@ -50,6 +50,7 @@ struct Save {
 
 // The `notes` record without those of this talk. Any other comes back as it is.
 [[nodiscard]] Record without_notes_of(Record record, const Forgetting& talk);
+[[nodiscard]] bool holds_words_of(const Receipt& receipt, const Forgetting& talk);
 // As Tables::forget_talk does. False if it holds none of that.
 bool forget(SavePart& part, const Forgetting& talk);
 

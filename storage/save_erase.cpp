@@ -35,6 +35,13 @@ Record without_notes_of(Record record, const Forgetting& talk) {
   return record;
 }
 
+bool holds_words_of(const Receipt& receipt, const Forgetting& talk) {
+  if (receipt.scope != "talk" && receipt.scope != "pick") return false;
+  const Json answer = Json::parse(receipt.answer).value_or(Json());
+  return (talk.npc_id.empty() || answer["npcId"].text() == talk.npc_id) &&
+         answer["at"].integer() >= talk.since.value_or(INT64_MIN);
+}
+
 bool forget(SavePart& part, const Forgetting& talk) {
   const std::string before = to_json(part);
   const WorldTime since = talk.since.value_or(INT64_MIN);
@@ -46,10 +53,7 @@ bool forget(SavePart& part, const Forgetting& talk) {
   }
   std::erase_if(part.talks, [&](const SavedTalk& saved) { return is_meant(saved.npc_id) && saved.turns.empty(); });
   for (Receipt& receipt : part.receipts) {
-    const Json answer = Json::parse(receipt.answer).value_or(Json());
-    if ((receipt.scope == "talk" || receipt.scope == "pick") && is_meant(answer["npcId"].text()) &&
-        answer["at"].integer() >= since)
-      receipt.answer.clear();
+    if (holds_words_of(receipt, talk)) receipt.answer.clear();
   }
   return to_json(part) != before;
 }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "base/result.h"
+#include "base/refusal.h"
 #include "storage/tables.h"
 
 namespace world_npc::storage {
@@ -18,10 +18,14 @@ enum class Access {
 struct Health {
   bool failing = false;              // Writes are being refused.
   bool erase_is_unfinished = false;  // Erased rows are still in the log. Each later write tries again.
+  bool is_lost = false;              // For good: another node may own the world, or a commit's outcome is unknown.
   std::string damage;                // A sentence on the first sign of it. What is sound is still served.
   std::string last_error;            // Even if it has passed.
   std::int64_t stored_turns = 0;
 };
+
+// For the caller of a write that failed.
+[[nodiscard]] Refusal refusal_for(const Health& health);
 
 // Runs tasks on one world's tables. Safe from any thread. Destroying it finishes what is queued, and what that submits.
 class Store {

@@ -90,7 +90,10 @@ class Tables {
   // Replaces the row with this day and key, and drops those kSpendingDays or more before it.
   virtual void put_spending(const Spending& spending) = 0;
   [[nodiscard]] virtual std::vector<Spending> all_spending() = 0;
+  // Those two are this process's own rows. These count the others' that share the database too, and only theirs.
   [[nodiscard]] virtual std::int64_t spent(std::int64_t utc_day, std::string_view key) = 0;
+  [[nodiscard]] virtual std::vector<Spending> spending_elsewhere(std::int64_t utc_day, std::string_view first_key,
+                                                                 std::string_view last_key) = 0;
 
   // Also drops those with no end beyond the latest `most`, and a few that ended by `now`.
   virtual void put_receipt(const Receipt& receipt, std::int64_t most, std::int64_t now_utc_ms) = 0;
@@ -107,6 +110,8 @@ class Tables {
   // Numbers the turns, and drops all but the pair's latest `most`.
   virtual void add_turns(const Pair& pair, const std::vector<Turn>& turns, std::int64_t most) = 0;
   [[nodiscard]] virtual std::int64_t stored_turns() = 0;
+  // Of stored_turns(), or 0. A database across a network can often tell without being asked.
+  [[nodiscard]] virtual std::int64_t turns_over(std::int64_t limit) = 0;
   // Each is false if there is none.
   virtual bool drop_oldest_stock_reply() = 0;
   virtual bool drop_oldest_turn_of_largest_holder() = 0;

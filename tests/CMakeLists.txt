@@ -24,6 +24,14 @@ function(world_npc_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# Runs test_<name> once more, on a scratch PostgreSQL, without the tests that look into a state file.
+function(world_npc_test_on_postgres name filter)
+  add_test(NAME ${name}_on_postgres WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMAND Python3::Interpreter -B scripts/scratch_postgres.py $<TARGET_FILE:test_${name}> --gtest_brief=1
+              --gtest_filter=${filter})
+  set_tests_properties(${name}_on_postgres PROPERTIES TIMEOUT 600)
+endfunction()
+
 # Makes the library support_<name>, shared by several test programs, from support/<name>.cpp.
 function(world_npc_test_support name)
   add_library(support_${name} STATIC EXCLUDE_FROM_ALL ${name}.cpp)

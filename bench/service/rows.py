@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from figures import ROUNDS, Figure, Towns, medians
+from fleet import database, forwarding, takeover
 from matches import begin_matches, check_work
 from rush import SECONDS, slow_model, talk
 from society import party as hold_party
@@ -327,6 +328,9 @@ ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
         wake,
         neighbours,
         edit,
+        database,
+        forwarding,
+        takeover,
     )
 }
 

@@ -88,7 +88,7 @@ class Service:
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as link:
             link.request(
                 method,
-                path if path.startswith("/worlds/") else "/world-npcs" + path,
+                path if path.startswith("/worlds") else "/world-npcs" + path,
                 None if body is None else json.dumps(body),
                 {"Authorization": AUTHORIZATION, "x-world-npc-test-token": "tick"},
             )

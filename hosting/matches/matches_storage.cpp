@@ -58,7 +58,7 @@ Matches::~Matches() {
 
 Answer<> Matches::write_and_wait(std::vector<Record> records) {
   if (store_ == nullptr || store_->run(putting(std::move(records)), storage::Access::write)) return {};
-  return refuse(refused::kStorageFailed, "nothing was changed, because storage is failing");
+  return fail(storage::refusal_for(store_->health()));
 }
 
 bool Matches::still_lives(Slot& slot) {

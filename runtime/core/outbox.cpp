@@ -16,11 +16,7 @@ bool holds_money(const Record& record) {
 
 }  // namespace
 
-Refusal Outbox::storage_failed() const {
-  return {refused::kStorageFailed, setup_.store->health().damage.empty()
-                                       ? "nothing was changed, because storage is failing"
-                                       : "nothing was changed, because the state file is damaged"};
-}
+Refusal Outbox::storage_failed() const { return storage::refusal_for(setup_.store->health()); }
 
 Answer<> Outbox::may_write() const {
   if (failing_) return fail(storage_failed());

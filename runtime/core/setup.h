@@ -51,6 +51,7 @@ struct Setup {
   const WorldCounts* counts = nullptr;
   std::string world_id;
   std::int64_t daily_token_cap = 0;
+  bool is_in_a_fleet = false;
 
   [[nodiscard]] bool is_one_of_many() const { return counts != nullptr; }
   [[nodiscard]] std::int64_t awake_worlds() const {

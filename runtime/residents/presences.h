@@ -34,11 +34,15 @@ class Presences {
   // Called in order with events, when a resident with a socket changes map. The catch-up is empty if they have left.
   std::function<void(const std::string& user_id, const PublishedEvents& catch_up)> on_moved;
   // Called when a resident may no longer be in the world, or with an empty id when no one may.
-  std::function<void(const std::string& user_id)> on_turned_out;
+  std::function<void(const std::string& user_id, const Refusal& why)> on_turned_out;
 
   void turn_out(const std::string& user_id) {
-    if (!user_id.empty()) remove(user_id);
-    if (on_turned_out) on_turned_out(user_id);
+    remove(user_id);
+    if (on_turned_out)
+      on_turned_out(user_id, {refused::kForbidden, "this resident is no longer a member of the world"});
+  }
+  void turn_all_out(const Refusal& why) const {
+    if (on_turned_out) on_turned_out("", why);
   }
 
  private:

@@ -114,7 +114,7 @@ Answer<> get_events(Runtime& runtime, Call& call) {
   WORLD_NPC_TRY(page);
   if (call.wants_stream) {
     call.respond(
-        {.content_type = "text/event-stream",
+        {.content_type = wire::kEventStream,
          .stream = std::bind_front(stream_events, std::ref(runtime), source, page, call.caller.expires_utc_ms)});
     return {};
   }

@@ -12,18 +12,19 @@ constexpr std::int64_t kDefaultPage = 100;
 constexpr std::int64_t kMaxPage = 1000;
 
 // A world's own, or else the process's.
-Answer<matches::Matches*> matches_for(Call& call) {
-  if (call.world_id.empty()) return may_reach_all_worlds(call).map([&] { return &call.host->matches(); });
+Answer<std::shared_ptr<matches::Matches>> matches_for(Call& call) {
+  if (call.world_id.empty()) return may_reach_all_worlds(call).and_then([&] { return call.host->matches().use(); });
   return enter_world(*call.host, call.world_id, call.caller, Access::backend).and_then([&](hosting::WorldInUse world) {
     call.world = std::move(world);
-    return call.world->matches();
+    return call.world->matches().map(
+        [&](matches::Matches* own) { return std::shared_ptr<matches::Matches>(call.world, own); });
   });
 }
 
 template <class Ask>
 Answer<> reply(Call& call, const Ask& ask) {
   return matches_for(call)
-      .and_then([&](matches::Matches* all) -> Answer<std::string> { return ask(*all); })
+      .and_then([&](const std::shared_ptr<matches::Matches>& all) -> Answer<std::string> { return ask(*all); })
       .map([&](std::string json) { call.respond(json.empty() ? Reply::empty() : Reply::json(std::move(json))); });
 }
 

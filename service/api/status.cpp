@@ -107,6 +107,11 @@ Answer<> get_health(Call& call) {
   return {};
 }
 
+Answer<> get_readiness(Call& call) {
+  if (call.host->is_ready()) return get_health(call);
+  return refuse(refused::kOverloaded, "this node is stopping, or cannot reach the database");
+}
+
 Answer<> get_status(Runtime& runtime, Call& call) {
   const config::Settings& settings = call.host->settings();
   const Readings r = take_readings(runtime);
@@ -160,7 +165,8 @@ void add_model_metrics(Metrics& m, const model::Stats& stats) {
 // No label names a world, so there are as many lines for a million as for one.
 void add_host_metrics(Metrics& m, const hosting::Host& host) {
   m.family("worlds", "gauge", "Worlds, asleep or awake.").sample(host.worlds()->counts().all.load());
-  m.family("worlds_awake", "gauge", "Worlds that are awake.").sample(host.worlds()->counts().awake.load());
+  m.family("worlds_awake", "gauge", "Worlds that are awake in this process.")
+      .sample(host.worlds()->counts().awake.load());
   const storage::Health health = host.store().health();
   m.family("storage_ok", "gauge", "1 unless the list of worlds cannot be written, or is damaged.")
       .sample(!health.failing && health.damage.empty() ? 1 : 0);
@@ -192,7 +198,7 @@ Answer<> get_metrics(Call& call) {
     WORLD_NPC_TRY(world);
     add_world_metrics(m, take_readings((*world)->runtime()));
   }
-  call.respond({.body = m.take(), .content_type = "text/plain; version=0.0.4; charset=utf-8"});
+  call.respond({.body = m.take(), .content_type = wire::kMetricsText});
   return {};
 }
 
@@ -201,6 +207,7 @@ Answer<> get_metrics(Call& call) {
 Routes status_routes() {
   return {
       {"GET", "/healthz", Access::anyone, get_health},
+      {"GET", "/readyz", Access::anyone, get_readiness},
       {"GET", "/metrics", Access::monitor, get_metrics},
       {"GET", "/world-npcs/status", Access::monitor, get_status},
       {"GET", "/chat/world-npcs/status", Access::monitor, get_status},

@@ -16,7 +16,7 @@ constexpr std::int64_t kMaxPage = 1000;
 void write_world(JsonWriter& out, const Worlds::Listing& world) {
   const hosting::WorldEntry& entry = world.entry;
   out.begin_object().field("worldId", entry.id).field("template", entry.template_name).field("awake", world.is_awake);
-  out.key("node").null().field("seed", entry.seed).key("dailyTokenBudget");
+  out.field_or_null("node", world.node_url).field("seed", entry.seed).key("dailyTokenBudget");
   entry.order.daily_token_cap > 0 ? out.value(entry.order.daily_token_cap) : out.null();
   out.field("tokensToday", world.tokens_today).end_object();
 }

@@ -47,6 +47,9 @@ int backup(const config::Settings& settings, const std::string& copy, bool names
 int rescue(const config::Settings& settings, const std::string& copy, bool names_a_world);
 // With many worlds, `only_world` may name the one to restore.
 int restore(const config::Settings& settings, const std::string& copy, const std::string& only_world);
+// The last two are for one state file, and may be empty.
+int import_state(const config::Settings& settings, const std::string& source, const std::string& world_id,
+                 const std::string& template_name);
 
 int init(const std::string& folder);
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include "executor/records.h"
-#include "hosting/data_copies.h"
+#include "hosting/import_state.h"
 #include "runtime/recording/replay.h"
+#include "service/api/input.h"
 #include "service/cli/commands.h"
 #include "service/wire/events.h"
 #include "storage/sqlite/backup.h"
@@ -36,7 +37,24 @@ int report(const Result<hosting::Copied>& done, std::string_view verb, const std
   return done->failures.empty() ? 0 : kFailed;
 }
 
+int leave_it_to_the_database() {
+  return complain(
+      "the worlds are in PostgreSQL (WORLD_NPC_DATABASE_URL): copy and restore them with its own tools, such as "
+      "pg_dump",
+      kWrongUsage);
+}
+
 }  // namespace
+
+int import_state(const config::Settings& settings, const std::string& source, const std::string& world_id,
+                 const std::string& template_name) {
+  if (settings.database_url.empty()) return complain("name the database with WORLD_NPC_DATABASE_URL", kWrongUsage);
+  if (std::filesystem::is_directory(source) && !(world_id + template_name).empty())
+    return complain("--world-id and --template are for one state file, and this is a folder", kWrongUsage);
+  if (const auto sound = world_id.empty() ? Answer<>() : api::check_new_id(world_id, "--world-id"); !sound)
+    return complain(sound.error().message, kWrongUsage);
+  return report(hosting::import_state(settings, source, {world_id, template_name}), "Copied", source, "the database");
+}
 
 int replay(const std::string& file) {
   const Diagnostics problems = recording::replay(file, wire::to_json, [](std::string_view event) {
@@ -48,6 +66,7 @@ int replay(const std::string& file) {
 }
 
 int backup(const config::Settings& settings, const std::string& copy, bool names_a_world) {
+  if (!settings.database_url.empty()) return leave_it_to_the_database();
   if (settings.hosts_many())
     return report(hosting::back_up_worlds(data_folder(settings), copy), "Copied", data_folder(settings), copy);
   const auto state = choose_state_file(settings, names_a_world);
@@ -58,6 +77,7 @@ int backup(const config::Settings& settings, const std::string& copy, bool names
 }
 
 int rescue(const config::Settings& settings, const std::string& copy, bool names_a_world) {
+  if (!settings.database_url.empty()) return leave_it_to_the_database();
   const auto state = choose_state_file(settings, names_a_world);
   if (!state) return kFailed;
   const auto town = names_a_world ? load_town(settings) : nullptr;
@@ -70,6 +90,7 @@ int rescue(const config::Settings& settings, const std::string& copy, bool names
 }
 
 int restore(const config::Settings& settings, const std::string& copy, const std::string& only_world) {
+  if (!settings.database_url.empty()) return leave_it_to_the_database();
   if (settings.hosts_many())
     return report(hosting::restore_worlds(copy, data_folder(settings), only_world, carry_seq), "Restored", copy,
                   data_folder(settings));

@@ -35,6 +35,7 @@ class CommandLine {
     add_new_town();
     add_import_card();
     add_copies();
+    add_import_state();
     CLI::App& probe = add("doctor", "Try the configured model server with a plan and a line of dialogue",
                           "world-npc doctor --world harbor", doctor);
     add_world(probe);
@@ -199,6 +200,19 @@ class CommandLine {
     add_world(rescuing);
   }
 
+  void add_import_state() {
+    CLI::App& command =
+        add("import-state", "Copy a folder of worlds, or one state file, into the database",
+            "WORLD_NPC_DATABASE_URL=postgresql://db/towns world-npc import-state data",
+            [this](const config::Settings& settings) { return import_state(settings, path_, only_world_, template_); });
+    command.add_option("source", path_, "What --data or --state named. It must not be being served")->required();
+    command.add_option("--world-id", only_world_, "For a file: its id among the worlds (default: its town's)")
+        ->type_name("ID");
+    command.add_option("--template", template_, "For a file: its template (default: its town's id)")->type_name("NAME");
+    add_setting(command, "--templates", "DIR", "For a file: the folder that holds that template");
+    add_setting(command, "--seed", "N", "For a file: the seed that it was served with (default: 1)");
+  }
+
   void add_new_town() {
     add("init", "Write a small commented town to start from", "world-npc init my-town", [this] { return init(path_); })
         .add_option("folder", path_, "Where to write it")
@@ -234,6 +248,7 @@ class CommandLine {
   std::vector<std::string> cards_;
   std::string home_;
   std::string only_world_;
+  std::string template_;
   std::string path_;
   bool as_json_ = false;
   bool prints_token_ = false;

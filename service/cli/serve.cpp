@@ -96,9 +96,12 @@ int serve(const config::Settings& settings, bool prints_token) {
   auto service = Service::start({town, settings});
   if (!service) return complain(service.error());
   log_model(settings);
-  log::info(settings.persistence ? (is_new ? "this is a new town, and its state is in " : "the state is in ") +
-                                       (town ? state_file : state_file.parent_path()).string()
-                                 : "persistence is off: nothing outlives this process");
+  const std::string node_url = (*service)->settings().node_url;
+  log::info(!settings.database_url.empty()
+                ? "the state is in the database, and the other nodes reach this one at " + node_url
+            : settings.persistence ? (is_new ? "this is a new town, and its state is in " : "the state is in ") +
+                                         (town ? state_file : state_file.parent_path()).string()
+                                   : "persistence is off: nothing outlives this process");
   const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
   const std::string address = fmt::format("http://{}:{}", host, (*service)->port());
   log::info(fmt::format("serving {} in {} at {} and ws://{}:{}{}/world-npcs/ws",

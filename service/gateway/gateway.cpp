@@ -14,8 +14,11 @@
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
+#include "hosting/host.h"
+#include "service/api/owner.h"
 #include "service/gateway/hub.h"
 #include "service/gateway/send_queue.h"
+#include "service/gateway/tunnel.h"
 #include "service/gateway/wire.h"
 
 namespace world_npc::gateway {
@@ -48,7 +51,9 @@ struct Gateway::State {
   void flush_soon(std::shared_ptr<Connection> session);
 
   std::set<Connection*> sessions;  // Before the context, whose handlers own them.
+  std::size_t tunnels = 0;
   bool winding_down = false;
+  hosting::Host* host = nullptr;
   std::unique_ptr<Hub> hub;
   const auth::Origins* origins = nullptr;
   int http_port = 0;
@@ -151,11 +156,50 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
     if (!gateway_.origins->allow(std::string(request["Origin"]), std::string(request["Host"]), gateway_.http_port)) {
       return turn_away({refused::kForbidden, "this page's origin is not in WORLD_NPC_ALLOWED_ORIGINS"});
     }
-    if (gateway_.sessions.size() > Gateway::kMaxSockets)
+    if (gateway_.sessions.size() + gateway_.tunnels > Gateway::kMaxSockets)
       return turn_away({refused::kOverloaded, "too many sockets are open"});
+    const int hops = api::hops_in(std::string(request[api::kHopsHeader]));
+    if (gateway_.host->fleet() == nullptr || hops >= api::kMostHops) return accept(world_id);
+    // Its timer holds it meanwhile, since the hub's threads must not.
+    deadline_.async_wait([self = shared_from_this()](error_code /*error*/) {});
+    gateway_.hub->find_owner(world_id,
+                             [weak = weak_from_this(), world_id, hops](const std::optional<hosting::Node>& owner) {
+                               const auto self = weak.lock();
+                               if (!self || self->farewell_) return;
+                               owner ? self->pass_on(*owner, hops) : self->accept(world_id);
+                             });
+  }
+
+  // Its origin has been checked, against the name that the client knows.
+  void pass_on(const hosting::Node& owner, int hops) {
+    const auto& request = upgrade_->get();
+    std::string head =
+        fmt::format("GET {} HTTP/1.1\r\n{}: {}\r\n", std::string(request.target()), api::kHopsHeader, hops + 1);
+    for (const char* name : {"Host", "Connection", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version"})
+      head += fmt::format("{}: {}\r\n", name, std::string(request[name]));
+    head.append("\r\n").append(static_cast<const char*>(buffer_.data().data()), buffer_.size());
+    hosting::Fleet& fleet = *gateway_.host->fleet();
+    const auto self = shared_from_this();
+    deadline_.cancel();
+    ++gateway_.tunnels;
+    Tunnel::Way way{
+        owner,
+        std::move(head),
+        [&fleet, owner, since = gateway_.host->clock().steady_ms()] { return fleet.has_gone(owner, since); },
+        [&fleet, owner, self] {
+          fleet.doubt(owner, true);
+          self->turn_away(hosting::changing_hands());
+        },
+        [self] { return std::move(self->socket()); },
+        {nullptr, [&tunnels = gateway_.tunnels](void* /*none*/) { --tunnels; }}};
+    std::make_shared<Tunnel>(gateway_.context.get_executor(), std::move(way))->start();
+  }
+
+  void accept(const std::string& world_id) {
+    hang_up_after(10s);
     stream_.set_option(websocket::stream_base::timeout{60s, 120s, true});
     stream_.read_message_max(Gateway::kMaxMessageBytes);
-    stream_.async_accept(request, [self = shared_from_this(), world_id = std::move(world_id)](error_code error) {
+    stream_.async_accept(upgrade_->get(), [self = shared_from_this(), world_id](error_code error) {
       if (error || self->farewell_) return;
       self->upgrade_.reset();
       self->deadline_.cancel();
@@ -305,6 +349,7 @@ int Gateway::port() const { return state_->port; }
 void Gateway::start(hosting::Host& host, const auth::TokenChecker& tokens, const auth::Origins& origins,
                     int http_port) {
   State& state = *state_;
+  state.host = &host;
   state.origins = &origins;
   state.http_port = http_port;
   state.inlet->context = &state.context;

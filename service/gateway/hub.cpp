@@ -59,6 +59,12 @@ Hub::Hub(hosting::Host& host, const auth::TokenChecker& tokens, Post post)
   if (host.worlds() != nullptr) pool_.emplace(kPoolThreads);
 }
 
+void Hub::find_owner(const std::string& world_id, std::function<void(const std::optional<hosting::Node>&)> found) {
+  pool_->post([this, world_id, found = std::move(found)] {
+    post_([found, owner = host_.worlds()->owner_elsewhere(world_id, false)] { found(owner); });
+  });
+}
+
 ClientId Hub::opened(Socket& socket, std::string world_id) {
   Client& client = clients_[++last_id_];
   client = {.id = last_id_,

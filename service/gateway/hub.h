@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "base/workers.h"
+#include "hosting/fleet.h"
 #include "runtime/core/expiring.h"
 #include "service/api/route.h"
 #include "service/auth/tokens.h"
@@ -14,6 +15,9 @@ namespace world_npc::gateway {
 class Hub {
  public:
   Hub(hosting::Host& host, const auth::TokenChecker& tokens, Post post);
+
+  // In a fleet. `found` is called on the gateway's thread, with nullopt for this node.
+  void find_owner(const std::string& world_id, std::function<void(const std::optional<hosting::Node>&)> found);
 
   // `socket` stays valid until closed(). `world_id` is empty if the host has one world.
   ClientId opened(Socket& socket, std::string world_id);

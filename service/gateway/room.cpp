@@ -118,11 +118,12 @@ void Room::listen() {
         for (Client* client : sockets->second) room.join(*client, catch_up);
       });
     };
-    locked->presences.on_turned_out = [way](const std::string& user_id) {
-      way->to_room([user_id](Room& room) { room.turn_out(user_id); });
+    locked->presences.on_turned_out = [way](const std::string& user_id, const Refusal& why) {
+      way->to_room([user_id, why](Room& room) { room.turn_out(user_id, why); });
     };
-    // It was deleted while this room was on its way.
-    if (locked->is_stopping) locked->presences.turn_out("");
+    // It was deleted or handed over while this room was on its way.
+    if (locked->is_stopping)
+      locked->presences.turn_all_out({refused::kOverloaded, "the world has closed: connect again"});
   });
 }
 
@@ -239,16 +240,14 @@ void Room::close_all(const Refusal& why) {
 }
 
 // They leave at once, since a client that has gone silent takes a minute to close.
-void Room::turn_out(const std::string& user_id) {
+void Room::turn_out(const std::string& user_id, const Refusal& why) {
   std::vector<Client*> going;
   for (const auto& [id, client] : clients_) {
     const bool is_meant = client->is(Role::resident) && client->caller->subject == user_id && !client->caller->worlds;
     if (user_id.empty() || is_meant) going.push_back(client);
   }
   for (Client* client : going) {
-    client->socket->close(user_id.empty()
-                              ? Refusal{refused::kNotFound, "the world has been deleted"}
-                              : Refusal{refused::kForbidden, "this resident is no longer a member of the world"});
+    client->socket->close(why);
     leave(*client);
     client->room = nullptr;
   }

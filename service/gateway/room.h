@@ -41,7 +41,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void listen();
   void join(Client& client, const runtime::PublishedEvents& catch_up);
   void leave_all_maps(Client& client);
-  void turn_out(const std::string& user_id);
+  void turn_out(const std::string& user_id, const Refusal& why);
   void close_all(const Refusal& why);
   void deliver(const std::shared_ptr<const runtime::Published>& event);
 

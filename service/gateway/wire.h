@@ -4,19 +4,16 @@
 #include <string>
 #include <utility>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/bind_handler.hpp>
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/error.hpp>
 #include <boost/beast/core/role.hpp>
 
+#include "service/gateway/tcp_socket.h"
+
 // For gateway.cpp alone, since Beast is slow to compile.
 namespace world_npc::gateway {
-
-using Executor = boost::asio::io_context::executor_type;
-using TcpSocket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, Executor>;
 
 // What Beast takes for the socket. It reads from the real one, and its handshake and control frames join the queue
 // that our own messages wait in. Beast would spend a system call on each message, which is most of what one costs.

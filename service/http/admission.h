@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <mutex>
 
 #include "base/string_map.h"
-#include "service/api/route.h"
+#include "service/api/owner.h"
 #include "service/http/listener.h"
 
 namespace world_npc::http {
@@ -30,8 +31,9 @@ class Admission {
   [[nodiscard]] static bool takes_a_save_file(const api::Route& route, const auth::Caller& caller) {
     return route.method == "PUT" && route.path.ends_with("/file") && caller.role == auth::Role::backend;
   }
-  [[nodiscard]] std::unique_lock<std::mutex> wait_to_read_a_save_file() {
-    return std::unique_lock(reading_a_save_file_);
+  // With one turn for all, two nodes that pass files to each other would wait for ever.
+  [[nodiscard]] std::unique_lock<std::mutex> wait_to_read_a_save_file(int hops) {
+    return std::unique_lock(reading_a_save_file_.at(hops));
   }
 
   [[nodiscard]] static std::size_t max_body_bytes(const auth::Caller& caller) {
@@ -43,7 +45,7 @@ class Admission {
   std::size_t calls_ = 0;
   StringMap<std::size_t> of_resident_;
   StringMap<std::size_t> in_world_;
-  std::mutex reading_a_save_file_;
+  std::array<std::mutex, api::kMostHops + 1> reading_a_save_file_;
   std::size_t backends_body_bytes_ = 0;
   std::size_t others_body_bytes_ = 0;
 };

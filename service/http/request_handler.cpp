@@ -7,6 +7,7 @@
 
 #include "hosting/host.h"
 #include "service/api/console.h"
+#include "service/api/owner.h"
 #include "service/wire/syntax_fault.h"
 
 namespace world_npc::http {
@@ -55,7 +56,7 @@ wire::Reply stream_from(const std::shared_ptr<Mailbox>& mailbox, Mailbox::Mail f
       return;
     }
   };
-  return {.content_type = "text/event-stream", .stream = stream};
+  return {.content_type = wire::kEventStream, .stream = stream};
 }
 
 // A page that rebinds its own name to this machine, or a proxy on it, would otherwise pass for a local user.
@@ -102,6 +103,33 @@ Answer<auth::Caller> RequestHandler::identify(const Request& request, api::Acces
   return tokens_.check_and_wait(trim(std::string_view(authorization).substr(kScheme.size())), host_.clock().utc_ms());
 }
 
+wire::Reply RequestHandler::carry_out(const Request& request, const api::Route& route, api::Call& call) {
+  call.wants_stream = request.header("Accept").find(wire::kEventStream) != std::string::npos;
+  call.last_event_id = request.header("Last-Event-ID");
+  const auto mailbox = std::make_shared<Mailbox>();
+  call.respond = [mailbox](wire::Reply reply) { mailbox->post_reply(std::move(reply)); };
+  const bool streams_deltas = call.wants_stream && route.path.ends_with("/interact");
+  if (streams_deltas) call.progress = [mailbox](const std::string& json) { mailbox->post_progress(json); };
+
+  api::dispatch(host_, route, call);
+  return streams_deltas ? stream_from(mailbox, mailbox->take(), id_in(call.body["requestId"]))
+                        : std::move(*mailbox->take().reply);
+}
+
+// Nullopt if no other node has taken it.
+std::optional<wire::Reply> RequestHandler::pass_on(const Request& request, const api::Route& route,
+                                                   const api::Call& call, const std::string& body, bool trusts_cache) {
+  if (host_.fleet() == nullptr) return std::nullopt;
+  const int hops = api::hops_in(request.header(api::kHopsHeader));
+  const auto owner = hops < api::kMostHops ? api::owner_elsewhere(host_, route, call, trusts_cache) : std::nullopt;
+  if (!owner) return std::nullopt;
+  if (auto reply = forwarder_.forward(*owner, request, body, hops)) return reply;
+  const auto other = api::owner_elsewhere(host_, route, call, false);
+  if (!other) return std::nullopt;
+  const auto reply = other->id != owner->id ? forwarder_.forward(*other, request, body, hops) : std::nullopt;
+  return reply.value_or(wire::Reply::refused(hosting::changing_hands()));
+}
+
 Answer<wire::Reply> RequestHandler::call(const Request& request) {
   api::Call call;
   const auto route = api::find_route(request.method == "HEAD" ? "GET" : request.method, request.target, call);
@@ -112,7 +140,8 @@ Answer<wire::Reply> RequestHandler::call(const Request& request) {
   const auto admitted = admission_.admit(**route, call);
   if (!admitted) return fail(admitted.error());
   const bool is_a_save_file = Admission::takes_a_save_file(**route, call.caller);
-  const auto its_turn = is_a_save_file ? admission_.wait_to_read_a_save_file() : std::unique_lock<std::mutex>();
+  const int hops = api::hops_in(request.header(api::kHopsHeader));
+  const auto its_turn = is_a_save_file ? admission_.wait_to_read_a_save_file(hops) : std::unique_lock<std::mutex>();
   const auto text =
       request.read_body(is_a_save_file ? Admission::kMaxSaveFileBytes : Admission::max_body_bytes(call.caller));
   const auto room = text.and_then(
@@ -121,16 +150,11 @@ Answer<wire::Reply> RequestHandler::call(const Request& request) {
   const auto body = parse_body(*text);
   if (!body) return fail(body.error());
   call.body = *body;
-  call.wants_stream = request.header("Accept").find("text/event-stream") != std::string::npos;
-  call.last_event_id = request.header("Last-Event-ID");
-  const auto mailbox = std::make_shared<Mailbox>();
-  call.respond = [mailbox](wire::Reply reply) { mailbox->post_reply(std::move(reply)); };
-  const bool streams_deltas = call.wants_stream && (*route)->path.ends_with("/interact");
-  if (streams_deltas) call.progress = [mailbox](const std::string& json) { mailbox->post_progress(json); };
-
-  api::dispatch(host_, **route, call);
-  wire::Reply reply = streams_deltas ? stream_from(mailbox, mailbox->take(), id_in(call.body["requestId"]))
-                                     : std::move(*mailbox->take().reply);
+  std::optional<wire::Reply> passed = pass_on(request, **route, call, *text, hops == 0);
+  wire::Reply reply = passed ? std::move(*passed) : carry_out(request, **route, call);
+  // Another node has woken the world first, or this one is handing it over.
+  if (!passed && reply.status == 503 && !call.world && !call.world_id.empty())
+    reply = pass_on(request, **route, call, *text, false).value_or(std::move(reply));
   // A stream keeps its place, and its world awake, until it ends.
   if (reply.stream)
     reply.stream = [place = *admitted, world = call.world, stream = std::move(reply.stream)](const wire::Send& send) {

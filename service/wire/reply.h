@@ -9,6 +9,9 @@
 
 namespace world_npc::wire {
 
+inline constexpr std::string_view kEventStream = "text/event-stream";
+inline constexpr std::string_view kMetricsText = "text/plain; version=0.0.4; charset=utf-8";
+
 // Sends some bytes. False once the client has gone.
 using Send = std::function<bool(std::string_view bytes)>;
 

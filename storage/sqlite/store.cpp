@@ -1,43 +1,23 @@
 #include "storage/sqlite/store.h"
 
-#include <condition_variable>
-#include <deque>
-#include <mutex>
-#include <span>
+#include <utility>
 
+#include "storage/queued_store.h"
 #include "storage/sqlite/state_file.h"
 #include "storage/sqlite/tables.h"
 
 namespace world_npc::storage::sqlite {
 namespace {
 
-constexpr std::size_t kMostTasksInAGroup = 512;
-
-struct Job {
-  Store::Task task;
-  Store::Done done;
-  Access access = Access::read;
-  bool ok = false;
-};
-
-class SqliteStore final : public Store {
+class SqliteStore final : public QueuedStore {
  public:
-  SqliteStore(std::unique_ptr<StateFile> file, Workers& workers) : file_(std::move(file)), workers_(workers) {
+  SqliteStore(std::unique_ptr<StateFile> file, Workers& workers) : QueuedStore(workers), file_(std::move(file)) {
     health_.last_error = file_->unwritable();
     failing_ = !health_.last_error.empty();
     publish_health();
   }
 
-  ~SqliteStore() override {
-    std::unique_lock lock(mutex_);
-    idle_.wait(lock, [&] { return !is_working_; });
-  }
-
-  void submit(Task task, Done done, Access access) override {
-    const std::scoped_lock lock(mutex_);
-    queue_.push_back({std::move(task), std::move(done), access});
-    if (!std::exchange(is_working_, true)) workers_.post([this] { work(); });
-  }
+  ~SqliteStore() override { finish_queue(); }
 
   [[nodiscard]] Health health() const override {
     const std::scoped_lock lock(mutex_);
@@ -49,58 +29,23 @@ class SqliteStore final : public Store {
   }
 
  private:
-  // One group at a time, so that other stores get their turn.
-  void work() {
-    std::vector<Job> group = next_group();
-    run_group(group);
-    for (Job& job : group) {
-      if (job.done) job.done(job.ok);
-    }
-    group.clear();
-    const std::scoped_lock lock(mutex_);
-    is_working_ = !queue_.empty();
-    is_working_ ? workers_.post([this] { work(); }) : idle_.notify_all();
+  bool read(const Task& task) override {
+    return !task || attempt([&] { task(tables_); });
   }
 
-  // A probe ends a group, as it decides whether the writes after it may run, and so does an erase, so that the log is
-  // emptied at once.
-  std::vector<Job> next_group() {
-    const std::scoped_lock lock(mutex_);
-    std::vector<Job> group;
-    while (!queue_.empty() && group.size() < kMostTasksInAGroup) {
-      const Access access = group.emplace_back(std::move(queue_.front())).access;
-      queue_.pop_front();
-      if (access == Access::erase || access == Access::probe) break;
-    }
-    return group;
-  }
-
-  void run_group(std::span<Job> group) {
-    // Until the first write that may run, there is nothing to commit or take back.
-    while (!group.empty() && !may_write(group.front())) {
-      if (group.front().access == Access::read) read(group.front());
-      group = group.subspan(1);
-    }
-    if (group.empty()) return;
-
-    const bool committed = attempt([&] { commit(group); });
-    if (!committed) {
-      database_.roll_back();
-      failing_ = true;
-    }
-    for (Job& job : group) {
-      if (job.access != Access::read) job.ok = committed;
-      if (job.access == Access::read && !committed) read(job);
-    }
-    if (!committed) return publish_health();
-
-    failing_ = false;
-    // Only the first erase waits for a reader, or each would hold up every write for as long again.
-    const bool is_first_try = group.back().access == Access::erase && !std::exchange(erase_is_unfinished_, true);
-    if (erase_is_unfinished_) erase_is_unfinished_ = !attempt([&] { file_->empty_log(is_first_try); });
-    // The writes are durable whether or not this succeeds.
-    attempt([&] { file_->after_commit(); });
+  bool commit(std::span<Job> group) override {
+    failing_ = !attempt([&] { run_transaction(group); });
+    failing_ ? database_.roll_back() : tend_the_log(group.back().access == Access::erase);
     publish_health();
+    return !failing_;
+  }
+
+  // The writes are durable whether or not this succeeds.
+  void tend_the_log(bool has_erased) {
+    // Only the first erase waits for a reader, or each would hold up every write for as long again.
+    const bool is_first_try = has_erased && !std::exchange(erase_is_unfinished_, true);
+    if (erase_is_unfinished_) erase_is_unfinished_ = !attempt([&] { file_->empty_log(is_first_try); });
+    attempt([&] { file_->after_commit(); });
   }
 
   void publish_health() {
@@ -112,16 +57,12 @@ class SqliteStore final : public Store {
     health_.stored_turns = stored_turns;
   }
 
-  [[nodiscard]] bool may_write(const Job& job) const {
-    return job.access == Access::probe || (job.access != Access::read && !failing_);
-  }
-
-  void commit(std::span<Job> group) {
+  void run_transaction(std::span<Job> group) {
     if (!file_->unwritable().empty()) file_->reconnect();
     database_.run("BEGIN IMMEDIATE");
     for (Job& job : group) {
       if (job.access == Access::read) {
-        read(job);
+        job.ok = read(job.task);
         // After some errors SQLite rolls back by itself.
         if (!database_.in_transaction()) throw DatabaseError(health().last_error);
         continue;
@@ -133,10 +74,6 @@ class SqliteStore final : public Store {
       if (job.task) job.task(tables_);
     }
     database_.run("COMMIT");
-  }
-
-  void read(Job& job) {
-    job.ok = !job.task || attempt([&] { job.task(tables_); });
   }
 
   template <class Step>
@@ -153,18 +90,13 @@ class SqliteStore final : public Store {
     }
   }
 
-  // These belong to whichever worker is in work().
+  // These belong to whichever worker runs the queue.
   std::unique_ptr<StateFile> file_;
   Database& database_ = file_->database();
   SqliteTables tables_{database_};
-  bool failing_ = false;
   bool erase_is_unfinished_ = false;
 
-  Workers& workers_;
   mutable std::mutex mutex_;
-  std::condition_variable idle_;
-  std::deque<Job> queue_;
-  bool is_working_ = false;
   Health health_;
 };
 

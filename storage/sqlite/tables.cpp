@@ -72,6 +72,12 @@ std::int64_t SqliteTables::spent(std::int64_t utc_day, std::string_view key) {
   return database_.integer("SELECT tokens FROM spending WHERE utc_day = ? AND key = ?", utc_day, key);
 }
 
+// A file has one process.
+std::vector<Spending> SqliteTables::spending_elsewhere(std::int64_t /*utc_day*/, std::string_view /*first_key*/,
+                                                       std::string_view /*last_key*/) {
+  return {};
+}
+
 void SqliteTables::add_receipt(const Receipt& r) {
   database_.run("INSERT INTO receipts VALUES(NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, checksum(?1, ?2, ?3, ?4, ?5, ?6, ?7))",
                 r.owner, r.request_id, r.scope, r.sender, r.fingerprint, r.answer, r.kept_until_utc_ms);

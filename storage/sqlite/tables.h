@@ -1,18 +1,11 @@
 #pragma once
 
+#include "storage/erasing_tables.h"
 #include "storage/sqlite/database.h"
-#include "storage/tables.h"
 
 namespace world_npc::storage::sqlite {
 
-// That a resident was erased, for a restore to do again. It holds a hash of their id.
-struct Erasure {
-  std::int64_t resident = 0;
-  bool is_whole = false;  // Otherwise only their talk.
-  std::int64_t stamp = 0;
-};
-
-class SqliteTables final : public Tables {
+class SqliteTables final : public ErasingTables {
  public:
   explicit SqliteTables(Database& database) : database_(database) {}
 
@@ -26,6 +19,8 @@ class SqliteTables final : public Tables {
   void put_spending(const Spending& spending) override;
   std::vector<Spending> all_spending() override;
   std::int64_t spent(std::int64_t utc_day, std::string_view key) override;
+  std::vector<Spending> spending_elsewhere(std::int64_t utc_day, std::string_view first_key,
+                                           std::string_view last_key) override;
   void put_receipt(const Receipt& receipt, std::int64_t most, std::int64_t now_utc_ms) override;
   std::vector<Receipt> find_receipts(std::string_view owner, std::string_view request_id,
                                      std::int64_t now_utc_ms) override;
@@ -35,6 +30,7 @@ class SqliteTables final : public Tables {
   std::vector<KeptEvent> events_of(std::string_view owner) override;
   void add_turns(const Pair& pair, const std::vector<Turn>& turns, std::int64_t most) override;
   std::int64_t stored_turns() override;
+  std::int64_t turns_over(std::int64_t limit) override;
   bool drop_oldest_stock_reply() override;
   bool drop_oldest_turn_of_largest_holder() override;
   void withhold_unanswered(const Pair& pair, bool with_private, std::int64_t turns) override;
@@ -43,7 +39,6 @@ class SqliteTables final : public Tables {
   std::vector<Turn> turns_numbered(TalkId talk, const std::vector<std::int64_t>& numbers) override;
   void put_summary(TalkId talk, bool is_private, std::int64_t first, std::int64_t last,
                    std::string_view summary) override;
-  std::vector<HeldTalk> export_talk(std::string_view user_id) override;
   std::vector<SavePart> read_world() override;
   std::int64_t world_bytes() override;
   void replace_world(const std::vector<SavePart>& parts) override;
@@ -52,13 +47,8 @@ class SqliteTables final : public Tables {
   void put_save(const SaveInfo& info, const std::vector<SavePart>& parts) override;
   void drop_save(std::string_view name) override;
   std::map<std::string, SavePart> saved_parts_of(std::string_view user_id) override;
-  void erase_again(Save& save) override;
+  std::vector<Erasure> erasures() override;
 
-  void forget_talk(const Forgetting& part, bool had_notes) override;
-  void erase_talk(std::string_view user_id) override;
-  void erase_whole(std::string_view user_id) override;
-
-  [[nodiscard]] std::vector<Erasure> erasures();
   // Carries out those that have not been here. Gives how many residents that erased.
   std::int64_t repeat_erasures(const std::vector<Erasure>& later);
 
@@ -66,21 +56,21 @@ class SqliteTables final : public Tables {
   void repeat_forgetting(SqliteTables& later);
 
  private:
-  [[nodiscard]] std::vector<SavedTalk> saved_talks_of(std::string_view user_id);
+  std::vector<SavedTalk> saved_talks_of(std::string_view user_id) override;
+  void put_part(std::string_view name, const SavePart& part) override;
+  void put_erasure(const Erasure& erasure) override;
+  bool drop_part(const Forgetting& part) override;
+  void drop_talk(std::string_view user_id) override;
+  void drop_what_is_owned(std::string_view user_id) override;
+
   void put_talk(std::string_view user_id, const SavedTalk& talk);
   std::int64_t add_pair(const Pair& pair);
   void add_turn(std::int64_t pair_row, std::int64_t number, const Turn& turn);
   void add_receipt(const Receipt& receipt);
-  void put_part(std::string_view name, const SavePart& part);
-  bool forget_in_saves(const Forgetting& part);
-  [[nodiscard]] std::vector<std::string> erasure_stamps();
-  void drop_part(const Forgetting& part);
   void drop_notes(const Forgetting& part);
   [[nodiscard]] std::int64_t find_pair(const Pair& pair);
   void count_turns(std::string_view user_id, std::int64_t change);
   bool drop_turn(std::int64_t id);
-  void drop_talk(std::string_view user_id);
-  void note_erasure(std::string_view user_id, bool is_whole);
 
   Database& database_;
 };

@@ -1,41 +1,29 @@
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/json.h"
-#include "base/json_writer.h"
 #include "storage/sqlite/tables.h"
 
 namespace world_npc::storage::sqlite {
 
-namespace {
-
-// A note, for a restore, that part of someone's talk was forgotten. No user id holds a line break.
-constexpr std::string_view kForgotten = "forgotten", kForgottenOwner = "forgotten\n";
-
-Forgetting forgetting_in(const Json& note, std::string user_id) {
-  return {std::move(user_id), note["npcId"].string(),
-          note["since"].exists() ? std::optional(note["since"].integer()) : std::nullopt};
-}
-
-}  // namespace
-
-void SqliteTables::drop_part(const Forgetting& part) {
+bool SqliteTables::drop_part(const Forgetting& part) {
   const WorldTime since = part.since.value_or(INT64_MIN);
   std::vector<std::int64_t> rows;
   for (Rows pairs =
            database_.query("SELECT id FROM pairs WHERE user_id = ?1 AND ?2 IN ('', npc_id)", part.user_id, part.npc_id);
        pairs.next();)
     rows.push_back(pairs.integer(0));
+  std::int64_t dropped = 0;
   for (const std::int64_t row : rows) {
     // One whose turns are all gone may still be in a summary.
-    database_.run(
+    dropped += database_.run(
         "DELETE FROM summaries WHERE pair = ?1 AND through > ifnull((SELECT max(number) FROM turns WHERE pair = ?1 AND "
         "private = summaries.private AND at < ?2), 0) AND NOT EXISTS (SELECT 1 FROM turns WHERE pair = ?1 AND number > "
         "through AND at < ?2)",
         row, since);
     const std::int64_t turns = database_.run("DELETE FROM turns WHERE pair = ? AND at >= ?", row, since);
     count_turns(part.user_id, -turns);
+    dropped += turns;
     database_.run(
         "DELETE FROM pairs WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM turns WHERE pair = ?1) AND "
         "NOT EXISTS (SELECT 1 FROM summaries WHERE pair = ?1)",
@@ -47,29 +35,12 @@ void SqliteTables::drop_part(const Forgetting& part) {
       "WHERE owner = ?1 AND scope IN ('talk', 'pick') AND CASE WHEN json_valid(answer) THEN ?2 IN ('', "
       "json_extract(answer, '$.npcId')) AND json_extract(answer, '$.at') >= ?3 END",
       part.user_id, part.npc_id, since);
+  return dropped > 0;
 }
 
 // A running world forgets its own.
 void SqliteTables::drop_notes(const Forgetting& part) {
   for (const Record& record : records_of(part.user_id)) put_record(without_notes_of(record, part));
-}
-
-void SqliteTables::forget_talk(const Forgetting& part, bool had_notes) {
-  const auto held = [&] {
-    return std::pair(
-        stored_turns(),
-        database_.integer("SELECT count(*) FROM summaries JOIN pairs ON id = pair WHERE user_id = ?", part.user_id));
-  };
-  const auto before = held();
-  drop_part(part);
-  if (!forget_in_saves(part) && !had_notes && held() == before) return;
-  JsonWriter out;
-  out.begin_object()
-      .field("resident", std::to_string(database_.integer("SELECT checksum(?)", part.user_id)))
-      .field("npcId", part.npc_id);
-  if (part.since) out.field("since", *part.since);
-  put_record({std::string(kForgotten), std::to_string(database_.integer("SELECT random()")), out.end_object().take(),
-              std::string(kForgottenOwner)});
 }
 
 void SqliteTables::repeat_forgetting(SqliteTables& later) {
@@ -108,52 +79,14 @@ void SqliteTables::drop_talk(std::string_view user_id) {
       user_id);
 }
 
-void SqliteTables::note_erasure(std::string_view user_id, bool is_whole) {
-  const std::int64_t stamp = database_.integer("SELECT random()");
-  database_.run("REPLACE INTO erasures VALUES(checksum(?1), ?2, ?3, checksum(checksum(?1), ?2, ?3))", user_id, is_whole,
-                stamp);
+void SqliteTables::drop_what_is_owned(std::string_view user_id) {
+  for (const std::string table : {"receipts", "records", "events", "save_parts"})
+    database_.run("DELETE FROM " + table + " WHERE owner = ?", user_id);
 }
 
-void SqliteTables::erase_talk(std::string_view user_id) {
-  drop_talk(user_id);
-  forget_in_saves({std::string(user_id)});
-  note_erasure(user_id, false);
-}
-
-void SqliteTables::erase_whole(std::string_view user_id) {
-  drop_talk(user_id);
-  database_.run("DELETE FROM receipts WHERE owner = ?", user_id);
-  database_.run("DELETE FROM records WHERE owner = ?", user_id);
-  database_.run("DELETE FROM events WHERE owner = ?", user_id);
-  database_.run("DELETE FROM save_parts WHERE owner = ?", user_id);
-  note_erasure(user_id, true);
-}
-
-std::vector<std::string> SqliteTables::erasure_stamps() {
-  std::vector<std::string> stamps;
-  for (const Erasure& erasure : erasures()) stamps.push_back(std::to_string(erasure.stamp));
-  for (const Record& record : records_of(kForgottenOwner)) stamps.push_back(record.key);
-  return stamps;
-}
-
-void SqliteTables::erase_again(Save& save) {
-  const std::set<std::string> done(save.erasures.begin(), save.erasures.end());
-  const auto is_due = [&](const std::string& user_id, bool is_whole) {
-    Rows row =
-        database_.query("SELECT stamp FROM erasures WHERE resident = checksum(?) AND whole = ?", user_id, is_whole);
-    return row.next() && !done.contains(std::to_string(row.integer(0)));
-  };
-  std::multimap<std::string, Json> parts_forgotten;
-  for (const Record& record : records_of(kForgottenOwner)) {
-    const Json note = Json::parse(record.value).value_or(Json());
-    if (!done.contains(record.key)) parts_forgotten.emplace(note["resident"].string(), note);
-  }
-  std::erase_if(save.parts, [&](const SavePart& part) { return is_due(part.owner, true); });
-  for (SavePart& part : save.parts) {
-    if (is_due(part.owner, false)) forget(part, {part.owner});
-    const auto notes = parts_forgotten.equal_range(std::to_string(database_.integer("SELECT checksum(?)", part.owner)));
-    for (auto note = notes.first; note != notes.second; ++note) forget(part, forgetting_in(note->second, part.owner));
-  }
+void SqliteTables::put_erasure(const Erasure& erasure) {
+  database_.run("REPLACE INTO erasures VALUES(?1, ?2, ?3, checksum(?1, ?2, ?3))", erasure.resident, erasure.is_whole,
+                erasure.stamp);
 }
 
 std::vector<Erasure> SqliteTables::erasures() {
@@ -179,9 +112,7 @@ std::int64_t SqliteTables::repeat_erasures(const std::vector<Erasure>& later) {
   }
   for (const auto& [user_id, wholly] : residents) wholly ? erase_whole(user_id) : erase_talk(user_id);
   // A later restore of an earlier copy needs them all.
-  for (const Erasure& each : later)
-    database_.run("REPLACE INTO erasures VALUES(?1, ?2, ?3, checksum(?1, ?2, ?3))", each.resident, each.is_whole,
-                  each.stamp);
+  for (const Erasure& each : later) put_erasure(each);
   return std::ssize(residents);
 }
 

@@ -9,8 +9,6 @@ const std::string kIsSaved = " WHERE instr(owner, char(10)) = 0";
 
 SaveInfo info_in(const Rows& row) { return {row.text(0), row.text(1), {row.integer(2)}, row.integer(3)}; }
 
-SavePart part_in(const std::string& json) { return save_part_in(Json::parse(json).value_or(Json())); }
-
 }  // namespace
 
 std::vector<SavePart> SqliteTables::read_world() {
@@ -91,16 +89,6 @@ std::map<std::string, SavePart> SqliteTables::saved_parts_of(std::string_view us
   for (Rows rows = database_.query("SELECT name, json FROM save_parts WHERE owner = ?", user_id); rows.next();)
     parts[rows.text(0)] = part_in(rows.text(1));
   return parts;
-}
-
-bool SqliteTables::forget_in_saves(const Forgetting& part) {
-  bool held_any = false;
-  for (auto& [name, saved] : saved_parts_of(part.user_id)) {
-    if (!forget(saved, part)) continue;
-    put_part(name, saved);
-    held_any = true;
-  }
-  return held_any;
 }
 
 }  // namespace world_npc::storage::sqlite

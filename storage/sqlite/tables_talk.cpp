@@ -73,6 +73,8 @@ void SqliteTables::add_turns(const Pair& pair, const std::vector<Turn>& turns, s
 
 std::int64_t SqliteTables::stored_turns() { return database_.integer("SELECT turn_count FROM world"); }
 
+std::int64_t SqliteTables::turns_over(std::int64_t limit) { return std::max<std::int64_t>(stored_turns() - limit, 0); }
+
 void SqliteTables::count_turns(std::string_view user_id, std::int64_t change) {
   database_.run("UPDATE world SET turn_count = turn_count + ?", change);
   database_.run("INSERT INTO holders VALUES(?1, ?2) ON CONFLICT(user_id) DO UPDATE SET turns = turns + ?2", user_id,
@@ -168,13 +170,6 @@ std::vector<SavedTalk> SqliteTables::saved_talks_of(std::string_view user_id) {
                      turns_between(database_, row, true, 0)});
   }
   return talks;
-}
-
-std::vector<HeldTalk> SqliteTables::export_talk(std::string_view user_id) {
-  std::vector<HeldTalk> held;
-  for (auto& [npc_id, summaries, turns] : saved_talks_of(user_id))
-    held.push_back({std::move(npc_id), std::move(summaries[0].text), std::move(summaries[1].text), std::move(turns)});
-  return held;
 }
 
 void SqliteTables::put_talk(std::string_view user_id, const SavedTalk& talk) {

@@ -188,10 +188,11 @@ TEST_F(StoredMatches, CallsFromManyThreadsLeaveTheStoreInStep) {
 TEST(MatchesInATown, ATickIsAnsweredWhileTheTownIsBusy) {
   const ScratchFolder folder;
   const auto town = hosting::Host::open({.town = hamlet(), .state_file = folder.path() / "state.db"}).value();
-  ASSERT_TRUE(town->matches().put(kFight, json(kField)));
+  ASSERT_TRUE(town->matches().use().value()->put(kFight, json(kField)));
   std::future<bool> ticked;
   const auto locked = town->world().lock();
-  ticked = std::async(std::launch::async, [&] { return town->matches().tick(kFight, json(kSecond)).has_value(); });
+  ticked = std::async(std::launch::async,
+                      [&] { return town->matches().use().value()->tick(kFight, json(kSecond)).has_value(); });
   ASSERT_EQ(ticked.wait_for(std::chrono::minutes(1)), std::future_status::ready);
   EXPECT_TRUE(ticked.get());
 }
@@ -213,14 +214,14 @@ TEST(MatchesInATown, AFailedWriteOfTheirsMakesAQuietTownProbeTheDisk) {
   bool was_stored = true;
   {
     const FullDisk full;
-    was_stored = town->matches().put(kFight, {}).has_value();
+    was_stored = town->matches().use().value()->put(kFight, {}).has_value();
   }
   EXPECT_FALSE(was_stored);
   for (int second = 0; second < 2; ++second) {
     now_ms += 1000;
     settle();
   }
-  EXPECT_EQ(code_of(town->matches().put(kFight, {})), "ok");
+  EXPECT_EQ(code_of(town->matches().use().value()->put(kFight, {})), "ok");
 }
 
 }  // namespace

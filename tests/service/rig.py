@@ -1,6 +1,7 @@
 """Runs the real program as its users do: a process, sockets, and a model server on loopback.
 
 Every response, event-stream item and gateway message that is read through it must be as the OpenAPI document says.
+With TEST_DATABASE_URL (see scripts/scratch_postgres.py), each service is a node on PostgreSQL.
 """
 
 import base64
@@ -13,6 +14,7 @@ import http.server
 import json
 import os
 import re
+import resource
 import shutil
 import socket
 import struct
@@ -26,6 +28,7 @@ import urllib.parse
 from pathlib import Path
 
 import openapi
+import postgres
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("PROGRAM_UNDER_TEST", str(ROOT / "build" / "world-npc"))
@@ -47,10 +50,16 @@ def sign(claims, secret=SECRET, header=None):
 
 
 def token(subject, role=None, **claims):
+    if Case.only_world and not role:
+        claims = {"npc_world": Case.only_world} | claims
     return sign({"sub": subject, "exp": time.time() + 3600, **({"npc_role": role} if role else {}), **claims})
 
 
-BACKEND = token("game", "backend")
+BACKEND = sign({"sub": "game", "exp": time.time() + 86_400, "npc_role": "backend"})
+
+
+def only_on_a_state_file(why):
+    return unittest.skipIf(postgres.URL, why)
 
 
 def environment(settings):
@@ -101,7 +110,7 @@ class Service:
     """`world-npc serve`, with time held still. A setting of "" is unset."""
 
     def __init__(self, folder, settings, file_size_limit=None, flags=()):
-        self.undocumented, self.prefix = [], ""
+        self.undocumented, self.prefix, self.database = [], "", settings.get("DATABASE_URL")
         self.log_file = Path(tempfile.mkstemp(".log", dir=folder)[1])
         with self.log_file.open("w") as log:
             limited = ["prlimit", f"--fsize={file_size_limit}:unlimited"] if file_size_limit else []
@@ -135,6 +144,19 @@ class Service:
     def kill(self):
         self.process.kill()
         self.process.wait(TIMEOUT)
+        if postgres.URL:
+            postgres.end_lease(self.database, self.port)
+
+    def fill_the_disk(self):
+        if self.database:
+            return postgres.refuse_writes(self.database, True)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+
+    def clear_the_disk(self):
+        if self.database:
+            postgres.refuse_writes(self.database, False)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        eventually(lambda: self.get("/status")["storage"]["ok"])
 
     @contextlib.contextmanager
     def checking(self):
@@ -148,7 +170,7 @@ class Service:
     def open(self, method, path, body=None, token=BACKEND, headers=None):
         link = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
         link.response_class = CheckedResponse
-        at_root = path.startswith(("/healthz", "/metrics", "/chat/", "/world-npcs/"))
+        at_root = path.startswith(("/healthz", "/readyz", "/metrics", "/chat/", "/world-npcs/"))
         target = self.prefix + (path if at_root else "/world-npcs" + path)
         if path.startswith(("/worlds", "/templates")):
             target = path
@@ -382,7 +404,10 @@ class ModelHandler(http.server.BaseHTTPRequestHandler):
 class Case(unittest.TestCase):
     """Each test has a folder of its own, holding the hamlet as world.json."""
 
+    only_world = None  # On PostgreSQL, the one that stands in for `serve --world`.
+
     def setUp(self):
+        Case.only_world, self.databases = None, {}
         self.folder = Path(tempfile.mkdtemp(prefix="world-npc café "))
         self.addCleanup(shutil.rmtree, self.folder)
         self.edit_world()
@@ -394,7 +419,33 @@ class Case(unittest.TestCase):
             text = text.replace(old, new, 1)
         (self.folder / "world.json").write_text(text)
 
-    def serve(self, model=None, at="09:00", file_size_limit=None, flags=(), **settings):
+    def database(self, name="state.db"):
+        if name not in self.databases:
+            self.databases[name] = postgres.new_database()
+        return self.databases[name]
+
+    def stored_bytes(self):
+        """The state's files, or on PostgreSQL its rows."""
+        if postgres.URL:
+            return postgres.all_rows(self.database())
+        return b"".join(file.read_bytes() for file in self.folder.glob("state.db*"))
+
+    def serve(self, model=None, **settings):
+        if not postgres.URL:
+            return self.launch(model, **settings)
+        template = settings.get("WORLD", "hamlet")
+        (self.folder / "linked").mkdir(exist_ok=True)
+        with contextlib.suppress(FileExistsError):
+            (self.folder / "linked" / "hamlet").symlink_to(self.folder)
+        settings.pop("PERSISTENCE", None)
+        database = self.database(settings.get("STATE_PATH", "state.db"))
+        service = self.launch(model, DATABASE_URL=database, TEMPLATES="linked", WORLD_EVENT_BACKLOG=50_000, **settings)
+        Case.only_world = template
+        self.assertLess(service.call("PUT", f"/worlds/{template}", {"template": template}).status, 300)
+        service.world(template).get("/status")
+        return service.world(template)
+
+    def launch(self, model=None, at="09:00", file_size_limit=None, flags=(), **settings):
         defaults = {
             "WORLD": ".",
             "PORT": 0,
@@ -420,7 +471,10 @@ class Case(unittest.TestCase):
         (self.folder / "templates" / "hamlet").mkdir(parents=True, exist_ok=True)
         for file in [*self.folder.glob("*.json"), *self.folder.glob("*.dream")]:
             shutil.copy(file, self.folder / "templates" / "hamlet")
-        return self.serve(model, flags=("--templates", "templates", "--data", "data"), **settings)
+        if postgres.URL:
+            settings = {"DATABASE_URL": self.database()} | settings
+        place = () if "DATABASE_URL" in settings else ("--data", "data")
+        return self.launch(model, flags=("--templates", "templates", *place), **settings)
 
     def model(self, answer=cooperate, started=True):
         model = Model(answer)

@@ -140,6 +140,17 @@ class Acts(Minds):
         service.post("/residents/kim/account", {"goods": {"apple": 1}})
         self.assertNotIn("give", self.offered())  # The bag is full.
 
+    def test_talk_has_names_of_its_own_unless_an_author_has_taken_one(self):
+        self.edit(('"give"', '"answer"'), ('"give"', '"answer"'))
+        self.start()
+        self.like(10)
+        for name in ("none", "Chat", "decline"):
+            spoke = self.ask({"name": name})
+            self.assertEqual((spoke["act"], spoke["source"]), (None, "model"))
+            self.service.call("DELETE", "/residents/kim/memory")
+        self.assertEqual(self.last().choices("name"), ["none", "chat", "decline"])
+        self.assertEqual(self.ask({"name": "answer", "fruit": "red"})["act"], {"name": "answer", "fruit": "red"})
+
     def test_the_words_of_a_refused_act_are_never_shown(self):
         service = self.start()
         for act, cause in (
@@ -246,7 +257,7 @@ class TheGamesHand(Minds):
         self.run_program("backup", "copy.db", "--state", "state.db")
         self.assertEqual(service.call("DELETE", "/residents/kim/memory?npcId=").status, 400)
         self.assertEqual(service.call("DELETE", f"/residents/kim/memory?npcId=npc_ada&since={since}").status, 204)
-        self.assertNotIn(b"Regretted", b"".join(path.read_bytes() for path in self.folder.glob("state.db*")))
+        self.assertNotIn(b"Regretted", self.stored_bytes())
         for _ in range(2):
             held = service.get("/residents/kim/memory")["sessions"]
             said = {each["npcId"]: [turn["text"] for turn in each["turns"] if turn["role"] == "user"] for each in held}
@@ -328,9 +339,9 @@ class Moderation(Minds):
         text = service.post("/npcs/npc_ada/interact", body, headers={"Accept": "text/event-stream"}).text
         self.assertEqual(("vile" in text, "moderated" in text, self.kept("npc_acted")), (False, True, []))
         self.assertEqual(self.ask()["source"], "model")
-        self.assertNotIn(b"topic_fish", b"".join(path.read_bytes() for path in self.folder.glob("state.db*")))
+        self.assertNotIn(b"topic_fish", self.stored_bytes())
         service.say("kim", "npc_ada", "Any fish?")
-        self.assertIn(b"topic_fish", b"".join(path.read_bytes() for path in self.folder.glob("state.db*")))
+        self.assertIn(b"topic_fish", self.stored_bytes())
         self.assertFalse(any("vile" in call.prompt or "A crash" in call.prompt for call in self.stand_in.calls))
 
         service.time(now="2026-03-05T16:59")

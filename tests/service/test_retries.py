@@ -1,7 +1,6 @@
 """A `requestId` makes a retry safe, and a kept event reaches a backend that was away."""
 
 import json
-import resource
 
 from rig import eventually, token
 from test_scripts import WithExamples, pick, press
@@ -100,8 +99,7 @@ class KeptEvents(WithExamples):
     def test_a_sale_that_was_not_stored_leaves_none(self):
         service = self.serve()
         entered = press(service, "u", "npc_cy")["entered"]
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+        service.fill_the_disk()
         self.assertEqual(pick(service, "u", 1, entered).refusal, (503, "storage_failed"))
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        eventually(lambda: service.get("/status")["storage"]["ok"])
+        service.clear_the_disk()
         self.assertEqual(self.kept(service), [])

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import subprocess
 
 import towns
 from rig import GAME_CLOCK, MINUTE, ROOT, Case, eventually
@@ -82,14 +81,10 @@ class Saving(Case):
         service.time(advanceMs=MINUTE)
         before = without_numbers(service.get("/npcs").json), service.get("/status")["now"]
 
-        def limit_files(size):
-            subprocess.run(["prlimit", f"--pid={service.process.pid}", f"--fsize={size}:unlimited"], check=True)
-
-        limit_files(1)
+        service.fill_the_disk()
         self.assertEqual(service.post("/saves/s/load").refusal, (503, "storage_failed"))
         self.assertEqual((without_numbers(service.get("/npcs").json), service.get("/status")["now"]), before)
-        limit_files("unlimited")
-        eventually(lambda: service.get("/status")["storage"]["ok"])
+        service.clear_the_disk()
         service.kill()
         service = self.serve(at="")
         self.assertEqual((credits_of(service), service.get("/npcs/npc_eve").status), (12, 200))
@@ -134,7 +129,7 @@ class Erasing(Case):
         for path in ("kim/memory?scope=all", "lee/memory", f"max/memory?since={since}"):
             self.assertEqual(service.call("DELETE", "/residents/" + path).status, 204)
         self.assertEqual(service.call("PUT", "/saves/old/file", file).status, 200)
-        stored = b"".join(each.read_bytes() for each in self.folder.glob("state.db*"))
+        stored = self.stored_bytes()
         self.assertEqual([word for word in (b"kim", b"lee-first", b"max-second") if word in stored], [])
         for name in ("s", "old"):
             service.post(f"/saves/{name}/load")

@@ -2,7 +2,6 @@
 
 import json
 import re
-import resource
 from concurrent.futures import ThreadPoolExecutor
 
 from rig import BACKEND, MINUTE, ROOT, Case, eventually, token
@@ -34,13 +33,6 @@ class WithExamples(Case):
         for page in ("impacts.md", "commerce.md"):
             for text, name in re.findall(r"```dream\n(// (\S+)\n.*?)```", (ROOT / "docs" / page).read_text(), re.S):
                 (self.folder / name).write_text(text)
-
-    def fill_the_disk(self, service):
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
-
-    def clear_the_disk(self, service):
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        eventually(lambda: service.get("/status")["storage"]["ok"])
 
 
 class Impacts(WithExamples):
@@ -99,11 +91,11 @@ class Impacts(WithExamples):
     def test_a_hit_that_cannot_be_stored_is_taken_back(self):
         service = self.serve()
         cursor = service.cursor()
-        self.fill_the_disk(service)
+        service.fill_the_disk()
         self.assertEqual(drive(service, 300, 300).refusal, (503, "storage_failed"))
         self.assertEqual(service.get("/maps/main/scene")["damage"], [])
         self.assertEqual(service.events(cursor)[-1]["type"], "scene_reset")
-        self.clear_the_disk(service)
+        service.clear_the_disk()
 
     def test_a_map_with_no_scene_has_nothing_to_hit_or_buy(self):
         service = super().serve()
@@ -183,17 +175,16 @@ class Commerce(WithExamples):
         self.assertEqual(dairy(service), (58, {"cheese": 4, "milk": 18, "nail": 10}))
         self.assertNotIn(user, json.dumps([service.events(cursor), service.get("/maps/main/economy").json]))
         self.assertEqual(service.stop(), 0)
-        for path in self.folder.glob("state.db*"):
-            self.assertNotIn(user.encode(), path.read_bytes())
+        self.assertNotIn(user.encode(), self.stored_bytes())
 
     def test_a_purchase_that_cannot_be_stored_did_not_happen(self):
         service = self.serve()
         stand(service, "u")
         before = dairy(service)
-        self.fill_the_disk(service)
+        service.fill_the_disk()
         self.assertEqual(order(service, "u", "buy", good="cheese").refusal, (503, "storage_failed"))
         self.assertEqual((service.get("/residents/u/account")["credits"], dairy(service)), (12, before))
-        self.clear_the_disk(service)
+        service.clear_the_disk()
         service.kill()
         service = self.serve()
         self.assertEqual((service.get("/residents/u/account")["credits"], dairy(service)), (12, before))

@@ -1,7 +1,6 @@
 """Dialog trees, Dream and the ledger, through sockets. The files are the examples in docs/."""
 import json
 import re
-import resource
 
 from rig import BACKEND, ROOT, Case, eventually, token
 
@@ -95,14 +94,13 @@ class Dialog(WithExamples):
         owner = self.connect(service, token("u"))
         press(service, "u", "npc_cy")
         cursor = service.cursor()
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+        service.fill_the_disk()
         self.assertEqual(pick(service, "u", 1, 1).refusal, (503, "storage_failed"))
         self.assertEqual(service.post("/residents/u/account", {"credits": 1}).refusal, (503, "storage_failed"))
         self.assertEqual(service.get("/residents/u/account")["credits"], 5)
         self.assertEqual(service.events(cursor, "npc_dialog_event"), [])
         self.assertNotIn("Still warm", json.dumps(owner.drain()))
-        resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        eventually(lambda: service.get("/status")["storage"]["ok"])
+        service.clear_the_disk()
         service.kill()
         self.assertEqual(self.serve().get("/residents/u/account")["goods"], {})
 
@@ -160,7 +158,7 @@ class Ledger(WithExamples):
         self.assertEqual(service.call("DELETE", path + "?scope=all").status, 204)
         self.assertEqual(held(), (5, {}, []))
         self.assertNotIn(user, json.dumps(service.events(cursor)))
-        self.assertNotIn(user.encode(), b"".join(file.read_bytes() for file in self.folder.glob("state.db*")))
+        self.assertNotIn(user.encode(), self.stored_bytes())
 
 
 class Dream(WithExamples):

@@ -61,7 +61,7 @@ class Theft(Case):
         self.assertEqual(self.liking("ines"), -60)
         service.call("DELETE", f"/residents/{KIM}/memory?scope=all")
         self.assertEqual(service.get("/happenings/theft").refusal, (404, "not_found"))
-        self.assertNotIn(b"stole", b"".join(file.read_bytes() for file in self.folder.glob("state.db*")))
+        self.assertNotIn(b"stole", self.stored_bytes())
         self.assertEqual({self.liking(npc) for npc in knowers}, {0})
         self.assertNotIn("stole", service.say(KIM, "beatriz", "Hello")["text"])
         self.assertNotIn("Have I offended you?", self.choices())
@@ -72,6 +72,7 @@ class Theft(Case):
         teller = service.get(f"/npcs/{self.knowers()['beatriz']['fromNpcId']}")["name"]
         service.say(KIM, "beatriz", "Hello")
         self.assertIn(f"You heard from {teller}: this person stole a fish", model.asked("dialogue")[-1].prompt)
+        self.assertRegex(model.asked("dialogue")[-1].prompt, r"stole a fish.*\nYou hold this against them")
         service.say("lee", "beatriz", "Hello")
         self.assertNotIn("stole", model.asked("dialogue")[-1].prompt)
         service.say("lee", "beatriz", "Who stole the fish?")

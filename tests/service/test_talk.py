@@ -203,7 +203,7 @@ class Memory(Case):
         self.assertIn(MARKER, ask())
 
         def traces():
-            on_disk = b"".join(file.read_bytes() for file in self.folder.glob("state.db*"))
+            on_disk = self.stored_bytes()
             return [
                 MARKER.encode() in on_disk,
                 MARKER in json.dumps(service.events(0)),
@@ -235,7 +235,7 @@ class Memory(Case):
             self.assertEqual(reply.result().refusal, (409, "conflict"))
         self.assertEqual(service.get("/residents/u/memory")["sessions"], [])
         service.stop()
-        self.assertNotIn(MARKER.encode(), (self.folder / "state.db").read_bytes())
+        self.assertNotIn(MARKER.encode(), self.stored_bytes())
 
 
 class TalkChangesTheDay(Case):

@@ -1,53 +1,17 @@
-#include <fstream>
-#include <future>
+// What holds of every kind of storage. They are run on each.
 
-#include "storage/sqlite/database.h"
-#include "storage/sqlite/pages.h"
-#include "storage/sqlite/schema.h"
 #include "tests/storage/rig.h"
-#include "tests/support/full_disk.h"
-
-#include <fmt/format.h>
 
 namespace world_npc::storage {
 namespace {
 
-namespace fs = std::filesystem;
-using namespace sqlite;
 using testing::ElementsAre;
-using testing::HasSubstr;
+using testing::Field;
 using testing::IsEmpty;
 
-Store::Task put(const std::string& key) {
-  return [key](Tables& tables) { tables.put_record({"kind", key, "1"}); };
-}
+const Pair kKim{"ada", "kim"};
 
-std::vector<std::string> keys(Rig& rig) {
-  std::vector<std::string> all;
-  for (const Record& record : rig.read([](Tables& t) { return t.records_of(""); })) all.push_back(record.key);
-  return all;
-}
-
-// Keeps the store's thread busy, so that what is submitted meanwhile forms one group.
-std::promise<void> hold(Store& store) {
-  std::promise<void> release;
-  const auto entered = std::make_shared<std::promise<void>>();
-  const auto wait = [entered, released = release.get_future().share()](Tables&) {
-    entered->set_value();
-    released.wait();
-  };
-  store.submit(wait, {}, Access::read);
-  entered->get_future().wait();
-  return release;
-}
-
-// The files as a crash would leave them.
-void copy_live_files(const Rig& rig, const fs::path& to) {
-  fs::copy_file(rig.path, to);
-  fs::copy_file(rig.path.string() + "-wal", to.string() + "-wal");
-}
-
-TEST(StateFile, IsPrivateAndKeepsRecordsSpendingAndReceipts) {
+TEST(Tables, KeepRecordsSpendingAndReceipts) {
   Rig rig;
   rig.write([](Tables& t) {
     t.put_record({"plan", "ada", "1"});
@@ -59,9 +23,6 @@ TEST(StateFile, IsPrivateAndKeepsRecordsSpendingAndReceipts) {
     for (const char* id : {"r1", "r2", "r3"}) t.put_receipt(receipt("kim", id, "first"), 2, 0);
     t.put_receipt(receipt("kim", "r3", "second"), 2, 0);
   });
-  for (const auto& file : fs::directory_iterator(rig.path.parent_path())) {
-    EXPECT_EQ(file.status().permissions(), fs::perms::owner_read | fs::perms::owner_write) << file;
-  }
   rig.restart();
   rig.write([](Tables& t) {
     const Record account{"account", "kim'; --", "4", "kim"};
@@ -72,169 +33,6 @@ TEST(StateFile, IsPrivateAndKeepsRecordsSpendingAndReceipts) {
     EXPECT_EQ(t.find_receipts("kim", "r3", 0).at(0).answer, "first");
     EXPECT_THAT(t.find_receipts("lee", "r3", 0), IsEmpty());
   });
-}
-
-TEST(StateFile, RefusesWhatIsNotItsOwnAndLeavesItUntouched) {
-  Rig rig;
-  rig.write(put("a"));
-  rig.restart();
-  const std::string whole = read_bytes(rig.path);
-  rig.write(put("b"));
-  const auto bytes = [](const std::string& content) {
-    return [content](const fs::path& path) { std::ofstream(path, std::ios::binary) << content; };
-  };
-  const auto edited = [&](const std::string& content, const char* sql) {
-    return [=](const fs::path& path) {
-      bytes(content)(path);
-      Database(path.string()).execute(sql);
-    };
-  };
-  const auto crashed = [&](const fs::path& path) { copy_live_files(rig, path); };
-  const auto crashed_and_cut = [&](std::uintmax_t size) {
-    return [&, size](const fs::path& path) {
-      crashed(path);
-      fs::resize_file(path, size);
-    };
-  };
-  const struct {
-    const char* why;
-    std::function<void(const fs::path&)> make;
-    const char* world;
-    const char* error;
-  } cases[] = {
-      {"text", bytes("{\"format\": 1}"), "hamlet", "is not a world-npc state file"},
-      {"another program's", edited("", "PRAGMA journal_mode = WAL; CREATE TABLE t(x)"), "hamlet", "is not a world-npc"},
-      {"cut in the header", bytes(whole.substr(0, 50)), "hamlet", "cut short"},
-      {"cut at a page", bytes(whole.substr(0, 8192)), "hamlet", "cut short"},
-      {"one byte short", bytes(whole.substr(0, whole.size() - 1)), "hamlet", "cut short"},
-      {"cut, with a log", crashed_and_cut(8192), "hamlet", "is damaged"},
-      {"emptied, with a log", crashed_and_cut(0), "hamlet", "cut short"},
-      {"newer", edited(whole, "PRAGMA user_version = 99"), "hamlet", "has format 99, from a newer"},
-      {"another world's", bytes(whole), "harbor", R"(belongs to the world "hamlet", not "harbor")"},
-      {"another world's, with a log", crashed, "harbor", "belongs to the world"},
-  };
-  for (const auto& c : cases) {
-    SCOPED_TRACE(c.why);
-    const ScratchFolder folder;
-    const fs::path path = folder.path() / "a%20#?.db";
-    c.make(path);
-    const auto before = files_in(folder.path());
-    const auto store = open_store(path, c.world, rig.workers);
-    ASSERT_FALSE(store);
-    EXPECT_THAT(store.error(), testing::AllOf(HasSubstr(c.error), HasSubstr(path.string())));
-    EXPECT_TRUE(files_in(folder.path()) == before);
-  }
-  EXPECT_THAT(open_store(rig.folder.path(), "hamlet", rig.workers).error(), HasSubstr("is a folder"));
-  EXPECT_THAT(open_store(rig.path / "below.db", "hamlet", rig.workers).error(), HasSubstr("its folder"));
-}
-
-TEST(StateFile, KeepsOutASecondServerButNotAReader) {
-  Rig rig;
-  rig.write(put("a"));
-  EXPECT_EQ(Database(rig.path.string()).integer("SELECT count(*) FROM records"), 1);
-  EXPECT_THAT(open_store(rig.path, "hamlet", rig.workers).error(), HasSubstr("in use by another world-npc process"));
-  rig.restart();
-  EXPECT_THAT(keys(rig), ElementsAre("a"));
-}
-
-TEST(StateFile, HoldsEveryAnsweredWriteAfterACrash) {
-  Rig rig;
-  rig.write(put("a"));
-  const fs::path copy = rig.folder.path() / "crashed.db";
-  copy_live_files(rig, copy);
-  rig.path = copy;
-  rig.restart();
-  EXPECT_THAT(keys(rig), ElementsAre("a"));
-}
-
-class EachFormat : public testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(StateFile, EachFormat, testing::Range(1, static_cast<int>(kFormat) + 1));
-
-TEST_P(EachFormat, OpensWhole) {
-  Rig rig;
-  rig.path = rig.folder.write("old.db", "");
-  Database(rig.path.string()).execute(read_bytes(fmt::format("tests/fixtures/state-format-{}.sql", GetParam())));
-  rig.restart();
-  rig.write([](Tables& t) {
-    const Pair pair{"npc_ada", "kim"};
-    EXPECT_FALSE(t.records_of("").empty());
-    EXPECT_THAT(t.all_spending(), ElementsAre(Spending{20517, "purpose:plan", 1800}));
-    EXPECT_EQ(t.find_receipts("kim", "r1", 0).size(), 1);
-    t.add_turns(pair, exchange("Hello.", "Well met."), 100);
-    const Talk talk = t.read_talk(pair, {.turns = 5});
-    EXPECT_EQ(talk.threads[0].summary, "Kim keeps bees.");
-    EXPECT_THAT(texts(t.turns_numbered(talk.id, {1, 2})), ElementsAre("I keep bees.", "Good for you."));
-    EXPECT_EQ(t.export_talk("kim").at(0).turns.back().number, 6);
-    if (GetParam() >= 3) {
-      EXPECT_EQ(t.saved_parts_of("kim").at("evening").talks.at(0).summaries[0].text, "Kim keeps bees.");
-    }
-  });
-}
-
-// Every page is tried, so those of each index are too.
-TEST(StateFile, FindsAChangedByteInAnyPageWhileItIsServed) {
-  Rig rig;
-  rig.write([](Tables& t) {
-    for (int i = 0; i < 300; ++i) {
-      t.put_record({"account", std::to_string(i), "1", std::to_string(i)});
-      t.put_receipt(receipt(std::to_string(i), "r", "{}"), 1000, 0);
-    }
-  });
-  rig.restart();
-  rig.store.reset();
-  const std::string whole = read_bytes(rig.path);
-  for (std::size_t at = 2 * kPageBytes - 9; at < whole.size(); at += kPageBytes) {
-    std::ofstream(rig.path, std::ios::binary) << whole;
-    rig.restart();
-    rig.write({}, Access::erase);  // Empties SQLite's cache.
-    std::fstream(rig.path, std::ios::in | std::ios::out)
-        .seekp(static_cast<std::streamoff>(at))
-        .put(static_cast<char>(~whole[at]));
-    const auto read_all = [](Tables& t) {
-      for (int i = 0; i < 300; ++i)
-        EXPECT_EQ(t.records_of(std::to_string(i)).size() + t.find_receipts(std::to_string(i), "r", 0).size(), 2);
-    };
-    (void)rig.store->run(read_all, Access::read);
-    rig.store->patrol();
-    rig.store->patrol();
-    (void)rig.store->run({}, Access::read);
-    EXPECT_THAT(rig.store->health().damage, HasSubstr(fmt::format("page {} is not", at / kPageBytes + 1)));
-    rig.store.reset();
-    fs::remove(rig.path.string() + "-wal");
-  }
-}
-
-TEST(StateFile, RefusesALogThatHasLostAnsweredWritesButNotOneWhoseLastCommitWasCutOff) {
-  Rig rig;
-  for (const char* key : {"quince", "b", "c"}) rig.write(put(key));
-  const std::string log = read_bytes(rig.path.string() + "-wal");
-  const auto open_with = [&](const std::string& edited, bool has_index = false) {
-    const ScratchFolder folder;
-    fs::copy_file(rig.path, folder.path() / "s.db");
-    if (has_index) fs::copy_file(rig.path.string() + "-shm", folder.path() / "s.db-shm");
-    folder.write("s.db-wal", edited);
-    const auto store = open_store(folder.path() / "s.db", "hamlet", rig.workers);
-    return store ? "" : store.error();
-  };
-  const auto changed = [&](std::size_t at) { return std::string(log).replace(at, 1, 1, static_cast<char>(~log[at])); };
-  EXPECT_THAT(open_with(changed(log.find("quince"))), HasSubstr("of its -wal file is not as it was written"));
-  EXPECT_THAT(open_with(changed(17)), HasSubstr("the start of its -wal file"));
-  EXPECT_THAT(open_with(""), HasSubstr("lacks its latest writes"));
-  EXPECT_THAT(open_with(changed(log.size() - 1), true), HasSubstr("of its -wal file is not as it was written"));
-  EXPECT_EQ(open_with(changed(log.size() - 1)), "");
-}
-
-TEST(StateFile, OpensAfterAnotherProgramHasMovedTheLogIntoIt) {
-  Rig rig;
-  rig.write(put("a"));
-  const fs::path copy = rig.folder.path() / "crashed.db";
-  copy_live_files(rig, copy);
-  EXPECT_EQ(Database(copy).integer("SELECT count(*) FROM records"), 1);
-  rig.path = copy;
-  rig.restart();
-  rig.store->patrol();
-  EXPECT_THAT(keys(rig), ElementsAre("a"));
-  EXPECT_EQ(rig.store->health().damage, "");
 }
 
 TEST(Store, AnswersInOrderAndFinishesItsQueueBeforeClosing) {
@@ -253,39 +51,7 @@ TEST(Store, AnswersInOrderAndFinishesItsQueueBeforeClosing) {
   rig.restart();
   ASSERT_EQ(order.size(), 1200);
   for (int i = 0; i < 1200; ++i) ASSERT_EQ(order[i], i);
-  EXPECT_EQ(keys(rig).size(), 801);
-}
-
-TEST(Store, RefusesWritesFromAFullDiskUntilAProbeSucceeds) {
-  Rig rig;
-  const Pair pair{"ada", "kim"};
-  rig.write(put("before"));
-  std::vector<bool> answers;
-  const auto note = [&](bool ok) { answers.push_back(ok); };
-  std::vector<Turn> seen;
-  {
-    const FullDisk full;
-    std::promise<void> release = hold(*rig.store);
-    rig.store->submit([&](Tables& t) { t.add_turns(pair, exchange("lost", "lost"), 100); }, note, Access::write);
-    rig.store->submit([&](Tables& t) { seen = t.read_talk(pair, {.turns = 5}).threads[0].turns; }, note, Access::read);
-    rig.store->submit(put("lost"), note, Access::write);
-    release.set_value();
-    note(rig.store->run({}, Access::read).has_value());
-    note(rig.store->run({}, Access::probe).has_value());
-  }
-  EXPECT_THAT(answers, ElementsAre(false, true, false, true, false));
-  EXPECT_THAT(seen, IsEmpty());
-  EXPECT_TRUE(rig.store->health().failing);
-  EXPECT_THAT(rig.store->health().last_error, HasSubstr("disk"));
-  EXPECT_FALSE(rig.store->run([](Tables&) { ADD_FAILURE() << "ran a refused write"; }, Access::write));
-  EXPECT_FALSE(rig.store->run({}, Access::erase));
-
-  rig.write(put("probe"), Access::probe);
-  EXPECT_FALSE(rig.store->health().failing);
-  rig.write([&](Tables& t) { t.add_turns(pair, exchange("kept", "yes"), 100); });
-  EXPECT_EQ(rig.read([](Tables& t) { return t.stored_turns(); }), 2);
-  rig.restart();
-  EXPECT_THAT(keys(rig), ElementsAre("before", "probe"));
+  EXPECT_EQ(keys(*rig.store).size(), 801);
 }
 
 TEST(Store, TakesBackAGroupWhoseTaskThrows) {
@@ -294,24 +60,73 @@ TEST(Store, TakesBackAGroupWhoseTaskThrows) {
   rig.store->submit(put("lost"), [](bool ok) { EXPECT_FALSE(ok); }, Access::write);
   rig.store->submit([](Tables&) { throw std::runtime_error("no luck"); }, {}, Access::write);
   release.set_value();
-  EXPECT_THAT(keys(rig), IsEmpty());
+  EXPECT_THAT(keys(*rig.store), IsEmpty());
   EXPECT_EQ(rig.store->health().last_error, "no luck");
 }
 
-TEST(Store, DoesNotCallAnEraseDoneWhileAReaderPinsTheLog) {
+TEST(Store, RefusesWritesAfterAFailureUntilAProbeSucceeds) {
   Rig rig;
-  rig.write([](Tables& t) { t.add_turns({"ada", "kim"}, exchange("quince", "yes"), 100); });
-  Database reader(rig.path.string());
-  reader.execute("BEGIN; SELECT count(*) FROM turns");
-  rig.write([](Tables& t) { t.erase_talk("kim"); }, Access::erase);
-  rig.write([](Tables& t) { t.add_turns({"ada", "lee"}, exchange("Others go on", "yes"), 100); });
-  EXPECT_TRUE(rig.store->health().erase_is_unfinished);
-  reader.execute("COMMIT");
-  rig.write({});
-  EXPECT_FALSE(rig.store->health().erase_is_unfinished);
-  for (const auto& [name, bytes] : files_in(rig.path.parent_path())) {
-    EXPECT_EQ(bytes.find("quince"), std::string::npos) << name;
-  }
+  const auto fails_late = [](Tables& t) {
+    t.add_turns(kKim, exchange("lost", "lost"), 100);
+    throw std::runtime_error("no luck");
+  };
+  EXPECT_FALSE(rig.store->run(fails_late, Access::write));
+  EXPECT_FALSE(rig.store->run(put("refused"), Access::write));
+  EXPECT_TRUE(rig.store->health().failing && !rig.store->health().is_lost);
+  rig.write(put("probe"), Access::probe);
+  rig.write(put("then"));
+  EXPECT_THAT(keys(*rig.store), ElementsAre("probe", "then"));
+  EXPECT_EQ(rig.store->health().stored_turns, 0);
+}
+
+TEST(Tables, TakeAnyByteAndSortByBytes) {
+  const std::string odd("a\0'\\x$1 é", 10);
+  Rig().write([&](Tables& t) {
+    for (const std::string& key : {std::string("é"), odd, std::string("Z"), std::string("a")})
+      t.put_record({"kind", key, odd});
+    t.add_turns({odd, odd}, exchange(odd, ""), 10);
+    EXPECT_THAT(t.records_after("kind", "Z", 5),
+                ElementsAre(Record{"kind", "a", odd}, Record{"kind", odd, odd}, Record{"kind", "é", odd}));
+    EXPECT_THAT(texts(t.export_talk(odd).at(0).turns), ElementsAre(odd, ""));
+  });
+}
+
+TEST(Tables, KeepEventsUntilTheyExpireAndSaySo) {
+  Rig rig;
+  rig.write([](Tables& t) {
+    t.put_event({5, "kim", "inn", "five"}, 100, 0);
+    t.put_event({9, "lee", "green", "nine"}, 200, 0);
+    EXPECT_THAT(t.events_after(0, "green", 10, 0).events, ElementsAre(Field(&KeptEvent::json, "nine")));
+    EXPECT_FALSE(t.events_after(0, "", 10, 0).some_have_expired);
+    EXPECT_TRUE(t.events_after(0, "", 10, 150).some_have_expired);
+  });
+  rig.write([](Tables& t) { t.put_event({12, "kim", "inn", "twelve"}, 300, 150); });
+  rig.restart();
+  rig.write([](Tables& t) {
+    EXPECT_THAT(t.events_of("kim"), ElementsAre(Field(&KeptEvent::seq, 12)));
+    EXPECT_TRUE(t.events_after(4, "", 10, 0).some_have_expired);
+    EXPECT_FALSE(t.events_after(5, "", 10, 0).some_have_expired);
+  });
+}
+
+TEST(Tables, PutASaveBackWithoutWhatWasErasedSince) {
+  Rig rig;
+  rig.write([](Tables& t) {
+    for (const char* user : {"kim", "lee"}) {
+      t.add_turns({"ada", user}, exchange("Before", "Yes"), 100);
+      t.put_record({"account", user, "5", user});
+    }
+    t.put_save({"s", "hamlet"}, t.read_world());
+    t.add_turns(kKim, exchange("After", "Yes"), 100);
+    t.erase_whole("lee");
+    t.replace_world(t.read_save("s").value().parts);
+  });
+  rig.restart();
+  rig.write([](Tables& t) {
+    EXPECT_THAT(texts(t.export_talk("kim").at(0).turns), ElementsAre("Before", "Yes"));
+    EXPECT_THAT(t.records_of_kind("account"), ElementsAre(Record{"account", "kim", "5", "kim"}));
+    EXPECT_EQ(t.stored_turns(), 2);
+  });
 }
 
 }  // namespace

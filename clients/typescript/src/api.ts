@@ -29,6 +29,10 @@ export class Api {
   health(): Promise<wire.Ok> {
     return this.get("/healthz");
   }
+  /** Rejects with `overloaded` while the node should be sent no traffic. */
+  ready(): Promise<wire.Ok> {
+    return this.get("/readyz");
+  }
   metrics(): Promise<string> {
     return this.http.text({ method: "GET", path: "/metrics" });
   }
