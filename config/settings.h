@@ -97,6 +97,7 @@ struct Settings : WorldSettings {
   }
   [[nodiscard]] bool is_production() const;
   [[nodiscard]] bool hosts_many() const { return !templates.empty() || !data.empty() || !database_url.empty(); }
+  [[nodiscard]] bool keeps_files() const { return persistence && database_url.empty(); }
   // With many worlds, that of the list of them.
   [[nodiscard]] std::string state_file(std::string_view world_id) const;
 };

@@ -12,28 +12,6 @@
 namespace world_npc::dialogue {
 namespace {
 
-// A small model picks an act that shares a word with the message before it picks "none". It does pick a name that says
-// what the message is.
-struct NoAct {
-  std::string_view name;
-  std::string_view english;
-  std::string_view chinese;
-};
-constexpr std::array<NoAct, 3> kNoActs{{
-    {"chat", "they greet you, or remark on something", "对方打招呼，或随口说起什么"},
-    {"answer", "they ask a question", "对方提问"},
-    {"decline", "they ask for anything not listed here", "对方要这里没列出的事"},
-}};
-
-auto find_offer(const ActMenu& menu, std::string_view name) {
-  return std::ranges::find(menu.offers, name, [](const auto& each) { return ascii_lower(each.name); });
-}
-
-// An author may have given an act the same name.
-std::string_view name_for(const NoAct& no_act, const ActMenu& menu) {
-  return find_offer(menu, no_act.name) == menu.offers.end() ? no_act.name : "none";
-}
-
 bool takes_a_place(std::string_view name) {
   return act_kind_named(name) == ActKind::lead || act_kind_named(name) == ActKind::meet;
 }
@@ -50,10 +28,10 @@ Json argument(const Json& act, std::string_view key) {
 std::string_view built_in_description(ActKind kind, const Wording& say) {
   switch (kind) {
     case ActKind::follow:
-      return say("they ask you to come along with them, and name no place or time", "对方请你跟着走，没说地点和时间");
-    case ActKind::lead: return say("they ask you to take or show them to a place now", "对方请你现在带路去某处");
-    case ActKind::stop: return say("they ask you to stop going with them", "对方请你不要再同行");
-    default: return say("they ask you to be at a place at a later time", "对方约你稍后某个时间在某处见面");
+      return say("to come along with them, and name no place or time", "对方请你跟着走，没说地点和时间");
+    case ActKind::lead: return say("to take or show them to a place now", "对方请你现在带路去某处");
+    case ActKind::stop: return say("to stop going with them", "对方请你不要再同行");
+    default: return say("to be at a place at a later time", "对方约你稍后某个时间在某处见面");
   }
 }
 
@@ -85,19 +63,20 @@ ActMenu act_menu(const ChatBrief& brief, const std::vector<LocationId>& destinat
 
 std::string act_instructions(const ActMenu& menu, const Language& language) {
   const Wording say{language};
-  std::string text(say("- act: what their last message asks of you, if you agree to it:\n",
-                       "- act: 对方刚提出的事里，你答应做的那一件：\n"));
-  for (const NoAct& each : kNoActs)
-    text += fmt::format("  {} -> {{\"name\":\"{}\"}}\n", say(each.english, each.chinese), name_for(each, menu));
+  std::string text(
+      say("- message: what their last message is: \"greeting\", \"statement\", \"question\" (they want to know "
+          "something) or \"request\" (they want you to do something)\n"
+          "- act: {\"name\":\"none\"}, unless it is a request for one of these:\n",
+          "- message: 对方刚说的是哪一种：\"greeting\"（问候）、\"statement\"（陈述）、\"question\"（提问）或 "
+          "\"request\"（请你做事）\n"
+          "- act: {\"name\":\"none\"}，除非对方请你做下面某一件：\n"));
   for (const auto& [name, description, args] : menu.offers) {
     JsonWriter out;
     out.begin_object().field("name", name);
     if (takes_a_place(name)) out.field("place", "...");
     if (act_kind_named(name) == ActKind::meet) out.field("time", "HH:MM");
     for (const auto& [key, choices] : args) out.field(key, fmt::to_string(fmt::join(choices, "|")));
-    const std::string asked = description.empty()
-                                  ? std::string(built_in_description(act_kind_named(name), say))
-                                  : fmt::format("{}{}", say("they ask for this: ", "对方想要："), description);
+    const std::string_view asked = description.empty() ? built_in_description(act_kind_named(name), say) : description;
     text += fmt::format("  {} -> {}\n", asked, out.end_object().take());
   }
   return text;
@@ -109,13 +88,12 @@ std::string act_schema(const ActMenu& menu, bool bounded) {
   for (const ActMenu::Place& place : menu.places) {
     if (std::ranges::count(places, place.name) == 0) places.emplace_back(place.name);
   }
-  std::vector<std::string_view> no_acts{"none"};
-  for (const NoAct& each : kNoActs) {
-    if (name_for(each, menu) == each.name) no_acts.push_back(each.name);
-  }
-  std::vector<std::string> forms{SchemaWriter::object({{"name", SchemaWriter::one_of(no_acts)}})};
+  const auto named = [](std::string_view name) {
+    return SchemaWriter::Members{{"name", SchemaWriter::one_of(std::array{name})}};
+  };
+  std::vector<std::string> forms{SchemaWriter::object(named("none"))};
   for (const auto& [name, description, args] : menu.offers) {
-    SchemaWriter::Members members{{"name", SchemaWriter::one_of(std::array{std::string_view(name)})}};
+    SchemaWriter::Members members = named(name);
     if (takes_a_place(name))
       members.emplace_back("place", bounded ? SchemaWriter::one_of(places) : SchemaWriter{false}.text(0, 0));
     if (act_kind_named(name) == ActKind::meet)
@@ -126,14 +104,11 @@ std::string act_schema(const ActMenu& menu, bool bounded) {
   return fmt::format(R"({{"anyOf":[{}]}})", fmt::join(forms, ","));
 }
 
-bool is_an_act(const Json& act, const ActMenu& menu) {
-  const std::string name = name_in(act);
-  const auto means_none = [&](const NoAct& each) { return name_for(each, menu) == name; };
-  return !name.empty() && name != "none" && std::ranges::none_of(kNoActs, means_none);
-}
+bool is_an_act(const Json& act) { return !name_in(act).empty() && name_in(act) != "none"; }
 
 Result<ActCall> read_act(const Json& act, const ActMenu& menu) {
-  const auto offer = find_offer(menu, name_in(act));
+  const auto offer =
+      std::ranges::find(menu.offers, name_in(act), [](const auto& each) { return ascii_lower(each.name); });
   if (offer == menu.offers.end()) return fail("that is not something that you can do now");
   ActCall call{offer->name};
   if (takes_a_place(call.name)) {

@@ -28,7 +28,7 @@ struct ActMenu {
 [[nodiscard]] std::string act_schema(const ActMenu& menu, bool bounded);
 
 // Whether a reply's `act` asks for anything.
-[[nodiscard]] bool is_an_act(const Json& act, const ActMenu& menu);
+[[nodiscard]] bool is_an_act(const Json& act);
 // The error is a clause for the model, on why it cannot be done.
 [[nodiscard]] Result<ActCall> read_act(const Json& act, const ActMenu& menu);
 

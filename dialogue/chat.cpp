@@ -79,15 +79,6 @@ std::string reminder(const ChatBrief& brief) {
                      : language_request(*brief.town, brief.language));
 }
 
-// Late too: higher up, a small model goes by the town's tone, and is as friendly as ever.
-std::string grudge(const ChatPrompt& prompt) {
-  if (prompt.knowledge.grudge.empty() || prompt.brief.regard.liking >= 0) return {};
-  return fmt::format(fmt::runtime(Wording{prompt.brief.town->language}(
-                         "{}\nYou hold this against them. Be cold, and tell them why, in your own words.\n",
-                         "{}\n你为此对这个人不满。态度要冷淡，并用自己的话说出原因。\n")),
-                     prompt.knowledge.grudge);
-}
-
 std::string situation(const ChatBrief& brief) {
   const Town& town = *brief.town;
   const Wording say{town.language};
@@ -126,6 +117,20 @@ std::string company(const ChatBrief& brief) {
   if (names.empty()) return {};
   return fmt::format(fmt::runtime(Wording{brief.town->language}("Also here: {}.\n", "在场的还有：{}。\n")),
                      fmt::join(names, ", "));
+}
+
+// It follows the message, since anywhere else a small model stays as friendly as ever. That works so well that it is
+// done once a day, or the NPC would speak of nothing else.
+std::string grudge(const ChatPrompt& prompt) {
+  const std::vector<Turn>& recent = prompt.session.recent;
+  const bool spoke_today = !recent.empty() && recent.back().said.date() == prompt.brief.time.date();
+  if (prompt.knowledge.grudge.empty() || prompt.brief.regard.liking >= 0 || spoke_today || prompt.is_direction)
+    return {};
+  return fmt::format(fmt::runtime(Wording{prompt.brief.town->language}(
+                         "\n\n(Not said aloud. {} You hold this against them. Answer coldly, and tell them what you "
+                         "heard, in your own words.)",
+                         "\n\n（这不是谁说的话。{} 你为此对这个人不满。请冷淡地回答，并用自己的话说出你知道的事。）")),
+                     prompt.knowledge.grudge);
 }
 
 std::string last_message(const ChatPrompt& prompt) {
@@ -272,10 +277,10 @@ std::vector<model::Message> chat_messages(const ChatPrompt& prompt, int prompt_t
     system += allowance.offer(unknown_names(message, all_it_knows, town.language));
   }
   if (!brief.regard.offers.empty()) system += allowance.offer(clock_times(message));
-  system += dates_of(talk, brief, session.recent) + held_against + last_words;
+  system += dates_of(talk, brief, session.recent) + last_words;
   std::vector<model::Message> messages = std::move(talk.turns);
   messages.insert(messages.begin(), {model::Role::system, std::move(system)});
-  messages.push_back({model::Role::user, message});
+  messages.push_back({model::Role::user, message + held_against});
   return messages;
 }
 

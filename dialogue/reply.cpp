@@ -82,8 +82,8 @@ Reading read(std::string_view given, const Names& names, bool more_to_come) {
   }
   // A model with no grammar to hold it may write the keys as lines.
   const std::string_view first_word = text.substr(0, text.find(':'));
-  const bool is_form =
-      std::ranges::any_of(std::array{"act", "warmth", "emotion", "gesture", "say"}, [&](std::string_view key) {
+  const bool is_form = std::ranges::any_of(
+      std::array{"message", "act", "warmth", "emotion", "gesture", "say"}, [&](std::string_view key) {
         return first_word.size() < text.size() ? first_word == key : more_to_come && key.starts_with(first_word);
       });
   if (start == 0 || is_form) return {.is_json = true};
@@ -137,7 +137,12 @@ std::string plain_gesture(std::string_view written) {
 std::string reply_schema(const ReplyRules& rules, bool bounded) {
   using model::SchemaWriter;
   SchemaWriter::Members members;
-  if (!rules.acts.offers.empty()) members.emplace_back("act", act_schema(rules.acts, bounded));
+  if (!rules.acts.offers.empty()) {
+    // Nothing reads it. Until it has said what the message is, a small model picks any act that shares a word with it.
+    members.emplace_back("message", SchemaWriter::one_of(std::array<std::string_view, 4>{"greeting", "statement",
+                                                                                         "question", "request"}));
+    members.emplace_back("act", act_schema(rules.acts, bounded));
+  }
   members.emplace_back("warmth", bounded ? R"({"type":"integer","enum":[-1,0,1]})" : R"({"type":"integer"})");
   if (!rules.emotions.empty()) members.emplace_back("emotion", SchemaWriter::one_of(rules.emotions));
   members.emplace_back("gesture", SchemaWriter{bounded}.text(0, kAskedGestureCharacters));
@@ -162,8 +167,7 @@ Result<Utterance> read_reply(std::string_view text, const ReplyRules& rules, boo
 
 std::string ReplyStream::next(std::string_view so_far) {
   const auto [utterance, is_json, is_unfinished] = read(so_far, rules_.names, true);
-  if (is_an_act(utterance.act, rules_.acts) || (is_json && !utterance.act.exists() && !rules_.acts.offers.empty()))
-    return {};
+  if (is_an_act(utterance.act) || (is_json && !utterance.act.exists() && !rules_.acts.offers.empty())) return {};
   const std::string say = is_json ? utterance.say : without_loops(utterance.say);
   std::string_view safe = first_characters(say, rules_.max_characters);
   if (!is_json) {

@@ -5,7 +5,6 @@
 
 #include "base/log.h"
 #include "base/random.h"
-#include "base/unique_number.h"
 
 namespace world_npc::hosting {
 namespace {
@@ -13,6 +12,7 @@ namespace {
 constexpr std::int64_t kRenewalsInALease = 10;
 constexpr std::int64_t kRenewalsShunned = 3;
 constexpr std::int64_t kLeastSlack = 2;
+constexpr std::int64_t kCheckUrlEveryMs = 60'000;
 
 }  // namespace
 
@@ -21,10 +21,11 @@ Fleet::Fleet(const config::Settings& settings, Clock clock)
       url_(settings.node_url),
       renew_every_ms_(std::min<std::int64_t>(settings.lease_ms / kRenewalsInALease, 1000)),
       most_awake_worlds_(settings.max_awake_worlds),
-      takes_worlds_(!url_.empty()) {}
+      takes_worlds_(!url_.empty()),
+      next_check_of_url_ms_(clock_.steady_ms() + 2 * settings.lease_ms) {}
 
 Result<std::unique_ptr<Fleet>> Fleet::join(const config::Settings& settings, const Clock& clock,
-                                           Workers& storage_threads) {
+                                           Workers& storage_threads, std::int64_t spender) {
   std::unique_ptr<Fleet> fleet(new Fleet(settings, clock));
   auto cluster =
       storage::postgres::Cluster::join({.database_url = settings.database_url,
@@ -33,7 +34,7 @@ Result<std::unique_ptr<Fleet>> Fleet::join(const config::Settings& settings, con
                                         .self = {.url = settings.node_url,
                                                  .gateway_url = settings.node_gateway_url,
                                                  .takes_worlds = fleet->takes_worlds_},
-                                        .spender = unique_number(),
+                                        .spender = spender,
                                         .clock = clock},
                                        storage_threads);
   if (!cluster) return fail("cannot use the database of WORLD_NPC_DATABASE_URL: " + cluster.error());
@@ -55,12 +56,22 @@ void Fleet::renew() {
   const bool had_lapsed = cluster_->own_id() == 0;
   const auto renewed = cluster_->renew(awake_worlds_, takes_worlds_ && awake_worlds_ < most_awake_worlds_);
   if (renewed) nodes_read_ms_ = now;
+  if (renewed) check_own_url(now);
   if (renewed && had_lapsed) log::warn("this node's lease ran out, so it has dropped its worlds and joined again");
   if (std::exchange(logged_failure_, !renewed) != !renewed)
     renewed ? log::info("the database answers again") : log::error("the lease cannot be renewed: " + renewed.error());
   const std::scoped_lock lock(mutex_);
   owners_.clear();
   std::erase_if(shunned_until_ms_, [&](const auto& entry) { return entry.second <= now; });
+}
+
+// Not at first, when the process that had this address before may still have its lease.
+void Fleet::check_own_url(std::int64_t now_ms) {
+  if (url_.empty() || now_ms < next_check_of_url_ms_) return;
+  next_check_of_url_ms_ = now_ms + kCheckUrlEveryMs;
+  if (std::ranges::count(*cluster_->nodes(), url_, &Node::url) > 1)
+    log::error("another node also goes by " + url_ +
+               ", so neither can reach the other's worlds: set WORLD_NPC_NODE_URL");
 }
 
 void Fleet::stop_taking_worlds() {
@@ -114,7 +125,9 @@ std::optional<Node> Fleet::choose_for(const std::string& state) {
 void Fleet::doubt(const Node& node, bool is_unreachable) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(owners_, [&](const auto& entry) { return entry.second.id == node.id; });
-  if (is_unreachable) shunned_until_ms_[node.id] = clock_.steady_ms() + kRenewalsShunned * renew_every_ms_;
+  if (is_unreachable &&
+      shunned_until_ms_.try_emplace(node.id, clock_.steady_ms() + kRenewalsShunned * renew_every_ms_).second)
+    log::warn("the node at " + node.url + " and " + node.gateway_url + " does not answer");
 }
 
 bool Fleet::has_gone(const Node& node, std::int64_t since_steady_ms) const {

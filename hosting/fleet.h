@@ -16,9 +16,10 @@ using storage::postgres::Node;
 // thread.
 class Fleet {
  public:
-  // With no NODE_URL, it is a command that others send nothing to. The error is a sentence for the user.
+  // With no NODE_URL, it is a command that others send nothing to. `spender` marks what it spends. The error is a
+  // sentence for the user.
   [[nodiscard]] static Result<std::unique_ptr<Fleet>> join(const config::Settings& settings, const Clock& clock,
-                                                           Workers& storage_threads);
+                                                           Workers& storage_threads, std::int64_t spender);
 
   [[nodiscard]] storage::postgres::Cluster& cluster() const { return *cluster_; }
 
@@ -44,6 +45,7 @@ class Fleet {
 
   void renew();
   void keep_renewing();
+  void check_own_url(std::int64_t now_ms);
   [[nodiscard]] std::optional<Node> choose_for(const std::string& state);
 
   Clock clock_;
@@ -57,6 +59,7 @@ class Fleet {
 
   std::mutex renewing_;
   bool logged_failure_ = false;
+  std::int64_t next_check_of_url_ms_;
 
   std::mutex mutex_;
   StringMap<Node> owners_;                                 // Emptied at each renewal.

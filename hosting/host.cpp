@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include "base/log.h"
+#include "base/unique_number.h"
 #include "hosting/matches/matches.h"
 #include "hosting/spending.h"
 #include "model/client.h"
@@ -65,7 +66,7 @@ Host::~Host() {
 Result<void> Host::open_store() {
   if (setup_.store != nullptr) return {};
   if (!setup_.town && !settings().database_url.empty()) {
-    return Fleet::join(settings(), clock(), storage_threads_).map([&](auto joined) {
+    return Fleet::join(settings(), clock(), storage_threads_, unique_number()).map([&](auto joined) {
       fleet_ = std::move(joined);
       store_ = fleet_->cluster().open_shared();
       setup_.store = store_.get();

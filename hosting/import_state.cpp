@@ -63,14 +63,11 @@ class Importer {
     };
     auto copied = states_->create(entry).map_error(as_text).and_then(copy);
     if (!copied) states_->clear_litter(entry.file);
-    has_added_a_world_ = has_added_a_world_ || copied;
     return copied;
   }
 
-  // Only along with a world that is new here, or a second import would count the tokens twice.
   Result<void> import_spending(storage::Store& from) {
     std::vector<storage::Spending> all;
-    if (!has_added_a_world_) return {};
     return from.run([&](Tables& tables) { all = tables.all_spending(); }, Access::read).and_then([&] {
       return shared_->run(
           [&](Tables& tables) {
@@ -104,7 +101,6 @@ class Importer {
   Registry registry_{*shared_, {}};
   std::unique_ptr<WorldStates> states_ = WorldStates::in_database(registry_, fleet_);
   Copied done_;
-  bool has_added_a_world_ = false;
 };
 
 Result<WorldEntry> entry_for(const config::Settings& settings, const fs::path& file, const std::string& town_id,
@@ -130,7 +126,9 @@ Result<Copied> import_state(const config::Settings& settings, const fs::path& so
   config::Settings as_no_node = settings;
   as_no_node.node_url.clear();
   ThreadPool workers(2);
-  const auto fleet = Fleet::join(as_no_node, Clock(), workers);
+  // The same each time, so that a second import stores the same totals over the first's.
+  const auto spender = static_cast<std::int64_t>(stable_hash(fs::canonical(source).string()));
+  const auto fleet = Fleet::join(as_no_node, Clock(), workers, spender);
   if (!fleet) return fail(fleet.error());
   Importer importer(**fleet, workers);
   if (fs::is_directory(source)) return importer.import_folder(source);

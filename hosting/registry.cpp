@@ -76,9 +76,11 @@ std::string Registry::draw_file_name() {
 }
 
 Answer<> Registry::run(storage::Store::Task task, Access access) {
-  return store_.run(std::move(task), access).map_error([](const std::string& /*logged by the host*/) {
-    return Refusal{refused::kStorageFailed, "the list of worlds cannot be read or written: try again"};
-  });
+  return (access == Access::read ? reader_ : store_)
+      .run(std::move(task), access)
+      .map_error([](const std::string& /*logged by the host*/) {
+        return Refusal{refused::kStorageFailed, "the list of worlds cannot be read or written: try again"};
+      });
 }
 
 Answer<std::int64_t> Registry::count() {
@@ -109,14 +111,18 @@ Answer<std::optional<WorldEntry>> Registry::add(const WorldEntry& entry, std::in
     return fail(found.error());
   std::optional<Record> earlier;
   bool is_full = false;
+  bool is_condemned = false;
   const auto task = [&](Tables& tables) {
     earlier = tables.find_record(kWorld, entry.id);
     is_full = !earlier && count_in(tables) >= most;
-    if (earlier || is_full) return;
+    is_condemned =
+        !earlier && entry.has_state && tables.find_record(kLitter, entry.file).value_or(Record()).value != "true";
+    if (earlier || is_full || is_condemned) return;
     put_entry(tables, entry);
     for (const Record& member : members) tables.put_record(member);
   };
   return run(task, Access::write).and_then([&]() -> Answer<std::optional<WorldEntry>> {
+    if (is_condemned) return refuse(refused::kOverloaded, "the node that was making the world has stalled: try again");
     if (!is_full) return earlier ? std::optional(entry_in(*earlier)) : std::nullopt;
     return refuse(refused::kConflict,
                   fmt::format("there are {} worlds, which is the limit (WORLD_NPC_MAX_WORLDS)", most));
@@ -152,9 +158,13 @@ std::vector<std::string> Registry::litter() {
   return files;
 }
 
-bool Registry::is_litter(const std::string& file) {
+bool Registry::condemn(const std::string& file) {
   bool found = false;
-  return run([&](Tables& tables) { found = tables.find_record(kLitter, file).has_value(); }, Access::write) && found;
+  const auto task = [&](Tables& tables) {
+    found = tables.find_record(kLitter, file).has_value();
+    if (found) tables.put_record({kLitter, file, "false"});
+  };
+  return run(task, Access::write) && found;
 }
 
 void Registry::forget_litter(const std::string& file) {

@@ -35,8 +35,10 @@ class Registry {
   static constexpr std::string_view kStateId = "(worlds)";  // In place of a world's id, in that store.
   static constexpr std::size_t kMaxMembers = 10'000;
 
-  // `folder` is that of the store's file.
-  Registry(storage::Store& store, const std::filesystem::path& folder) : store_(store), folder_(folder / "worlds") {}
+  // `folder` is that of the store's file. `reader` is another way to the same records, where no read waits behind a
+  // write.
+  Registry(storage::Store& store, const std::filesystem::path& folder, storage::Store* reader = nullptr)
+      : store_(store), reader_(reader != nullptr ? *reader : store), folder_(folder / "worlds") {}
 
   [[nodiscard]] static std::string draw_file_name();
   [[nodiscard]] std::filesystem::path path_of(const std::string& file) const { return folder_ / (file + ".db"); }
@@ -55,8 +57,8 @@ class Registry {
   // A file that no world has is noted before it is made, so that a crash leaves no one's talk behind.
   [[nodiscard]] Answer<> note_litter(const std::string& file);
   [[nodiscard]] std::vector<std::string> litter();
-  // It waits out any commit whose outcome is not known yet.
-  [[nodiscard]] bool is_litter(const std::string& file);
+  // True if it is litter, which add() then refuses. It waits out any commit whose outcome is not known yet.
+  [[nodiscard]] bool condemn(const std::string& file);
   void forget_litter(const std::string& file);
 
   // A reload leaves a new stamp on its template, for the other nodes to see.
@@ -71,6 +73,7 @@ class Registry {
   [[nodiscard]] Answer<> run(storage::Store::Task task, storage::Access access);
 
   storage::Store& store_;
+  storage::Store& reader_;
   std::filesystem::path folder_;
 };
 

@@ -65,7 +65,9 @@ class InDatabase final : public WorldStates {
   Opened create(const WorldEntry& entry) override {
     auto store = fleet_.cluster().create(entry.file);
     if (!store) return fail(cannot_open(entry, store.error()));
-    return registry_.note_litter(entry.file).map([&] { return std::move(*store); });
+    const auto noted = registry_.note_litter(entry.file);
+    if (!noted) (void)fleet_.cluster().drop(entry.file);
+    return noted.map([&] { return std::move(*store); });
   }
 
   Opened open(const WorldEntry& entry) override {
@@ -87,7 +89,7 @@ class InDatabase final : public WorldStates {
     storage::postgres::Cluster& cluster = fleet_.cluster();
     const auto store = cluster.claim(file);
     const bool is_unused = store && (*store || cluster.exists(file) == false);
-    if (is_unused && registry_.is_litter(file) && cluster.drop(file)) registry_.forget_litter(file);
+    if (is_unused && registry_.condemn(file) && cluster.drop(file)) registry_.forget_litter(file);
   }
 
  private:

@@ -52,7 +52,8 @@ Answer<> Worlds::Held::require() {
 
 Worlds::Worlds(Lent lent)
     : lent_(std::move(lent)),
-      registry_(*lent_.setup.store, fs::path(lent_.setup.state_name).parent_path()),
+      list_reader_(lent_.fleet != nullptr ? lent_.fleet->cluster().open_shared() : nullptr),
+      registry_(*lent_.setup.store, fs::path(lent_.setup.state_name).parent_path(), list_reader_.get()),
       states_(lent_.fleet != nullptr ? WorldStates::in_database(registry_, *lent_.fleet)
                                      : WorldStates::in_files(registry_, lent_.storage_threads)),
       templates_(lent_.settings.templates, !lent_.settings.record.empty()) {}

@@ -112,6 +112,7 @@ class Worlds {
   [[nodiscard]] WorldStates::Opened keep_others_out(Held& held);
 
   Lent lent_;
+  std::unique_ptr<storage::Store> list_reader_;  // In a fleet, whose writes to the list may wait for a stalled node.
   Registry registry_;
   std::unique_ptr<WorldStates> states_;
   Templates templates_;

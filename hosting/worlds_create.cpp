@@ -82,6 +82,8 @@ WorldStates::Opened Worlds::keep_others_out(Held& held) {
 Answer<> Worlds::remove(const std::string& id) {
   Held held(*this, id);
   auto removed = keep_others_out(held).and_then([&](const auto& /*claim*/) { return registry_.remove(*held->entry); });
+  // The database may have taken it all the same, which the next wake finds out.
+  if (!removed && held->world && lent_.fleet != nullptr) close(held, changing_hands());
   if (!removed) return removed;
   --counts_.all;
   const std::string file = std::exchange(held->entry, {})->file;

@@ -380,6 +380,9 @@ void Dispatcher::refuse_over_budget(Job& job, const Claim& claim, Budget::Fit fi
   BudgetLimit limit = fit == Budget::Fit::over_for_world ? BudgetLimit::world : BudgetLimit::resident;
   if (fit == Budget::Fit::over) limit = budget_.tighter_limit(claim);
   if (budget_.note_reached(limit) && options_.on_limit_reached) options_.on_limit_reached(limit, claim.purpose);
+  // What another node had reserved for them may have come to less. Storing their total reads that again.
+  if (limit == BudgetLimit::resident && options_.spent_elsewhere != nullptr)
+    options_.persist(budget_.reserve({claim.utc_day, claim.purpose, claim.resident}), [](bool) {});
   if (limit == BudgetLimit::world)
     return end(job, {FailureKind::budget, "this world has used up its cap, or its share of today's tokens"});
   end(job, limit == BudgetLimit::resident

@@ -23,8 +23,7 @@ Result<std::unique_ptr<Service>> Service::start(hosting::Setup setup) {
   const config::Settings settings = setup.settings;
   const std::string world_id = setup.town ? setup.town->id : "";
   const std::string state_file = settings.state_file(world_id);
-  const bool has_files = settings.persistence && settings.database_url.empty();
-  setup.state_file = has_files ? state_file : "";
+  setup.state_file = settings.keeps_files() ? state_file : "";
   setup.encode = wire::to_json;
 
   // Whatever can fail without touching the state file goes first.
@@ -36,7 +35,8 @@ Result<std::unique_ptr<Service>> Service::start(hosting::Setup setup) {
   if (!keys) return fail(keys.error());
   // A relative path from the wrong folder would otherwise begin an empty town, and hide the real one.
   const std::filesystem::path path = std::filesystem::absolute(state_file);
-  if (has_files && settings.is_production() && path != state_file && !std::filesystem::exists(path.parent_path())) {
+  if (settings.keeps_files() && settings.is_production() && path != state_file &&
+      !std::filesystem::exists(path.parent_path())) {
     return fail(
         fmt::format("there is no state file {}, nor its folder. If the town was served from another folder, start "
                     "there or name it with {}. To begin a new one here, make the folder",

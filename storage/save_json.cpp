@@ -63,6 +63,8 @@ bool is_in_order(const Items& items, const Key& key) {
   return std::ranges::adjacent_find(items, std::greater_equal{}, key) == items.end();
 }
 
+constexpr std::size_t kMaxKeyBytes = 2600;  // What PostgreSQL can index.
+
 // The tables count on this. Only a file that was made by hand can have a sound check without it.
 bool is_well_formed(const SavePart& part) {
   const auto is_sound = [](const SavedTalk& talk) {
@@ -73,7 +75,12 @@ bool is_well_formed(const SavePart& part) {
   };
   return (part.owner.empty() || is_user_id(part.owner)) && is_in_order(part.talks, &SavedTalk::npc_id) &&
          std::ranges::all_of(part.talks, is_sound) &&
-         std::ranges::all_of(part.records, [](const Record& record) { return Json::parse(record.value).has_value(); });
+         std::ranges::all_of(
+             part.receipts,
+             [&](const Receipt& each) { return part.owner.size() + each.request_id.size() <= kMaxKeyBytes; }) &&
+         std::ranges::all_of(part.records, [](const Record& record) {
+           return record.key.size() <= kMaxKeyBytes && Json::parse(record.value).has_value();
+         });
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ void ChatJobs::take_reply(const Shared& chat, const dialogue::Utterance& reply, 
                                      .emotion = reply.emotion,
                                      .gesture = reply.gesture},
                           .warmth = chat->message.kind == Kind::message ? reply.warmth : 0};
-  if (dialogue::is_an_act(reply.act, menu)) {
+  if (dialogue::is_an_act(reply.act)) {
     auto call = dialogue::read_act(reply.act, menu);
     if (!call) return refuse_act(chat, call.error());
     command.act = std::move(*call);

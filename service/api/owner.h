@@ -6,7 +6,7 @@
 // Which node of a fleet takes a call.
 namespace world_npc::api {
 
-// Counts the nodes that a call has been passed on by. Whoever forges it gains only a refusal.
+// Counts the nodes that a call has been passed on by. Forging it can only choose where a sleeping world wakes.
 inline constexpr const char* kHopsHeader = "X-World-Npc-Hops";
 // The second is for a world that has moved since the first node looked.
 inline constexpr int kMostHops = 2;

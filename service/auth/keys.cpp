@@ -83,8 +83,7 @@ Result<Keys> load_keys(const config::Settings& settings, const std::filesystem::
       return fail(
           "WORLD_NPC_JWT_JWKS needs WORLD_NPC_JWT_AUDIENCE, since a provider may sign other games' tokens with the "
           "same keys");
-    const bool has_files = settings.persistence && settings.database_url.empty();
-    auto source = key_set_source(settings.jwt_jwks, has_files ? state_file.string() + ".jwks" : "");
+    auto source = key_set_source(settings.jwt_jwks, settings.keeps_files() ? state_file.string() + ".jwks" : "");
     if (!source) return fail(source.error());
     keys.key_set = *std::move(source);
   }

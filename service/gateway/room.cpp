@@ -207,7 +207,10 @@ Answer<> Room::call(const Client& client, const api::Route& route, std::string t
                  .world = world_};
   call.respond = [way = way_, id = client.id, places, heard_before = client.last_reply_seq,
                   request_id = id_in(message["requestId"])](wire::Reply reply) {
-    way->to_client(id, [places, heard_before, request_id, reply = std::move(reply)](Room& /*room*/, Client& asker) {
+    way->to_client(id, [places, heard_before, request_id, reply = std::move(reply)](Room& room, Client& asker) {
+      // It may have been stored. A client that loses its socket asks again under the same id, and one that is refused
+      // does not.
+      if (reply.status == 503 && room.world_->is_lost()) return asker.socket->close(hosting::changing_hands());
       // The gate's refusals come after the presence has been taken.
       asker.placed_itself |= places && (reply.status < 400 || reply.status == 409 || reply.status == 429);
       if (asker.last_reply_seq == heard_before) asker.last_reply_seq = 0;

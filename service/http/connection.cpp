@@ -12,6 +12,7 @@ namespace world_npc::http {
 namespace {
 
 constexpr std::size_t kFlushAtBytes = 65'536;
+constexpr std::size_t kLargestOrdinaryBodyBytes = 16 << 20;
 
 }  // namespace
 
@@ -54,6 +55,12 @@ bool Connection::await_request() {
     return line;
   });
   return true;
+}
+
+void Connection::allow_body(std::size_t bytes) {
+  allowance_ = bytes;
+  // Only a backend's save file is allowed so much, and it may have waited for its turn.
+  if (bytes > kLargestOrdinaryBodyBytes) deadline_ = Clock::now() + kSaveFileTimeout;
 }
 
 std::ptrdiff_t Connection::read(char* into, std::size_t size) {

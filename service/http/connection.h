@@ -21,6 +21,7 @@ class Connection {
   static constexpr std::size_t kMaxHeaderBytes = 32'768;
   static constexpr std::chrono::seconds kIdleTimeout{75};
   static constexpr std::chrono::seconds kRequestTimeout{15};
+  static constexpr std::chrono::minutes kSaveFileTimeout{5};
   static constexpr std::chrono::seconds kWriteTimeout{10};
 
   explicit Connection(int socket);
@@ -28,7 +29,7 @@ class Connection {
   // Waits for the next request, and reads its `head`. False if none comes.
   bool await_request();
   // Lets the request grow by this much, now that its headers are in.
-  void allow_body(std::size_t bytes) { allowance_ = bytes; }
+  void allow_body(std::size_t bytes);
   // Negative on failure, and 0 at the end of the stream.
   std::ptrdiff_t read(char* into, std::size_t size);
   // Held until flush(), so that headers and body leave in one packet.

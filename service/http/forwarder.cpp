@@ -8,10 +8,13 @@
 
 #include "hosting/host.h"
 #include "service/api/owner.h"
+#include "service/http/admission.h"
 
 namespace world_npc::http {
 namespace {
 
+// A frozen node holds each call until its lease ends, and must leave room for the other worlds'.
+constexpr std::size_t kMostForOneNode = Admission::kMaxCalls / 2;
 constexpr std::size_t kMostIdleLinks = 64;
 constexpr long kConnectionsOfALink = 16;  // One to each node that it has reached.
 constexpr long kConnectTimeoutMs = 1000;
@@ -58,7 +61,7 @@ class Forwarder::Transfer {
     curl_multi_remove_handle(link_.get(), easy_);
     curl_easy_cleanup(easy_);
     curl_slist_free_all(headers_);
-    forwarder_.give_back(std::move(link_));
+    forwarder_.give_back(node_, std::move(link_));
   }
 
   // False once it has ended, well or not.
@@ -69,7 +72,9 @@ class Forwarder::Transfer {
     curl_multi_perform(link_.get(), &count);
     const CURLMsg* end = curl_multi_info_read(link_.get(), &count);
     is_whole = end != nullptr && end->data.result == CURLE_OK;
-    has_ended_ = end != nullptr || forwarder_.host_.fleet()->has_gone(node_, began_ms_);
+    // A write is seen through, since its caller could not tell what became of it.
+    const bool is_dropped = forwarder_.host_.is_stopping() && may_repeat_;
+    has_ended_ = end != nullptr || is_dropped || forwarder_.host_.fleet()->has_gone(node_, began_ms_);
     return !has_ended_;
   }
 
@@ -88,7 +93,7 @@ class Forwarder::Transfer {
 
   // Whole events only, so that a stream that breaks off does not end in half of one.
   void pass_on_stream(const wire::Send& send) {
-    for (bool goes_on = true;; goes_on = advance() && !forwarder_.host_.is_stopping()) {
+    for (bool goes_on = true;; goes_on = advance()) {
       const std::size_t last = received.rfind("\n\n");
       const std::size_t size = last == std::string::npos ? 0 : last + 2;
       if (!send(std::string_view(received).substr(0, size)) || !goes_on) return;
@@ -129,7 +134,7 @@ class Forwarder::Transfer {
   hosting::Node node_;
   bool may_repeat_;
   std::int64_t began_ms_ = forwarder_.host_.clock().steady_ms();
-  Link link_ = forwarder_.take_link();
+  Link link_ = forwarder_.take_link(node_);
   CURL* easy_ = curl_easy_init();
   curl_slist* headers_ = nullptr;
   bool has_begun_ = false;
@@ -144,8 +149,9 @@ Forwarder::~Forwarder() {
   curl_global_cleanup();
 }
 
-Forwarder::Link Forwarder::take_link() {
+Forwarder::Link Forwarder::take_link(const hosting::Node& node) {
   const std::scoped_lock lock(mutex_);
+  ++open_to_[node.id];
   if (idle_.empty()) {
     Link link(curl_multi_init(), [](void* multi) { curl_multi_cleanup(multi); });
     curl_multi_setopt(link.get(), CURLMOPT_MAXCONNECTS, kConnectionsOfALink);
@@ -156,13 +162,16 @@ Forwarder::Link Forwarder::take_link() {
   return link;
 }
 
-void Forwarder::give_back(Link link) {
+void Forwarder::give_back(const hosting::Node& node, Link link) {
   const std::scoped_lock lock(mutex_);
+  if (--open_to_[node.id] == 0) open_to_.erase(node.id);
   if (idle_.size() < kMostIdleLinks) idle_.push_back(std::move(link));
 }
 
 std::optional<wire::Reply> Forwarder::forward(const hosting::Node& node, const Request& request,
                                               const std::string& body, int hops) {
+  if (const std::scoped_lock lock(mutex_); open_to_.contains(node.id) && open_to_[node.id] >= kMostForOneNode)
+    return wire::Reply::refused(refused::kOverloaded, "too many calls and streams are open to the world's node");
   const auto transfer = std::make_shared<Transfer>(*this, node, request, body, hops);
   while (transfer->advance() && !transfer->is_a_stream()) continue;
   if (transfer->is_a_stream()) {
@@ -170,6 +179,7 @@ std::optional<wire::Reply> Forwarder::forward(const hosting::Node& node, const R
                        .stream = [transfer](const wire::Send& send) { transfer->pass_on_stream(send); }};
   }
   if (!transfer->is_whole) {
+    if (host_.is_stopping() && request.method == "GET") return wire::Reply::refused(hosting::changing_hands());
     host_.fleet()->doubt(node, true);
     if (!transfer->was_sent || request.method == "GET") return std::nullopt;
     return wire::Reply::refused(refused::kOverloaded,

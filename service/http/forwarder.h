@@ -27,12 +27,13 @@ class Forwarder {
   class Transfer;
   using Link = std::unique_ptr<void, void (*)(void*)>;  // A libcurl multi handle, which holds the connections.
 
-  [[nodiscard]] Link take_link();
-  void give_back(Link link);
+  [[nodiscard]] Link take_link(const hosting::Node& node);
+  void give_back(const hosting::Node& node, Link link);
 
   hosting::Host& host_;
   std::mutex mutex_;
   std::vector<Link> idle_;
+  std::map<std::int64_t, std::size_t> open_to_;  // By node.
 };
 
 }  // namespace world_npc::http

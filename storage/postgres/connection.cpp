@@ -71,9 +71,15 @@ Result<void> Connection::check_url(const std::string& url) {
 
 Connection::Connection(const std::string& url, Patience patience)
     : link_(nullptr, PQfinish), patience_(std::move(patience)) {
-  // Later ones win, so the URL may change the first and not the last.
-  const std::array<const char*, 4> keys{"connect_timeout", "dbname", "application_name", nullptr};
-  const std::array<const char*, 4> values{"3", url.c_str(), kApplicationName.data(), nullptr};
+  // Later ones win, so the URL may change those before it. They find a link that has died with no word.
+  const std::array<const char*, 7> keys{"connect_timeout",
+                                        "tcp_user_timeout",
+                                        "keepalives_idle",
+                                        "keepalives_interval",
+                                        "dbname",
+                                        "application_name",
+                                        nullptr};
+  const std::array<const char*, 7> values{"3", "10000", "10", "2", url.c_str(), kApplicationName.data(), nullptr};
   link_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   check(PQstatus(link_.get()) == CONNECTION_OK);
   PQsetNoticeProcessor(link_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);

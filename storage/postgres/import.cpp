@@ -8,10 +8,8 @@
 namespace world_npc::storage::postgres {
 namespace {
 
-void copy(sqlite::Database& file, PostgresTables& to) {
+void copy_what_a_save_leaves_out(sqlite::Database& file, PostgresTables& to) {
   sqlite::SqliteTables from(file);
-  to.replace_world(from.read_world());
-  // The rest is what a save leaves out.
   sqlite::Rows records = file.query("SELECT kind, key, value, owner FROM records WHERE instr(owner, char(10)) > 0");
   while (records.next()) to.put_record({records.text(0), records.text(1), records.text(2), records.text(3)});
   sqlite::Rows receipts = file.query(
@@ -29,7 +27,6 @@ void copy(sqlite::Database& file, PostgresTables& to) {
   to.set_events_dropped_through(file.integer("SELECT events_dropped_through FROM world"));
   to.set_opened(from.opened_utc_ms());
   for (const Erasure& erasure : from.erasures()) to.put_erasure(erasure);
-  for (const SaveInfo& info : from.saves()) to.put_save(info, from.read_save(info.name).value().parts);
 }
 
 }  // namespace
@@ -40,7 +37,16 @@ Result<void> import_state(const std::filesystem::path& file, std::string_view wo
   if (!opened) return fail(opened.error());
   sqlite::Database& database = (*opened)->database();
   sqlite::check_whole(database);
-  return into.run([&](Tables& tables) { copy(database, dynamic_cast<PostgresTables&>(tables)); }, Access::write);
+  // The large parts are read between commits, since the server ends a transaction that is left idle.
+  sqlite::SqliteTables from(database);
+  auto copied = into.run([parts = from.read_world()](Tables& to) { to.replace_world(parts); }, Access::write);
+  for (const SaveInfo& info : from.saves()) {
+    if (!copied) return copied;
+    copied = into.run([save = from.read_save(info.name).value()](Tables& to) { to.put_save(save.info, save.parts); },
+                      Access::write);
+  }
+  const auto the_rest = [&](Tables& to) { copy_what_a_save_leaves_out(database, dynamic_cast<PostgresTables&>(to)); };
+  return copied.and_then([&] { return into.run(the_rest, Access::write); });
 } catch (const sqlite::DatabaseError& error) {
   return fail("the state file " + file.string() + " " + sqlite::describe_damage(error.what()));
 }

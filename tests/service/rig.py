@@ -472,7 +472,7 @@ class Case(unittest.TestCase):
         for file in [*self.folder.glob("*.json"), *self.folder.glob("*.dream")]:
             shutil.copy(file, self.folder / "templates" / "hamlet")
         if postgres.URL:
-            settings = {"DATABASE_URL": self.database()} | settings
+            settings = {"DATABASE_URL": self.database("data")} | settings
         place = () if "DATABASE_URL" in settings else ("--data", "data")
         return self.launch(model, flags=("--templates", "templates", *place), **settings)
 

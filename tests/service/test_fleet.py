@@ -98,10 +98,9 @@ class OneAddress(FleetCase):
         nodes = [self.node(), self.node()]
         self.assertEqual(nodes[0].call("PUT", "/waves/m", {}).status, 200)
         for node in nodes * 2:
-            state = node.post("/waves/m/tick", {"dt": 0.25, "alive": 0, "players": 1}).json
+            self.assertEqual(node.post("/waves/m/tick", {"dt": 0.25}).status, 200)
         self.assertEqual(*(node.get("/waves/m").json for node in nodes))
         before = nodes[0].get("/waves/m").json
-        self.assertNotIn("error", state)
         for leaving in list(nodes):
             nodes.append(self.node())
             self.assertEqual(leaving.stop(), 0)
@@ -158,6 +157,28 @@ class ChangingHands(FleetCase, test_scripts.WithExamples):
         self.assertIn("same requestId", refused.text)
         self.assertEqual(until_taken(lambda: pay(world, "doubtful", 10))["credits"], 15)
         self.assertEqual(credits_of(world), 15)
+
+    def test_a_sockets_message_whose_commit_got_no_reply_is_left_for_the_client_to_send_again(self):
+        a = self.node()
+        world = self.world_on(a, "w")
+        message = {"npcId": "npc_ada", "userId": "kim", "message": "doubtful", "presence": world.beside("npc_ada")}
+        link = self.connect(world, BACKEND)
+        a.link.lose_the_reply_to_a_commit(of=b"doubtful")
+        link.send(type="npc_interact", requestId="r", **message)
+        self.assertIsNone(link.until("npc_interaction_error")["requestId"])
+        self.assertEqual((link.receive(), link.close_reason), (None, "overloaded"))
+        until_taken(lambda: world.get("/status"))
+        link = self.connect(world, BACKEND)
+        link.send(type="npc_interact", requestId="r", **message)
+        link.until("npc_spoke")
+        self.assertEqual(said(world), ["doubtful"])
+
+    def test_a_delete_whose_commit_got_no_reply_leaves_no_world_awake(self):
+        a = self.node()
+        world = self.world_on(a, "w")
+        a.link.lose_the_reply_to_a_commit(of=b"members\nw")
+        self.assertEqual(a.call("DELETE", world.prefix).status, 503)
+        self.assertEqual(until_taken(lambda: pay(world, "r")).refusal, (404, "not_found"))
 
     def test_with_the_database_away_writes_are_refused_and_no_model_is_called(self):
         model = self.model()

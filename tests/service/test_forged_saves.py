@@ -71,6 +71,14 @@ class Forged(Case):
         service.call("PUT", "/saves/s")
         return service
 
+    def test_a_key_too_long_to_index_is_refused(self):
+        service = self.serve()
+        service.call("PUT", "/saves/s")
+        save = service.get("/saves/s/file").json
+        self.assertEqual(service.call("PUT", "/saves/s/file", sealed(save)).status, 200)
+        save["parts"][0]["records"][-1]["key"] = "k" * 2601
+        self.assertEqual(service.call("PUT", "/saves/s/file", sealed(save)).status, 400)
+
     def test_no_number_in_a_record_stops_the_service(self):
         service = self.busy_harbor()
         file = service.get("/saves/s/file").text

@@ -140,16 +140,13 @@ class Acts(Minds):
         service.post("/residents/kim/account", {"goods": {"apple": 1}})
         self.assertNotIn("give", self.offered())  # The bag is full.
 
-    def test_talk_has_names_of_its_own_unless_an_author_has_taken_one(self):
-        self.edit(('"give"', '"answer"'), ('"give"', '"answer"'))
+    def test_the_model_says_what_the_message_is_before_it_picks_an_act(self):
         self.start()
-        self.like(10)
-        for name in ("none", "Chat", "decline"):
-            spoke = self.ask({"name": name})
-            self.assertEqual((spoke["act"], spoke["source"]), (None, "model"))
-            self.service.call("DELETE", "/residents/kim/memory")
-        self.assertEqual(self.last().choices("name"), ["none", "chat", "decline"])
-        self.assertEqual(self.ask({"name": "answer", "fruit": "red"})["act"], {"name": "answer", "fruit": "red"})
+        self.replies.append({"message": "statement", "act": {"name": "none"}, "say": "So it is."})
+        spoke = self.ask()
+        self.assertEqual((spoke["act"], spoke["text"]), (None, "So it is."))
+        keys = self.last().body["response_format"]["json_schema"]["schema"]["properties"]
+        self.assertEqual(list(keys)[:2], ["message", "act"])
 
     def test_the_words_of_a_refused_act_are_never_shown(self):
         service = self.start()

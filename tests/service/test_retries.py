@@ -2,7 +2,7 @@
 
 import json
 
-from rig import eventually, token
+from rig import token
 from test_scripts import WithExamples, pick, press
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from rig import BACKEND, MINUTE, ROOT, Case, eventually, token
+from rig import BACKEND, MINUTE, ROOT, Case, token
 
 COUNTER = {"mapId": "main", "x": 160, "y": 170}
 

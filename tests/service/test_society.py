@@ -72,7 +72,10 @@ class Theft(Case):
         teller = service.get(f"/npcs/{self.knowers()['beatriz']['fromNpcId']}")["name"]
         service.say(KIM, "beatriz", "Hello")
         self.assertIn(f"You heard from {teller}: this person stole a fish", model.asked("dialogue")[-1].prompt)
-        self.assertRegex(model.asked("dialogue")[-1].prompt, r"stole a fish.*\nYou hold this against them")
+        service.say(KIM, "beatriz", "Any bread?")
+        first, second = (call.messages[-1]["content"] for call in model.asked("dialogue"))
+        self.assertRegex(first, r"^Hello\s+.Not said aloud.*stole a fish.*Answer coldly")
+        self.assertEqual(second, "Any bread?")
         service.say("lee", "beatriz", "Hello")
         self.assertNotIn("stole", model.asked("dialogue")[-1].prompt)
         service.say("lee", "beatriz", "Who stole the fish?")
