@@ -10,15 +10,23 @@
 #include "config/world_source.h"
 
 namespace world_npc::hosting {
+namespace {
 
 namespace fs = std::filesystem;
+
+bool is_a_town(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_regular_file(path.extension() == ".dream" ? path : path / "world.json", absent);
+}
+
+}  // namespace
 
 std::vector<std::string> Templates::names() const {
   std::set<std::string> found;
   for (const std::string_view name : config::WorldSource::bundled_names()) found.emplace(name);
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
-    if (fs::is_regular_file(entry.path() / "world.json", unreadable)) found.insert(entry.path().filename().string());
+    if (is_a_town(entry.path())) found.insert(entry.path().filename().string());
   }
   return {found.begin(), found.end()};
 }
@@ -38,8 +46,7 @@ config::LoadedWorld Templates::read(const std::string& name, bool again) {
   lock.unlock();
   const std::scoped_lock one_at_a_time(entry.reading);
   if (entry.town && !again) return {entry.town};
-  std::error_code absent;
-  const bool is_in_the_folder = !folder_.empty() && fs::is_regular_file(folder_ / name / "world.json", absent);
+  const bool is_in_the_folder = !folder_.empty() && is_a_town(folder_ / name);
   config::LoadedWorld loaded = config::load_world(is_in_the_folder ? (folder_ / name).string() : name, keeps_files_);
   if (loaded.town && entry.town && loaded.town->id != entry.town->id) {
     return {nullptr,

@@ -9,8 +9,8 @@
 
 namespace world_npc::hosting {
 
-// The towns that worlds are made from: each folder that holds a world.json, and the bundled towns. Each is read once,
-// and shared by its worlds. Safe from any thread.
+// The towns that worlds are made from: each folder that holds a world.json, each Dream file, and the bundled towns.
+// Each is read once, and shared by its worlds. Safe from any thread.
 class Templates {
  public:
   // `folder` may be empty. A recording needs the towns to keep their files.

@@ -16,31 +16,31 @@ for(;c;){let{done:m,value:u}=await i(c.read());if(m)break;yield p.decode(u,{stre
 signal?.removeEventListener("abort",s),r||s()}}async send({method:e,path:t,query:s={},body:n,headers:i},r){let a=new URL(Ge(this.options.url,t));for(let[p,m]of Object.
 entries(s))m!==void 0&&a.searchParams.set(p,String(m));let c=await Xt(this.options.token??"");return(this.options.fetch??fetch)(a,{method:e,signal:r,body:typeof n==
 "object"?JSON.stringify(n):n,headers:{...c&&{Authorization:`Bearer ${c}`},...n&&{"Content-Type":"application/json"},...i}})}};var Yt=15e3,Qt=6e5,Zt=6e5;function j(o,...e){return String.raw(o,...e.map(encodeURIComponent))}function f(o,...e){return"/world-npcs"+j(o,...e)}var se=class o{constructor(e){
-this.options=e;this.http=new ae(e)}options;http;health(){return this.get("/healthz")}metrics(){return this.http.text({method:"GET",path:"/metrics"})}status(){return this.
-get(f`/status`)}inWorld(e){return new o({...this.options,url:Ge(this.options.url,j`/worlds/${e}`)})}templates(){return this.get("/templates")}worlds(e={}){return this.
-get("/worlds",e)}hostedWorld(e){return this.get(j`/worlds/${e}`)}createWorld(e,t){return this.put(j`/worlds/${e}`,t)}deleteWorld(e,t={}){return this.delete(j`/worlds/${e}`,
-t)}addMember(e,t,s={}){return this.put(j`/worlds/${e}/members/${t}`,s)}removeMember(e,t,s={}){return this.delete(j`/worlds/${e}/members/${t}`,s)}saves(){return this.
-get(f`/saves`)}save(e,t={}){return this.put(f`/saves/${e}`,t)}loadSave(e,t={}){return this.post(f`/saves/${e}/load`,t)}deleteSave(e,t={}){return this.delete(f`/saves/${e}`,
-t)}saveFile(e){return this.http.text({method:"GET",path:f`/saves/${e}/file`})}putSaveFile(e,t,s={}){let n=f`/saves/${e}/file`;return this.http.json({method:"PUT",
-path:n,query:s,body:t,waitMs:Zt})}world(){return this.get(f`/world`)}snapshot(e){return this.get(f`/maps/${e}/snapshot`)}npcs(e={}){return this.get(f`/npcs`,e)}npc(e){
-return this.get(f`/npcs/${e}`)}plan(e){return this.get(f`/npcs/${e}/plan`)}events(e={}){return this.http.json({method:"GET",path:f`/events`,query:e,waitMs:e.wait})}async*eventStream(e,t){
-let s=e.after,n={method:"GET",path:f`/events`,query:e,signal:t,waitMs:Yt};for await(let{id:i,data:r}of this.http.stream(n)){if(r!==void 0&&i===void 0)throw Ve(r);
-s=Number(i??s),yield{cursor:s,event:r===void 0?void 0:JSON.parse(r)}}}place(e,t){return this.put(f`/residents/${e}/presence`,t)}placeMany(e){return this.post(f`/presence`,
-{residents:e})}leave(e){return this.delete(f`/residents/${e}/presence`)}async say(e,t,s){let n=f`/npcs/${e}/interact`;if(!s)return this.post(n,t);for await(let{
-data:i}of this.http.stream({method:"POST",path:n,body:t})){if(i===void 0)continue;let r=JSON.parse(i);if(r.type==="npc_speaking"&&s(r.delta),r.type==="npc_spoke")
-return r;if(r.type==="npc_interaction_error")throw new g(r.code,r.message)}throw new g("network","the reply was cut short")}async sayLater(e,t){await this.post(
-f`/npcs/${e}/interact`,{...t,wait:!1})}press(e,t={}){return this.post(f`/npcs/${e}/interact`,t)}choose(e,t){return this.post(f`/npcs/${e}/choose`,t)}endTalk(e,t){
-return this.delete(f`/npcs/${e}/interact`,{userId:t})}speak(e,t){return this.post(f`/npcs/${e}/say`,t)}async hold(e,t){await this.put(f`/npcs/${e}/hold`,t)}release(e,t){
-return this.delete(f`/npcs/${e}/hold`,{userId:t})}mind(e,t){return this.get(f`/npcs/${e}/mind`,{userId:t})}setLiking(e,t){return this.patch(f`/npcs/${e}/mind`,t)}lastPrompt(e){
-return this.get(f`/npcs/${e}/prompt`)}flags(e){return this.get(f`/residents/${e}/flags`)}setFlags(e,t){return this.patch(f`/residents/${e}/flags`,t)}worldFlags(){
-return this.get(f`/flags`)}setWorldFlags(e){return this.patch(f`/flags`,e)}exportMemory(e){return this.get(f`/residents/${e}/memory`)}recall(e,t){return this.get(
-f`/residents/${e}/memory`,t)}async eraseMemory(e,t="talk"){await this.delete(f`/residents/${e}/memory`,{scope:t})}async forget(e,t){await this.delete(f`/residents/${e}/memory`,
-t)}notices(){return this.get(f`/notices`)}postNotice(e){return this.post(f`/notices`,e)}liftNotice(e){return this.delete(f`/notices/${e}`)}sendOnErrand(e,t){return this.
-post(f`/npcs/${e}/errands`,t)}cancelErrand(e,t){return this.delete(t?f`/npcs/${e}/errands/${t}`:f`/npcs/${e}/errands`)}setNpcPresence(e,t){return this.put(f`/npcs/${e}/presence`,
-t)}reload(){return this.post(f`/reload`,{})}putNpc(e,t){return this.put(f`/npcs/${e}`,t)}deleteNpc(e,t={}){return this.delete(f`/npcs/${e}`,t)}blocks(e){return this.
-get(f`/maps/${e}/blocks`)}putBlock(e,t,s){return this.put(f`/maps/${e}/blocks/${t}`,s)}deleteBlock(e,t,s={}){return this.delete(f`/maps/${e}/blocks/${t}`,s)}setClock(e){
-return this.post(f`/clock`,e)}testTime(e){let t={"x-world-npc-test-token":this.options.testToken??""};return this.http.json({method:"POST",path:f`/test-time`,body:e,
-headers:t,waitMs:Qt})}happenings(){return this.get(f`/happenings`)}startHappening(e){return this.post(f`/happenings`,e)}happening(e){return this.get(f`/happenings/${e}`)}forgetHappening(e){
+this.options=e;this.http=new ae(e)}options;http;health(){return this.get("/healthz")}ready(){return this.get("/readyz")}metrics(){return this.http.text({method:"\
+GET",path:"/metrics"})}status(){return this.get(f`/status`)}inWorld(e){return new o({...this.options,url:Ge(this.options.url,j`/worlds/${e}`)})}templates(){return this.
+get("/templates")}worlds(e={}){return this.get("/worlds",e)}hostedWorld(e){return this.get(j`/worlds/${e}`)}createWorld(e,t){return this.put(j`/worlds/${e}`,t)}deleteWorld(e,t={}){
+return this.delete(j`/worlds/${e}`,t)}addMember(e,t,s={}){return this.put(j`/worlds/${e}/members/${t}`,s)}removeMember(e,t,s={}){return this.delete(j`/worlds/${e}/members/${t}`,
+s)}saves(){return this.get(f`/saves`)}save(e,t={}){return this.put(f`/saves/${e}`,t)}loadSave(e,t={}){return this.post(f`/saves/${e}/load`,t)}deleteSave(e,t={}){
+return this.delete(f`/saves/${e}`,t)}saveFile(e){return this.http.text({method:"GET",path:f`/saves/${e}/file`})}putSaveFile(e,t,s={}){let n=f`/saves/${e}/file`;
+return this.http.json({method:"PUT",path:n,query:s,body:t,waitMs:Zt})}world(){return this.get(f`/world`)}snapshot(e){return this.get(f`/maps/${e}/snapshot`)}npcs(e={}){
+return this.get(f`/npcs`,e)}npc(e){return this.get(f`/npcs/${e}`)}plan(e){return this.get(f`/npcs/${e}/plan`)}events(e={}){return this.http.json({method:"GET",path:f`/events`,
+query:e,waitMs:e.wait})}async*eventStream(e,t){let s=e.after,n={method:"GET",path:f`/events`,query:e,signal:t,waitMs:Yt};for await(let{id:i,data:r}of this.http.
+stream(n)){if(r!==void 0&&i===void 0)throw Ve(r);s=Number(i??s),yield{cursor:s,event:r===void 0?void 0:JSON.parse(r)}}}place(e,t){return this.put(f`/residents/${e}/presence`,
+t)}placeMany(e){return this.post(f`/presence`,{residents:e})}leave(e){return this.delete(f`/residents/${e}/presence`)}async say(e,t,s){let n=f`/npcs/${e}/interact`;
+if(!s)return this.post(n,t);for await(let{data:i}of this.http.stream({method:"POST",path:n,body:t})){if(i===void 0)continue;let r=JSON.parse(i);if(r.type==="npc\
+_speaking"&&s(r.delta),r.type==="npc_spoke")return r;if(r.type==="npc_interaction_error")throw new g(r.code,r.message)}throw new g("network","the reply was cut \
+short")}async sayLater(e,t){await this.post(f`/npcs/${e}/interact`,{...t,wait:!1})}press(e,t={}){return this.post(f`/npcs/${e}/interact`,t)}choose(e,t){return this.
+post(f`/npcs/${e}/choose`,t)}endTalk(e,t){return this.delete(f`/npcs/${e}/interact`,{userId:t})}speak(e,t){return this.post(f`/npcs/${e}/say`,t)}async hold(e,t){
+await this.put(f`/npcs/${e}/hold`,t)}release(e,t){return this.delete(f`/npcs/${e}/hold`,{userId:t})}mind(e,t){return this.get(f`/npcs/${e}/mind`,{userId:t})}setLiking(e,t){
+return this.patch(f`/npcs/${e}/mind`,t)}lastPrompt(e){return this.get(f`/npcs/${e}/prompt`)}flags(e){return this.get(f`/residents/${e}/flags`)}setFlags(e,t){return this.
+patch(f`/residents/${e}/flags`,t)}worldFlags(){return this.get(f`/flags`)}setWorldFlags(e){return this.patch(f`/flags`,e)}exportMemory(e){return this.get(f`/residents/${e}/memory`)}recall(e,t){
+return this.get(f`/residents/${e}/memory`,t)}async eraseMemory(e,t="talk"){await this.delete(f`/residents/${e}/memory`,{scope:t})}async forget(e,t){await this.delete(
+f`/residents/${e}/memory`,t)}notices(){return this.get(f`/notices`)}postNotice(e){return this.post(f`/notices`,e)}liftNotice(e){return this.delete(f`/notices/${e}`)}sendOnErrand(e,t){
+return this.post(f`/npcs/${e}/errands`,t)}cancelErrand(e,t){return this.delete(t?f`/npcs/${e}/errands/${t}`:f`/npcs/${e}/errands`)}setNpcPresence(e,t){return this.
+put(f`/npcs/${e}/presence`,t)}reload(){return this.post(f`/reload`,{})}putNpc(e,t){return this.put(f`/npcs/${e}`,t)}deleteNpc(e,t={}){return this.delete(f`/npcs/${e}`,
+t)}blocks(e){return this.get(f`/maps/${e}/blocks`)}putBlock(e,t,s){return this.put(f`/maps/${e}/blocks/${t}`,s)}deleteBlock(e,t,s={}){return this.delete(f`/maps/${e}/blocks/${t}`,
+s)}setClock(e){return this.post(f`/clock`,e)}testTime(e){let t={"x-world-npc-test-token":this.options.testToken??""};return this.http.json({method:"POST",path:f`/test-time`,
+body:e,headers:t,waitMs:Qt})}happenings(){return this.get(f`/happenings`)}startHappening(e){return this.post(f`/happenings`,e)}happening(e){return this.get(f`/happenings/${e}`)}forgetHappening(e){
 return this.delete(f`/happenings/${e}`)}calendar(){return this.get(f`/calendar`)}account(e){return this.get(f`/residents/${e}/account`)}changeAccount(e,t){return this.
 post(f`/residents/${e}/account`,t)}drive(e,t){return this.post(f`/maps/${e}/drive`,t)}scene(e){return this.get(f`/maps/${e}/scene`)}sceneWithLayout(e){return this.
 get(f`/maps/${e}/scene`,{layout:"true"})}reset(e,t){return this.post(f`/maps/${e}/reset`,{userId:t})}startOver(e,t={}){return this.post(f`/maps/${e}/start-over`,

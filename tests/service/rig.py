@@ -436,14 +436,15 @@ class Case(unittest.TestCase):
         template = settings.get("WORLD", "hamlet")
         (self.folder / "linked").mkdir(exist_ok=True)
         with contextlib.suppress(FileExistsError):
-            (self.folder / "linked" / "hamlet").symlink_to(self.folder)
-        settings.pop("PERSISTENCE", None)
-        database = self.database(settings.get("STATE_PATH", "state.db"))
+            (self.folder / "linked" / template).symlink_to(self.folder / settings.get("WORLD", "."))
+        has_none = settings.pop("PERSISTENCE", None) == "off"
+        database = postgres.new_database() if has_none else self.database(settings.get("STATE_PATH", "state.db"))
         service = self.launch(model, DATABASE_URL=database, TEMPLATES="linked", WORLD_EVENT_BACKLOG=50_000, **settings)
-        Case.only_world = template
-        self.assertLess(service.call("PUT", f"/worlds/{template}", {"template": template}).status, 300)
-        service.world(template).get("/status")
-        return service.world(template)
+        Case.only_world = template.removesuffix(".dream")
+        world = service.world(Case.only_world)
+        self.assertLess(service.call("PUT", world.prefix, {"template": template}).status, 300)
+        world.get("/status")
+        return world
 
     def launch(self, model=None, at="09:00", file_size_limit=None, flags=(), **settings):
         defaults = {

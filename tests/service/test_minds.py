@@ -6,7 +6,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from rig import MINUTE, Case, cooperate, eventually, token
+from rig import MINUTE, Case, cooperate, eventually, only_on_a_state_file, token
 
 WORLD = """"account": {"credits": 5, "capacity": 2}, "goods": ["apple"], "flags": {"helped": false, "gifts": 0},
   "worldFlags": {"bridge": false},
@@ -241,6 +241,7 @@ class TheGamesHand(Minds):
             service.time(advanceMs=minutes * MINUTE)
             self.assertEqual(service.action("npc_ada")["locationId"], place)
 
+    @only_on_a_state_file("it restores one")
     def test_part_of_a_memory_is_forgotten_and_a_restore_does_not_bring_it_back(self):
         service = self.start()
         service.say("kim", "npc_cy", "For Cy")

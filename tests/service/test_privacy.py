@@ -2,7 +2,7 @@
 
 import re
 
-from rig import BACKEND, MINUTE, Case, eventually, token
+from rig import BACKEND, MINUTE, Case, eventually, only_on_a_state_file, token
 
 KIM = "kim@example.com"
 
@@ -55,11 +55,13 @@ class Privacy(Case):
         self.assertEqual(model.asked("replan"), [])
         self.assertNotIn("fishing", " ".join(call.prompt for call in model.asked("plan") + model.asked("encounter")))
 
+    @only_on_a_state_file("its secret is kept beside one")
     def test_redirected_output_holds_no_token(self):
         service = self.serve(JWT_SECRET="")
         eventually(lambda: "/console" in service.log())
         self.assertNotIn("eyJ", service.log())
 
+    @only_on_a_state_file("its secret is kept beside one")
     def test_the_link_that_is_asked_for_signs_in(self):
         service = self.serve(JWT_SECRET="", flags=["--print-token"])
         printed = eventually(lambda: re.search(r"/console#token=([\w.-]+)", service.log()))

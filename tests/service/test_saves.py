@@ -4,6 +4,7 @@ import json
 import os
 import random
 
+import postgres
 import towns
 from rig import GAME_CLOCK, MINUTE, ROOT, Case, eventually
 
@@ -230,8 +231,9 @@ class CarryingOn(Case):
         (self.folder / "towns" / "quick" / "world.json").write_text(json.dumps(harbor))
         for seed in range(SEEDS):
             with self.subTest(seed=seed):
-                settings = {"WORLD_EVENT_BACKLOG": 100_000, "TEMPLATES": "towns", "DATA": f"data-{seed}", "SEED": seed}
-                service = self.serve(**settings)
+                settings = {"WORLD_EVENT_BACKLOG": 100_000, "TEMPLATES": "towns", "SEED": seed}
+                settings |= {"DATABASE_URL": self.database(seed)} if postgres.URL else {"DATA": f"data-{seed}"}
+                service = self.launch(**settings)
                 world, sleeper = (service.create(each, template="quick") for each in "ab")
                 for each in (world, sleeper):
                     self.steer(each, random.Random(seed))
@@ -244,11 +246,11 @@ class CarryingOn(Case):
                 fork = service.create("c", **{"from": {"worldId": "a", "save": "s"}})
                 self.assert_same(self.run_on(fork), expected)
                 service.stop()
-                service = self.serve(**settings, WORLD_IDLE_MS=1)
+                service = self.launch(**settings, WORLD_IDLE_MS=1)
                 service.world("b").get("/status")
                 eventually(lambda: not service.get("/worlds/b")["awake"])
                 service.stop()
-                service = self.serve(**settings)
+                service = self.launch(**settings)
                 self.assert_same(self.run_on(service.world("b")), expected)
                 service.stop()
 

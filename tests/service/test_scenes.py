@@ -4,7 +4,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from rig import BACKEND, MINUTE, ROOT, Case, token
+from rig import BACKEND, MINUTE, ROOT, Case, only_on_a_state_file, token
 
 COUNTER = {"mapId": "main", "x": 160, "y": 170}
 
@@ -189,6 +189,7 @@ class Commerce(WithExamples):
         service = self.serve()
         self.assertEqual((service.get("/residents/u/account")["credits"], dairy(service)), (12, before))
 
+    @only_on_a_state_file("many worlds record into a folder")
     def test_the_bench_is_mended_the_shift_goes_home_and_a_recording_plays_it_again(self):
         service = self.serve(RECORD="run.jsonl")
         drive(service, 400, 240)

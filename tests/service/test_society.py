@@ -42,6 +42,7 @@ class Theft(Case):
         service = self.harbor()
         service.kill()
         service = self.service = self.serve(START_TIME="2026-03-07T09:00")
+        service.time(now="2026-03-07T09:00")  # One of many worlds goes on from its stored clock.
         knowers = self.knowers()
         self.assertEqual((knowers["ines"]["source"], self.liking("ines")), ("saw", -60))
         self.assertEqual(knowers["beatriz"]["source"], "told")

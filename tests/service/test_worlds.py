@@ -104,8 +104,8 @@ class Making(Case):
         files[1].unlink()
         service = self.host()
         self.assertEqual([service.world(each).get("/status").status for each in "abc"], [503, 503, 200])
-        self.assertRegex(service.log(), '"a" cannot wake: .*damaged')
-        self.assertRegex(service.log(), '"b" cannot wake: .*missing')
+        self.assertRegex(service.log(), '"a" cannot be opened: .*damaged')
+        self.assertRegex(service.log(), '"b" cannot be opened: .*missing')
         self.assertEqual(service.call("DELETE", "/worlds/a").status, 204)
 
 

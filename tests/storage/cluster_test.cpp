@@ -162,7 +162,7 @@ std::string step(Tables& t, Random& random, std::int64_t now) {
       break;
     case 8: t.put_event({static_cast<std::uint64_t>(now), user, name, "{}"}, now, now - 60); break;
     default: {
-      std::vector<Turn> turns = exchange(std::to_string(now), "Yes", flag);
+      std::vector<Turn> turns = storage::exchange(std::to_string(now), "Yes", flag);
       turns[0].at = turns[1].at = now;
       turns[1].withheld = few > 4;
       t.add_turns(pair, turns, 9);
@@ -186,6 +186,11 @@ TEST_F(Postgres, AnswersAsAStateFileDoesBeforeAndAfterAnImportOfIt) {
     Rig file(""), database;
     for (std::int64_t now = 200; now < 500; ++now) {
       if (now == 400) {
+        // An import numbers later turns as a load does, so the file has one too. It also keeps what a load drops.
+        file.write([](Tables& t) {
+          t.replace_world(t.read_world());
+          for (const char* user : {"u0", "u1", "u2"}) t.put_receipt(receipt(user, "s0", "{}"), 1000, 0);
+        });
         file.store.reset();
         database.store = database.cluster->create("imported").value();
         must(postgres::import_state(file.path, "hamlet", *database.store));

@@ -84,7 +84,7 @@ TEST(Tables, TakeAnyByteAndSortByBytes) {
   Rig().write([&](Tables& t) {
     for (const std::string& key : {std::string("é"), odd, std::string("Z"), std::string("a")})
       t.put_record({"kind", key, odd});
-    t.add_turns({odd, odd}, exchange(odd, ""), 10);
+    t.add_turns({odd, odd}, storage::exchange(odd, ""), 10);
     EXPECT_THAT(t.records_after("kind", "Z", 5),
                 ElementsAre(Record{"kind", "a", odd}, Record{"kind", odd, odd}, Record{"kind", "é", odd}));
     EXPECT_THAT(texts(t.export_talk(odd).at(0).turns), ElementsAre(odd, ""));

@@ -1233,7 +1233,7 @@ export interface components {
             worldId: string;
             template: string;
             awake: boolean;
-            /** @description The machine that has it, where there are several. */
+            /** @description With a database, the NODE_URL of its owner. Null while it sleeps. */
             node: string | null;
             seed: number;
             dailyTokenBudget: number | null;
@@ -1372,6 +1372,28 @@ export interface components {
 }
 export interface operations {
     getHealth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ok"];
+                };
+            };
+            503: components["responses"]["Refused"];
+            "4XX": components["responses"]["Refused"];
+        };
+    };
+    getReadiness: {
         parameters: {
             query?: never;
             header?: never;
