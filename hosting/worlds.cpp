@@ -247,7 +247,8 @@ config::LoadedWorld Worlds::reload(const std::string& id) {
   config::LoadedWorld loaded = reload_template(name, id);
   if (!loaded.town || lent_.fleet == nullptr) return loaded;
   const std::scoped_lock lock(stamps_mutex_);
-  if (!registry_.stamp_template(name, stamps_[name] = std::to_string(unique_number()))) {
+  stamps_[name] = std::to_string(unique_number());
+  if (!registry_.stamp_template(name, stamps_[name])) {
     loaded.problems.push_back({.severity = Severity::warning,
                                .code = "unreadable",
                                .message = "the other nodes could not be told, since the database cannot be written",

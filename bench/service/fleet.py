@@ -41,19 +41,24 @@ def messages_to(service: Service, worlds: int) -> Path:
     return service.folder / "messages"
 
 
-def pgbench(url: str) -> float:
-    command = [program("pgbench"), "-n", "-Mprepared", f"-c{CONNECTIONS}", "-T3", f"-f{HERE / 'message.sql'}", url]
+def pgbench(url: str, connections: int) -> float:
+    command = [program("pgbench"), "-n", "-Mprepared", f"-c{connections}", "-T3", f"-f{HERE / 'message.sql'}", url]
     text = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     return float(re.findall(r"tps = ([\d.]+)", text)[0])
 
 
 def database(_: Towns) -> Iterator[Figure]:
-    for name, worlds in (("Stored chat, to pgbench", CONNECTIONS), ("  With a world for each resident", RESIDENTS)):
+    for worlds in (1, CONNECTIONS, RESIDENTS):
         with Postgres(is_durable=True) as server, node(url := server.new_database()) as service:
             create(service, worlds)
             messages = messages_to(service, worlds)
-            ours, theirs = medians((wrk(service.url, RESIDENTS, 3, messages).rate, pgbench(url)) for _ in range(ROUNDS))
-        yield Figure(name, ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=1.5)
+            # A world uses one connection at a time.
+            ours, theirs = medians(
+                (wrk(service.url, RESIDENTS, 3, messages).rate, pgbench(url, min(worlds, CONNECTIONS)))
+                for _ in range(ROUNDS)
+            )
+        detail = f"{ours:,.0f}/s, {theirs:,.0f}/s"
+        yield Figure(f"Stored chat in {worlds}, to pgbench", ours / theirs, detail, at_least=1.5)
 
 
 def forwarding(_: Towns) -> Iterator[Figure]:

@@ -110,7 +110,7 @@ void Cluster::renew_on(Connection& connection, const Node& self) {
       "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND "
       "usename = session_user AND application_name = convert_from($1, 'UTF8') AND xact_start IS NOT NULL AND "
       "wait_event_type = 'Client' AND state_change < clock_timestamp() - $2 * interval '1 ms'",
-      Connection::kApplicationName, std::max(options_.lease_ms, kShortestPauseMs));
+      std::string_view(Connection::kApplicationName), std::max(options_.lease_ms, kShortestPauseMs));
 }
 
 std::unique_ptr<Store> Cluster::open_shared() {

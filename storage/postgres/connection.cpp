@@ -79,7 +79,7 @@ Connection::Connection(const std::string& url, Patience patience)
                                         "dbname",
                                         "application_name",
                                         nullptr};
-  const std::array<const char*, 7> values{"3", "10000", "10", "2", url.c_str(), kApplicationName.data(), nullptr};
+  const std::array<const char*, 7> values{"3", "10000", "10", "2", url.c_str(), kApplicationName, nullptr};
   link_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   check(PQstatus(link_.get()) == CONNECTION_OK);
   PQsetNoticeProcessor(link_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);

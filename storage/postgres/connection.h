@@ -60,7 +60,7 @@ class Connection {
   // Asked now and then while the server is silent, with how long that has been.
   using Patience = std::function<bool(std::int64_t silent_ms)>;
 
-  static constexpr std::string_view kApplicationName = "world-npc";
+  static constexpr const char* kApplicationName = "world-npc";
 
   // Whether libpq can read it. The error repeats no part of it.
   [[nodiscard]] static Result<void> check_url(const std::string& url);

@@ -187,7 +187,7 @@ class Faults(FleetCase):
 
     def play_through(self, faults, has_fence=True):
         """Gives what went wrong."""
-        budget = 3000 * WORLDS + 15_000 * FAULTS
+        budget = 3000 * WORLDS + 6000 * FAULTS
         model = self.model(lambda call: f"Reply {len(model.calls)}.")
         settings = {"DAILY_TOKEN_BUDGET": budget, "LEASE_MS": 3000, "has_fence": has_fence}
         self.start_node = lambda **ports: self.node(model, **settings, **ports)
