@@ -186,8 +186,16 @@ struct PlaceResident {
   std::optional<std::string> name;  // Left out, each of these stays.
   std::optional<std::string> language;
   std::optional<std::string> public_id;
-  static constexpr std::array kRecorded{"place_resident", "userId", "mapId", "at", "name", "language", "publicId"};
+  std::optional<double> view_radius;
+  static constexpr std::array kRecorded{"place_resident", "userId",   "mapId",    "at",
+                                        "name",           "language", "publicId", "viewRadius"};
   Answer<> run(WorldState& world) const;
+};
+// Numbers for events that are made outside the world. Gives the first.
+struct TakeSeqs {
+  std::size_t count = 0;
+  static constexpr std::array kRecorded{"take_seqs", "count"};
+  std::uint64_t run(WorldState& world) const;
 };
 struct RemoveResident {
   std::string user_id;
@@ -410,11 +418,12 @@ struct EncounterWritten {
 };
 
 // One that is missing here does not compile where it is applied.
-using Command = std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand,
-                             CancelErrand, SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat,
-                             EndChat, Speak, Press, Choose, EndDialog, AdjustAccount, EraseResident, TakePlanJob,
-                             PlanAnswered, PlanFailed, RetryPlans, EncounterWritten, Drive, Trade, Respawn, StartOver,
-                             LoadResident, UnloadResidents, HoldNpc, SetLiking, SetFlags, ForgetNotes, RaiseTopics,
-                             StartHappening, ForgetHappening, SetFrozen, TakeCheckpoint, LoadSave, EditNpc, SetBlock>;
+using Command =
+    std::variant<Jump, SkipTo, SetPaused, SetTimeScale, SaveClock, PostNotice, LiftNotice, SendOnErrand, CancelErrand,
+                 SetNpcPresence, Reload, Undo, PlaceResident, RemoveResident, BeginChat, EndChat, Speak, Press, Choose,
+                 EndDialog, AdjustAccount, EraseResident, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
+                 EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents, HoldNpc, SetLiking,
+                 SetFlags, ForgetNotes, RaiseTopics, StartHappening, ForgetHappening, SetFrozen, TakeCheckpoint,
+                 LoadSave, EditNpc, SetBlock, TakeSeqs>;
 
 }  // namespace world_npc::executor

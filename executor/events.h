@@ -122,7 +122,8 @@ struct ActionCompleted {
   Point at;
 };
 
-enum class Passage : std::uint8_t { transition, presence, reload };
+// The world never gives `view`: it is for one resident, whose viewRadius the NPC crosses.
+enum class Passage : std::uint8_t { transition, presence, reload, view };
 
 struct Left {
   NpcId npc{};

@@ -20,6 +20,7 @@ struct Resident {
   std::string name;
   std::string language;  // A tag. If empty, the town's.
   std::string public_id;
+  double view_radius = 0;  // If 0, they see the whole map.
 };
 
 // A resident's or an NPC's task in an economy, with what it holds in escrow.

@@ -39,6 +39,7 @@ void LockedWorld::write_once(const Receipts::Key& key, Write write, Respond resp
     residents.load(user_ids, [this, key, write, finish](const Answer<>& loaded) {
       auto text = loaded.and_then([&] { return outbox.may_write(); }).and_then([&] { return write.apply(*this); });
       text ? receipts.commit(key, {std::move(*text)}, finish, write.also) : finish(fail(text.error()));
+      presences.tell_of_the_write();
     });
   });
 }

@@ -15,6 +15,7 @@ from statistics import median
 from figures import ROUNDS, Figure, Towns, medians
 from fleet import database, forwarding, takeover
 from matches import begin_matches, check_work
+from near import near
 from rush import SECONDS, slow_model, talk
 from society import party as hold_party
 from society import Step, rumors, run_script
@@ -319,6 +320,7 @@ ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
         followers,
         overload,
         gateway,
+        near,
         latency,
         recall,
         directors,

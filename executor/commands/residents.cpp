@@ -4,6 +4,12 @@ namespace world_npc::executor {
 
 Answer<> PlaceResident::run(WorldState& world) const { return world->interactions.place(*this); }
 
+std::uint64_t TakeSeqs::run(WorldState& world) const {
+  const std::uint64_t first = world->context.seq() + 1;
+  for (std::size_t taken = 0; taken < count; ++taken) world->context.next_seq();
+  return first;
+}
+
 void RemoveResident::run(WorldState& world) const { world->interactions.remove(user_id); }
 
 void LoadResident::run(WorldState& world) const { world->resident_records.load(*this); }

@@ -34,6 +34,7 @@ Answer<MapId> Residents::place(const PlaceResident& command) {
   if (command.name) resident.name = *command.name;
   if (command.public_id) resident.public_id = *command.public_id;
   if (command.language) resident.language = *command.language;
+  if (command.view_radius) resident.view_radius = *command.view_radius;
   return map;
 }
 
@@ -47,7 +48,7 @@ void Residents::remove(std::string_view user_id) {
 void Residents::carry_over(const Residents& before, const TownDiff& diff) {
   for (const auto& [user_id, resident] : before.residents_) {
     (void)place({user_id, diff.before().graph.map(resident.map).id, resident.at, resident.name, resident.language,
-                 resident.public_id});
+                 resident.public_id, resident.view_radius});
   }
 }
 

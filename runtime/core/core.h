@@ -14,7 +14,8 @@ struct Core {
   Callbacks callbacks;
   RecordedWorld world;
   Timekeeper time{setup, world};
-  Outbox outbox{setup, callbacks, world, time, feed};
+  Surroundings surroundings{setup, world};
+  Outbox outbox{setup, callbacks, world, time, feed, surroundings};
   ModelCalls model{setup, callbacks};
   memory::Recall recall{*setup.store, *setup.workers};
   bool is_stopping = false;

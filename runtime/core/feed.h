@@ -14,18 +14,24 @@
 #include "base/refusal.h"
 #include "executor/events.h"
 #include "runtime/core/setup.h"
+#include "runtime/core/sight.h"
 
 namespace world_npc::runtime {
 
 // An event that has been let out. Safe from any thread.
 class Published {
  public:
-  Published(executor::Event event, EncodeEvent encode)
-      : event_(std::move(event)), encode_(encode), town_(event_.town->shared_from_this()) {}
+  Published(executor::Event event, EncodeEvent encode, std::unique_ptr<const Whereabouts> whereabouts = {})
+      : event_(std::move(event)),
+        encode_(encode),
+        town_(event_.town->shared_from_this()),
+        whereabouts_(std::move(whereabouts)) {}
 
   [[nodiscard]] const executor::Event& event() const { return event_; }
   [[nodiscard]] const std::string& map_id() const { return town_->graph.map(event_.map).id; }
   [[nodiscard]] executor::EventPolicy policy() const { return executor::policy_of(event_); }
+  // Null unless it shows an NPC on a map where someone has a viewRadius.
+  [[nodiscard]] const Whereabouts* whereabouts() const { return whereabouts_.get(); }
   // Made once, by the first to ask, so that an event that no one reads costs no text.
   [[nodiscard]] const std::string& json() const;
 
@@ -33,6 +39,7 @@ class Published {
   executor::Event event_;
   EncodeEvent encode_;
   std::shared_ptr<const Town> town_;
+  std::unique_ptr<const Whereabouts> whereabouts_;
   mutable std::once_flag written_;
   mutable std::string json_;
 };

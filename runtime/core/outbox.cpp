@@ -32,17 +32,23 @@ void Outbox::publish(std::vector<executor::Event>& events) {
   assert(std::ranges::is_sorted(events, {}, &executor::Event::seq) && events.front().seq > published_seq_);
   published_seq_ = events.back().seq;
   world_.note_let_out(events, setup_.encode);
-  if (setup_.sink) return setup_.sink(events);
+  if (setup_.sink) {
+    (void)surroundings_.take_whereabouts(published_seq_);
+    return setup_.sink(events);
+  }
   PublishedEvents published;
   published.reserve(events.size());
-  for (executor::Event& event : events)
-    published.push_back(std::make_shared<const Published>(std::move(event), setup_.encode));
+  for (executor::Event& event : events) {
+    auto whereabouts = surroundings_.take_whereabouts(event.seq);
+    published.push_back(std::make_shared<const Published>(std::move(event), setup_.encode, std::move(whereabouts)));
+  }
   feed_.append(published);
   if (listener) listener(published);
 }
 
 void Outbox::collect() {
   world_.take_output(output_);
+  surroundings_.follow(output_.events);
   std::ranges::move(output_.encounter_jobs, std::back_inserter(encounter_jobs_));
 }
 

@@ -8,6 +8,7 @@
 
 #include "runtime/core/callbacks.h"
 #include "runtime/core/feed.h"
+#include "runtime/core/surroundings.h"
 #include "runtime/core/timekeeper.h"
 
 namespace world_npc::runtime {
@@ -19,8 +20,9 @@ class Outbox {
   using Task = storage::Store::Task;
   using Done = storage::Store::Done;
 
-  Outbox(const Setup& setup, Callbacks& callbacks, RecordedWorld& world, const Timekeeper& time, Feed& feed)
-      : setup_(setup), callbacks_(callbacks), world_(world), time_(time), feed_(feed) {}
+  Outbox(const Setup& setup, Callbacks& callbacks, RecordedWorld& world, const Timekeeper& time, Feed& feed,
+         Surroundings& surroundings)
+      : setup_(setup), callbacks_(callbacks), world_(world), time_(time), feed_(feed), surroundings_(surroundings) {}
 
   // Sends on what the world has produced. No event waits for these writes.
   void flush();
@@ -77,6 +79,7 @@ class Outbox {
   RecordedWorld& world_;
   const Timekeeper& time_;
   Feed& feed_;
+  Surroundings& surroundings_;
   Task first_;
   executor::Output output_;
   std::vector<executor::EncounterJob> encounter_jobs_;

@@ -16,8 +16,10 @@ class Snapshots {
   explicit Snapshots(Core& core) : core_(core) {}
 
   // `take` is called after every event that the catch-up includes, and before any other. A snapshot is its first.
-  // A shared one skips what is for its owner or for backends, so `may_share` is for residents.
-  void catch_up(MapId map, bool may_share, Take take);
+  void catch_up(MapId map, Take take);
+  // For a resident who is new to the map: a shared snapshot may be older than the last event, and its events skip what
+  // is for an owner or for backends. If they are no longer kept, `instead` is called in place of `take`.
+  void share(MapId map, Take take, std::function<void()> instead);
   void expire();
 
  private:

@@ -29,7 +29,9 @@ JsonWriter begin_export(const executor::World& world, const std::string& user_id
   if (const executor::Resident* here = world.resident(user_id)) {
     out.key("presence").begin_object().field("mapId", world.town()->graph.map(here->map).id);
     out.field("x", here->at.x).field("y", here->at.y).field("name", here->name);
-    out.field_or_null("language", here->language).field_or_null("publicId", here->public_id).end_object();
+    out.field_or_null("language", here->language).field_or_null("publicId", here->public_id);
+    if (here->view_radius > 0) out.field("viewRadius", here->view_radius);
+    out.end_object();
   }
   return out;
 }

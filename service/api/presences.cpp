@@ -97,6 +97,7 @@ Answer<executor::PlaceResident> read_presence(const Json& json, std::string user
   if (command.name) command.name = std::string(first_characters(one_line(*command.name), kMaxNameCharacters));
   if (const Json id = in.get("publicId"); id.exists())
     command.public_id = id.dump() == R"("")" ? "" : in.id("publicId");
+  command.view_radius = in.number("viewRadius", 0, kMaxCoordinate);
   if (command.language && !command.language->empty() && !Language(*command.language).is_known())
     in.reject(
         fmt::format(R"("language" is {}, which is not a tag such as "es" or "zh-TW")", in_quotes(*command.language)));

@@ -93,7 +93,7 @@ Answer<> post_reset(Runtime& runtime, Call& call) {
   const auto apply = [map_id = call.params[0], user_id = *user_id](LockedWorld& locked) -> Answer<std::string> {
     const auto spawn = locked.world.apply(executor::Respawn{map_id, user_id});
     WORLD_NPC_TRY(spawn);
-    if (*spawn) WORLD_NPC_TRY(locked.presences.place({user_id, map_id, **spawn}));
+    if (*spawn) WORLD_NPC_TRY(locked.presences.place_in_a_write({user_id, map_id, **spawn}));
     JsonWriter out;
     out.begin_object().key("spawn");
     *spawn ? out.value(**spawn) : out.null();

@@ -24,7 +24,10 @@ Answer<OneNpc> look_at(Runtime& runtime, std::string_view npc_id) {
 Answer<std::unique_ptr<runtime::Published>> take_snapshot(Runtime& runtime, const Call& call) {
   const auto locked = runtime.lock();
   return visible_map(*locked->world, call).map([&](MapId map) {
-    return std::make_unique<runtime::Published>(locked->world->snapshot(map), locked->setup.encode);
+    const auto sight =
+        call.caller.role == auth::Role::resident ? locked->presences.sight_of(call.caller.subject) : std::nullopt;
+    return std::make_unique<runtime::Published>(
+        sight ? locked->surroundings.snapshot(map, *sight) : locked->world->snapshot(map), locked->setup.encode);
   });
 }
 

@@ -34,6 +34,10 @@ using namespace std::chrono_literals;
 constexpr auto kTick = 250ms;
 constexpr std::uint64_t kTicksUntilStalled = 10s / kTick;
 
+Refusal too_far_behind() {
+  return {refused::kOverloaded, "this client fell too far behind: connect again for a snapshot"};
+}
+
 class Connection;
 
 // Lets other threads post work for as long as the gateway lasts, and no longer.
@@ -64,6 +68,7 @@ struct Gateway::State {
   std::uint64_t ticks = 0;
   bool accepting = false;
   std::vector<std::shared_ptr<Connection>> unflushed;
+  std::vector<std::weak_ptr<Connection>> laggards;
   std::string scratch;
   std::shared_ptr<Inlet> inlet = std::make_shared<Inlet>();
   std::thread thread;
@@ -98,18 +103,36 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
 
   void send(Text message) override {
     if (farewell_ || !stream_.is_open()) return;
-    if (is_too_far_behind())
-      return close({refused::kOverloaded, "this client fell too far behind: connect again for a snapshot"});
+    if (is_too_far_behind()) return close(too_far_behind());
     send_queue_.add_message(std::move(message));
     want_flush();
   }
 
   void close(const Refusal& why) override {
     if (farewell_ || !stream_.is_open()) return;
-    if (is_too_far_behind()) send_queue_.drop_waiting_messages();
+    if (is_laggard_ || is_too_far_behind()) send_queue_.drop_waiting_messages();
     send_queue_.add_message(std::make_shared<const std::string>(wire::interaction_error_json(why, "")));
     end(why.code == refused::kOverloaded ? websocket::close_code::try_again_later : websocket::close_code::policy_error,
         why.code.name);
+  }
+
+  bool has_fallen_behind() override {
+    const std::size_t backlog = send_queue_.backlog_bytes();
+    if (backlog <= Gateway::kMaxBacklogBytes ||
+        backlog <= std::min(most_backlog_bytes(), Gateway::kMaxResidentBacklogBytes))
+      return false;
+    if (!std::exchange(is_laggard_, true)) gateway_.laggards.push_back(weak_from_this());
+    return true;
+  }
+
+  // For a laggard, on each tick. True once it is one no longer.
+  bool settle_lag() {
+    if (!is_reading()) close(too_far_behind());
+    if (farewell_) return true;
+    if (send_queue_.backlog_bytes() > SendQueue::kBytesForEachWrite) return false;
+    is_laggard_ = false;
+    gateway_.hub->caught_up(id_);
+    return true;
   }
 
   void end(websocket::close_code code, std::string_view reason) {
@@ -127,14 +150,17 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
 
  private:
   TcpSocket& socket() { return stream_.next_layer().next_layer(); }
+  [[nodiscard]] bool is_reading() const {
+    return !awaits_room_ || gateway_.ticks - blocked_at_tick_ < kTicksUntilStalled;
+  }
   [[nodiscard]] std::size_t most_backlog_bytes() const {
-    const bool is_reading = !awaits_room_ || gateway_.ticks - blocked_at_tick_ < kTicksUntilStalled;
     return Gateway::kMaxBacklogBytes +
-           (is_reading ? gateway_.hub->npc_count(id_) * Gateway::kBacklogBytesForEachNpc : 0);
+           (is_reading() ? gateway_.hub->npc_count(id_) * Gateway::kBacklogBytesForEachNpc : 0);
   }
   [[nodiscard]] bool is_too_far_behind() const {
+    // A laggard needs room for what cannot be held back, such as the replies to its own messages.
     return send_queue_.backlog_bytes() > Gateway::kMaxBacklogBytes &&
-           send_queue_.backlog_bytes() > most_backlog_bytes();
+           send_queue_.backlog_bytes() > most_backlog_bytes() + (is_laggard_ ? Gateway::kMaxBacklogBytes : 0);
   }
 
   void hang_up_after(std::chrono::seconds wait) {
@@ -285,6 +311,7 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
   std::uint64_t blocked_at_tick_ = 0;
   bool awaits_flush_ = false;
   bool awaits_room_ = false;
+  bool is_laggard_ = false;
   bool finished_ = false;
   bool farewell_ = false;
 };
@@ -315,6 +342,9 @@ void Gateway::State::accept() {
 void Gateway::State::tick() {
   if (!accepting) accept();
   hub->close_expired(ticks++ > 0 && std::chrono::steady_clock::now() - timer.expiry() > 4 * kTick);
+  for (const auto& laggard : std::exchange(laggards, {})) {
+    if (const auto session = laggard.lock(); session && !session->settle_lag()) laggards.push_back(laggard);
+  }
   timer.expires_after(kTick);
   timer.async_wait([this](error_code error) {
     if (!error && !winding_down) tick();

@@ -19,6 +19,8 @@ class Gateway {
   static constexpr std::size_t kMaxBacklogBytes = std::size_t{4} << 20;
   // On top of that, for as long as the client keeps reading.
   static constexpr std::size_t kBacklogBytesForEachNpc = 4096;
+  // A resident is held back by then in any town, so that at 10 Mbit/s a ping reaches them in time.
+  static constexpr std::size_t kMaxResidentBacklogBytes = std::size_t{48} << 20;
 
   // Port 0 takes a free one. Connections queue until start().
   [[nodiscard]] static Result<std::unique_ptr<Gateway>> bind(const std::string& host, int port);

@@ -82,6 +82,10 @@ void Hub::closed(ClientId id) {
   clients_.erase(id);
 }
 
+void Hub::caught_up(ClientId id) {
+  if (const Client& client = clients_.at(id); client.room) client.room->catch_up(client);
+}
+
 std::size_t Hub::npc_count(ClientId id) const {
   const auto client = clients_.find(id);
   return client != clients_.end() && client->second.room ? client->second.room->npc_count() : 0;

@@ -23,6 +23,8 @@ class Hub {
   ClientId opened(Socket& socket, std::string world_id);
   void received(ClientId id, std::string_view text);
   void closed(ClientId id);
+  // It has read what waited when it fell behind.
+  void caught_up(ClientId id);
 
   // Closes the sockets whose time to log in, or whose token, has run out.
   // `was_busy` if the gateway has not been reading, so that a login may be waiting unread.

@@ -9,7 +9,7 @@ namespace world_npc::gateway {
 namespace {
 
 using auth::Role;
-using runtime::LockedWorld;
+using runtime::CatchUp;
 using runtime::Published;
 using runtime::PublishedEvents;
 
@@ -24,6 +24,12 @@ Text text_of(const std::shared_ptr<const Published>& event) { return {event, &ev
 void remove_from(StringMap<std::set<Client*>>& groups, const std::string& key, Client& client) {
   const auto group = groups.find(key);
   if (group != groups.end() && group->second.erase(&client) > 0 && group->second.empty()) groups.erase(group);
+}
+
+// A resident who cannot read all that happens misses some, and then gets a snapshot. A backend must miss nothing.
+bool keeps_up(Client& client) {
+  if (!client.awaits_snapshot && client.is(Role::resident)) client.awaits_snapshot = client.socket->has_fallen_behind();
+  return !client.awaits_snapshot;
 }
 
 void answered(Client& client, const wire::Reply& reply, std::string_view request_id) {
@@ -57,11 +63,10 @@ struct Room::Way : std::enable_shared_from_this<Way> {
   }
 
   // The client gets the snapshot after every event that it includes, and before any other.
-  void join_in_order(LockedWorld& locked, ClientId id, Role role, MapId map) {
-    locked.snapshots.catch_up(
-        map, role == Role::resident, [self = shared_from_this(), id](const PublishedEvents& catch_up) {
-          self->to_client(id, [catch_up](Room& found, Client& client) { found.join(client, catch_up); });
-        });
+  runtime::Presences::Take joining(ClientId id) {
+    return [self = shared_from_this(), id](const CatchUp& catch_up) {
+      self->to_client(id, [catch_up](Room& found, Client& client) { found.join(client, catch_up); });
+    };
   }
 
   // On the publishing thread, under the world's lock.
@@ -111,7 +116,7 @@ void Room::listen() {
   in_the_world([way = way_, &runtime = world_->runtime()] {
     const auto locked = runtime.lock();
     locked->outbox.listener = std::bind_front(&Way::take_events, way);
-    locked->presences.on_moved = [way](const std::string& user_id, const PublishedEvents& catch_up) {
+    locked->presences.on_moved = [way](const std::string& user_id, const CatchUp& catch_up) {
       way->to_room([user_id, catch_up](Room& room) {
         const auto sockets = room.by_resident_.find(user_id);
         if (sockets == room.by_resident_.end()) return;
@@ -143,8 +148,7 @@ Answer<> Room::enter(Client& client) {
   in_the_world([way = way_, &runtime = world_->runtime(), id = client.id, user_id = client.caller->subject] {
     const auto locked = runtime.lock();
     locked->presences.socket_opened(user_id);
-    if (const executor::Resident* here = locked->world->resident(user_id))
-      way->join_in_order(*locked, id, Role::resident, here->map);
+    locked->presences.catch_up(user_id, true, way->joining(id));
   });
   return {};
 }
@@ -190,8 +194,8 @@ Answer<> Room::watch(const Client& client, std::string map_id, std::string reque
               request_id = std::move(request_id)] {
     const auto locked = runtime.lock();
     const auto map = locked->world->find_map(map_id);
-    map ? way->join_in_order(*locked, id, Role::backend, *map)
-        : way->send(id, wire::interaction_error_json(map.error(), request_id));
+    if (!map) return way->send(id, wire::interaction_error_json(map.error(), request_id));
+    locked->snapshots.catch_up(*map, [join = way->joining(id)](const PublishedEvents& events) { join({events}); });
   });
 }
 
@@ -221,12 +225,33 @@ Answer<> Room::call(const Client& client, const api::Route& route, std::string t
   return ask([&host = host_, &route, call = std::move(call)]() mutable { api::dispatch(host, route, call); });
 }
 
-void Room::join(Client& client, const PublishedEvents& catch_up) {
+void Room::join(Client& client, const CatchUp& catch_up) {
   if (!client.is_greeted) return;  // Its own catch-up follows the greeting.
-  if (client.is(Role::resident)) leave_all_maps(client);
-  if (catch_up.empty()) return;
-  by_map_[*client.maps.insert(catch_up[0]->map_id()).first].insert(&client);
-  for (const auto& event : catch_up) client.socket->send(text_of(event));
+  if (catch_up.is_step) {
+    if (!client.viewpoint) return;  // The same.
+    viewers_.place(client, client.viewpoint->map_id, *catch_up.sight);
+  } else {
+    if (client.is(Role::resident)) leave_all_maps(client);
+    client.awaits_snapshot = false;
+    if (catch_up.events.empty()) return;
+    const Published& snapshot = *catch_up.events[0];
+    npc_count_ = snapshot.event().town->npcs.size();
+    if (catch_up.sight) {
+      viewers_.place(client, snapshot.map_id(), *catch_up.sight);
+    } else {
+      by_map_[*client.maps.insert(snapshot.map_id()).first].insert(&client);
+    }
+  }
+  for (const auto& event : catch_up.events) {
+    if (keeps_up(client)) client.socket->send(text_of(event));
+  }
+}
+
+void Room::catch_up(const Client& client) {
+  if (!client.awaits_snapshot) return;
+  in_the_world([way = way_, &runtime = world_->runtime(), id = client.id, user_id = client.caller->subject] {
+    runtime.lock()->presences.catch_up(user_id, false, way->joining(id));
+  });
 }
 
 void Room::unwatch(Client& client, const std::string& map_id) {
@@ -235,6 +260,7 @@ void Room::unwatch(Client& client, const std::string& map_id) {
 }
 
 void Room::leave_all_maps(Client& client) {
+  viewers_.remove(client);
   for (const std::string& map_id : std::exchange(client.maps, {})) remove_from(by_map_, map_id, client);
 }
 
@@ -271,17 +297,21 @@ void Room::deliver(const std::shared_ptr<const Published>& event) {
   if (const auto sockets = by_resident_.find(policy.owner); sockets != by_resident_.end() && follows_its_owner) {
     for (Client* client : sockets->second) send(*client);
   }
+  if (policy.audience == Audience::owner) return;
+  const bool is_of_the_scene = std::holds_alternative<executor::SceneChanged>(event->event().what);
+  Text for_strangers;
+  const auto send_to_bystander = [&](Client& client, const Text& in_its_place) {
+    if (policy.audience != Audience::map || (follows_its_owner && client.caller->subject == policy.owner)) return;
+    if (!is_of_the_scene && !keeps_up(client)) return;  // No snapshot has the scene.
+    if (!in_its_place && !for_strangers)
+      for_strangers = policy.owner.empty() ? text_of(event) : text_of(wire::to_json_for_strangers(event->event()));
+    client.socket->send(in_its_place ? in_its_place : for_strangers);
+  };
+  if (policy.audience == Audience::map) viewers_.show(*event, std::cref(send_to_bystander));
   const auto followers = by_map_.find(event->map_id());
-  if (followers == by_map_.end() || policy.audience == Audience::owner) return;
-  Text for_strangers = policy.owner.empty() ? text_of(event) : nullptr;
-  for (Client* client : followers->second) {
-    if (client->is(Role::backend)) {
-      send(*client);
-    } else if (policy.audience == Audience::map && !(follows_its_owner && client->caller->subject == policy.owner)) {
-      if (!for_strangers) for_strangers = text_of(wire::to_json_for_strangers(event->event()));
-      client->socket->send(for_strangers);
-    }
-  }
+  if (followers == by_map_.end()) return;
+  for (Client* client : followers->second)
+    client->is(Role::backend) ? send(*client) : send_to_bystander(*client, nullptr);
 }
 
 }  // namespace world_npc::gateway

@@ -6,6 +6,7 @@
 #include "hosting/host.h"
 #include "service/api/route.h"
 #include "service/gateway/client.h"
+#include "service/gateway/viewers.h"
 
 namespace world_npc::gateway {
 
@@ -20,6 +21,8 @@ class Room : public std::enable_shared_from_this<Room> {
   Answer<> enter(Client& client);
   void greet(const Client& client);
   void leave(Client& client);
+  // Sends a snapshot to a resident who awaits one.
+  void catch_up(const Client& client);
 
   // Each refuses if the world is too far behind with what it has been sent.
   Answer<> ping(const Client& client, std::string request_id);
@@ -39,7 +42,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void in_the_world(std::function<void()> work);
   Answer<> ask(std::function<void()> work);
   void listen();
-  void join(Client& client, const runtime::PublishedEvents& catch_up);
+  void join(Client& client, const runtime::CatchUp& catch_up);
   void leave_all_maps(Client& client);
   void turn_out(const std::string& user_id, const Refusal& why);
   void close_all(const Refusal& why);
@@ -51,6 +54,7 @@ class Room : public std::enable_shared_from_this<Room> {
   std::shared_ptr<Way> way_;
   std::unordered_map<ClientId, Client*> clients_;
   StringMap<std::set<Client*>> by_map_;
+  Viewers viewers_;
   StringMap<std::set<Client*>> by_resident_;
   std::size_t npc_count_ = 0;
 };

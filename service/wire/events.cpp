@@ -183,7 +183,7 @@ class EventWriter {
     return std::array{"end", "quit", "left", "interrupted", "reload", "idle"}[index(reason)];
   }
   static std::string_view name_of(Passage reason) {
-    return std::array{"transition", "presence", "reload"}[index(reason)];
+    return std::array{"transition", "presence", "reload", "view"}[index(reason)];
   }
 
   JsonWriter& begin(std::string_view type) {

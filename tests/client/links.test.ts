@@ -72,6 +72,24 @@ test("a gateway comes back to its map after the service restarts", PATIENT, asyn
   assert.equal(gateway.town.npc("npc_ada")?.mapId, "map_inn");
 });
 
+test("a gateway holds those in view, and keeps its radius when it comes back", PATIENT, async (t) => {
+  const first = await serve(t);
+  const { gateway } = connect(t, first.gatewayUrl);
+  const held = () => gateway.town.npcs().map((npc) => npc.npcId);
+  gateway.place({ ...(await beside(first.api, "npc_cy")), viewRadius: 10 });
+  await gateway.next("npc_snapshot");
+  assert.deepEqual(held(), ["npc_cy"]);
+  gateway.place(await beside(first.api, "npc_ada"));
+  assert.equal((await gateway.next("npc_entered")).reason, "view");
+  assert.deepEqual(held(), ["npc_ada"]);
+
+  const again = gateway.next("npc_snapshot");
+  await first.stop();
+  await serve(t, first.ports, first.folder);
+  await again;
+  assert.deepEqual(held(), ["npc_ada"]);
+});
+
 test("a reply streams, and survives a link that breaks under it", PATIENT, async (t) => {
   const model = await chatModel(t, "The wheel turns well today. The river is high and ", "the flour is fine.");
   const { api, gatewayUrl } = await serve(t, model.settings);

@@ -95,6 +95,19 @@ class ClientChecks:
         self.assertEqual(game.until("reply")["text"], AWKWARD)
         self.assertIn(json.dumps(AWKWARD), json.dumps(service.get("/residents/kit/memory").json))
 
+    def test_it_holds_those_in_view_and_keeps_its_radius_across_a_restart(self):
+        service = self.serve()
+        game = self.join(service)
+        game.do("place", **service.beside("npc_cy"), fields={"viewRadius": 10})
+        game.until("npc_snapshot")
+        self.assertEqual(list(game.do("picture")["npcs"]), ["npc_cy"])
+        game.do("place", **service.beside("npc_ada"))
+        game.until("npc_entered", npcId="npc_ada", reason="view")
+        self.assertEqual(list(game.do("picture")["npcs"]), ["npc_ada"])
+        self.restart(service)
+        game.until("npc_snapshot")
+        self.assertEqual(list(game.do("picture")["npcs"]), ["npc_ada"])
+
     def test_it_buys_before_and_after_a_restart(self):
         service = self.serve(WORLD="harbor")
         game = self.join_beside(service, "simao")

@@ -23,7 +23,8 @@ TEST(Outbox, AFailedWriteTakesBackWhatTimersHaveSinceDoneToTheLedger) {
   Callbacks callbacks([](const auto& work) { work(); });
   const Timekeeper time(setup, world);
   Feed feed(10);
-  Outbox outbox(setup, callbacks, world, time, feed);
+  Surroundings surroundings(setup, world);
+  Outbox outbox(setup, callbacks, world, time, feed, surroundings);
   const auto answer_all = [&](bool stored) {
     for (const Outbox::Done& done : std::exchange(store.unanswered, {})) done(stored);
   };

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from contextlib import closing
 
-from rig import ROOT, Case, eventually
+from rig import MINUTE, ROOT, Case, eventually, token
 
 RECORDING = ROOT / "tests" / "fixtures" / "recording-format-1.jsonl"
 
@@ -22,6 +22,18 @@ class Recording(Case):
 
     def feed_text(self, service):
         return service.get("/events?after=0").text
+
+    def test_a_run_replays_though_a_residents_view_took_numbers_of_its_own(self):
+        service = self.serve(RECORD="run.jsonl")
+        link = self.connect(service, token("u"))
+        for npc in ("npc_cy", "npc_ada", "npc_cy"):
+            link.send(type="presence", **service.beside(npc), viewRadius=10)
+            link.drain()
+            service.time(advanceMs=100 * MINUTE)
+        self.assertIn("view", [seen.get("reason") for seen in link.seen])
+        feed = self.feed_text(service)
+        service.stop()
+        self.assertIn("[" + ",".join(self.replay()) + "]", feed)
 
     def test_a_run_with_a_model_replays_byte_for_byte_without_it_or_the_world(self):
         model = self.model()

@@ -47,6 +47,17 @@ class OneAddress(FleetCase):
         b.call("DELETE", far.prefix + "/members/kim")
         self.assertEqual(link.until("npc_interaction_error")["code"], "forbidden")
 
+    def test_a_view_is_kept_through_another_node(self):
+        self.world_on(self.node(), "w")
+        far = self.node().world("w")
+        far.call("PUT", far.prefix + "/members/kim")
+        far.call("PUT", "/residents/kim/presence", far.beside("npc_cy") | {"viewRadius": 10})
+        link = self.connect(far, token("kim"))
+        for snapshot in (link.until("npc_snapshot"), far.get("/maps/map_green/snapshot", token=token("kim"))):
+            self.assertEqual([view["npcId"] for view in snapshot["npcs"]], ["npc_cy"])
+        link.send(type="presence", **far.beside("npc_ada"))
+        self.assertEqual([link.until(kind)["npcId"] for kind in ("npc_left", "npc_entered")], ["npc_cy", "npc_ada"])
+
     def test_a_world_is_forked_and_deleted_through_any_node_and_leaves_no_row(self):
         a, b = self.node(), self.node()
         self.world_on(a, "w").say("kim", "npc_cy", "xyzzy")

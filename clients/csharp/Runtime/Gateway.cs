@@ -68,11 +68,13 @@ namespace WorldNpc
         }
 
         /// <summary>Says where this resident is, now and after each reconnect.</summary>
-        /// <param name="fields">Their "name", "language" or "publicId".</param>
+        /// <param name="fields">Their "name", "language", "publicId" or "viewRadius", which stays if left out.</param>
         public void Place(string mapId, double x, double y, Json? fields = null)
         {
-            presence = new Json { ["type"] = "presence", ["mapId"] = mapId, ["x"] = x, ["y"] = y }.With(fields);
-            session.Send(presence);
+            var now = new Json { ["type"] = "presence", ["mapId"] = mapId, ["x"] = x, ["y"] = y }.With(fields);
+            session.Send(now);
+            bool keepsRadius = now["viewRadius"].IsNull && presence != null && !presence["viewRadius"].IsNull;
+            presence = keepsRadius ? now.With(new Json { ["viewRadius"] = presence!["viewRadius"] }) : now;
         }
 
         /// <summary>For a backend: follows a map, now and after each reconnect.</summary>

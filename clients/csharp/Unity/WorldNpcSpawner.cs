@@ -20,6 +20,9 @@ namespace WorldNpc.Unity
         [Tooltip("Whose position to report. Leave it empty if your backend does that.")]
         public Transform? player;
 
+        [Tooltip("In the map's pixels. Only NPCs that come this near the player are sent. 0 sets none.")]
+        public float viewRadius;
+
         public UnityEvent<GameObject, Npc> spawned = new UnityEvent<GameObject, Npc>();
 
         [Tooltip("With the npc_spoke. Show its text with rich text turned off.")]
@@ -71,7 +74,8 @@ namespace WorldNpc.Unity
             Vector3 at = transform.InverseTransformPoint(of.position) * pixelsPerUnit;
             if (reported == (mapId, at)) return;
             (reported, reportedAt) = ((mapId, at), Time.unscaledTime);
-            gateway.Place(mapId, at.x, onGround ? -at.z : -at.y);
+            Json? fields = viewRadius > 0 ? new Json { ["viewRadius"] = (double)viewRadius } : null;
+            gateway.Place(mapId, at.x, onGround ? -at.z : -at.y, fields);
         }
 
         private void Move(Npc npc, NpcPose pose)

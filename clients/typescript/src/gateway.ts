@@ -75,9 +75,9 @@ export class Gateway extends Emitter<LinkEvents & ByType<GatewayMessage>> {
     return this.userId !== undefined;
   }
 
-  /** Says where this resident is, now and after each reconnect. */
+  /** Says where this resident is, now and after each reconnect. A `viewRadius` stays until another is given. */
   place(presence: Presence): void {
-    this.presence = presence;
+    this.remember(presence);
     if (this.connected) this.send({ type: "presence", ...presence });
   }
 
@@ -111,7 +111,7 @@ export class Gateway extends Emitter<LinkEvents & ByType<GatewayMessage>> {
       const stopDeltas = this.on("npc_speaking", (piece) => piece.requestId === requestId && onDelta?.(piece.delta));
       const message = { ...fields, type: "npc_interact", npcId, requestId } as const;
       this.questions.set(requestId, { message, settle });
-      this.presence = fields.userId === undefined ? (fields.presence ?? this.presence) : this.presence;
+      if (fields.userId === undefined && fields.presence) this.remember(fields.presence);
       if (this.connected) this.send(message);
     });
   }
@@ -206,6 +206,11 @@ export class Gateway extends Emitter<LinkEvents & ByType<GatewayMessage>> {
     }
     if (isNews) this.emit("event", event);
     return isNews;
+  }
+
+  private remember(presence: Presence): void {
+    const viewRadius = presence.viewRadius ?? this.presence?.viewRadius;
+    this.presence = viewRadius === undefined ? presence : { ...presence, viewRadius };
   }
 
   private resume(userId: string, at: number): void {

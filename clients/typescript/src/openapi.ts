@@ -204,7 +204,7 @@ export interface components {
             mapId: string;
             npcId: string;
             /** @enum {unknown} */
-            reason: "transition" | "presence" | "reload";
+            reason: "transition" | "presence" | "reload" | "view";
         };
         NpcEntered: {
             /** @constant */
@@ -214,7 +214,7 @@ export interface components {
             mapId: string;
             npcId: string;
             /** @enum {unknown} */
-            reason: "transition" | "presence" | "reload";
+            reason: "transition" | "presence" | "reload" | "view";
             npc: components["schemas"]["NpcView"];
         };
         /** @description An answer to a message. One that is repeated for a `requestId` is as it was stored, which may be without `emotion`, `gesture` and `act`. */
@@ -887,6 +887,8 @@ export interface components {
             language?: components["schemas"]["LanguageTag"];
             /** @description What other residents see as `targetUserId`. Without one they see null. */
             publicId?: components["schemas"]["Id"];
+            /** @description The resident is sent only the NPCs whose action comes this near. Left out, it stays. 0 is the whole map. */
+            viewRadius?: number;
         };
         /** @description A null `mapId` takes the resident off the map. */
         PresenceEntry: {
@@ -1201,6 +1203,7 @@ export interface components {
                 name: string;
                 language: string | null;
                 publicId: string | null;
+                viewRadius?: number;
             };
             sessions: {
                 npcId: string;

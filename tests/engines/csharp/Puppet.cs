@@ -101,7 +101,7 @@ Json Obey(Json order)
         case "picture": return Picture();
         case "open": Open(order); break;
         case "close": gateway!.Dispose(); break;
-        case "place": gateway!.Place(order["mapId"].Text, order["x"].Number, order["y"].Number); break;
+        case "place": gateway!.Place(order["mapId"].Text, order["x"].Number, order["y"].Number, order["fields"]); break;
         case "watch": gateway!.Watch(order["mapId"].Text); break;
         case "unwatch": gateway!.Unwatch(order["mapId"].Text); break;
         case "say": Say(order); break;

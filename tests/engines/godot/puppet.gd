@@ -107,7 +107,7 @@ func do_close(_order):
 
 
 func do_place(order):
-	connection.place(order.mapId, Vector2(order.x, order.y))
+	connection.place(order.mapId, Vector2(order.x, order.y), order.get("fields", {}))
 
 
 func do_watch(order):

@@ -82,10 +82,12 @@ func user_id() -> String:
 	return _session.user_id if _session else ""
 
 
-## Says where this player is, now and after each reconnect. [param fields] may hold name, language and publicId.
+## Says where this player is, now and after each reconnect. [param fields] may hold name, language, publicId and
+## viewRadius. The last stays if left out.
 func place(map_id: String, at: Vector2, fields := {}) -> void:
-	_presence = {"type": "presence", "mapId": map_id, "x": at.x, "y": at.y}.merged(fields)
-	_send(_presence)
+	var now := {"type": "presence", "mapId": map_id, "x": at.x, "y": at.y}.merged(fields)
+	_send(now)
+	_presence = now.merged({"viewRadius": _presence.viewRadius}) if "viewRadius" in _presence else now
 
 
 ## For a backend: follows a map, now and after each reconnect.

@@ -33,6 +33,8 @@ const _BUBBLE_GAP := 2.0
 @export var player_name := ""
 ## Turn it off if your backend says where the player is.
 @export var reports_player := true
+## Only NPCs that come this near the player are sent. 0 sets none.
+@export var view_radius := 0.0
 ## The world's interactRadius.
 @export var reach := 150.0
 
@@ -134,7 +136,10 @@ func _report() -> void:
 	if at != _reported:
 		_reported = at
 		_since_report = 0.0
-		connection.place(map_id, at, {"name": player_name} if player_name else {})
+		var fields := {"name": player_name} if player_name else {}
+		if view_radius > 0.0:
+			fields["viewRadius"] = view_radius
+		connection.place(map_id, at, fields)
 
 
 func _on_received(message: Dictionary) -> void:
