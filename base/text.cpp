@@ -40,6 +40,7 @@ std::string_view without_last_character(std::string_view text) {
 }
 
 void append_character(std::string& text, char32_t character) {
+  if (character < 0x80) return text.push_back(static_cast<char>(character));
   std::array<char, U8_MAX_LENGTH> bytes{};
   std::size_t size = 0;
   U8_APPEND_UNSAFE(bytes, size, U_IS_SURROGATE(character) || character > UCHAR_MAX_VALUE ? kReplacement : character);
@@ -124,7 +125,8 @@ int estimate_tokens(std::string_view text) {
   // In twelfths of a token. Many tokenizers spend a whole one on each digit and most marks.
   std::size_t cost = 0;
   for (std::size_t position = 0; position < text.size();) {
-    const char32_t c = next_character(text, position);
+    const bool is_one_byte = static_cast<unsigned char>(text[position]) < 0x80;
+    const char32_t c = is_one_byte ? text[position++] : next_character(text, position);
     if (c >= 0x80) {
       cost += c > 0xFFFF ? 36 : (c >= 0x800 ? 18 : 9);
     } else {

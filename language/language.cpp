@@ -5,7 +5,9 @@
 #include <unicode/locid.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
+#include <vector>
 
 #include "base/text.h"
 #include "language/icu.h"
@@ -52,11 +54,18 @@ std::string Language::english_name() const {
 }
 
 std::string Language::month_name(int month) const {
-  icu::ErrorCode status;
-  const icu::DateFormatSymbols symbols(icu::Locale((code_ + "@calendar=gregorian").c_str()), status);
-  std::int32_t count = 0;
-  const auto* names = symbols.getMonths(count, icu::DateFormatSymbols::STANDALONE, icu::DateFormatSymbols::WIDE);
-  return month <= count ? language::from_icu(std::span(names, count)[month - 1]) : "";
+  // ICU takes a quarter of a millisecond to load them.
+  thread_local std::map<std::string, std::vector<std::string>> by_code;
+  const auto [entry, is_new] = by_code.try_emplace(code_);
+  std::vector<std::string>& months = entry->second;
+  if (is_new) {
+    icu::ErrorCode status;
+    const icu::DateFormatSymbols symbols(icu::Locale((code_ + "@calendar=gregorian").c_str()), status);
+    std::int32_t count = 0;
+    const auto* names = symbols.getMonths(count, icu::DateFormatSymbols::STANDALONE, icu::DateFormatSymbols::WIDE);
+    for (const icu::UnicodeString& name : std::span(names, count)) months.push_back(language::from_icu(name));
+  }
+  return month <= std::ssize(months) ? months[month - 1] : "";
 }
 
 }  // namespace world_npc

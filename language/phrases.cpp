@@ -40,9 +40,10 @@ std::vector<std::uint32_t> Phrases::find_in(std::string_view text, std::size_t m
   std::vector<std::uint32_t> found;
   if (ids_.empty()) return found;
   std::vector<std::string> begun;  // The beginnings of phrases that end at the word before.
+  std::vector<std::string> longer;
   for (const Word& word : small_words(text, language_)) {
     begun.emplace_back();
-    std::vector<std::string> longer;
+    longer.clear();
     for (const std::string& form : forms_of(word, language_)) {
       for (const std::string& before : begun) {
         const auto entry = ids_.find(joined(before, word, form));
@@ -54,7 +55,7 @@ std::vector<std::uint32_t> Phrases::find_in(std::string_view text, std::size_t m
         }
       }
     }
-    begun = std::move(longer);
+    begun.swap(longer);
   }
   return found;
 }

@@ -30,6 +30,7 @@ std::string korean_stem(std::string_view word) {
 
 // Arabic and Hebrew join "the", "and" and "in" to the word after them. Snowball leaves them on a short word.
 std::string without_prefix(std::string_view word) {
+  if (is_ascii(word)) return std::string(word);
   for (const std::string_view prefix : {"وال", "بال", "كال", "فال", "لل", "ال", "ה", "ב", "ל", "ו"}) {
     if (word.starts_with(prefix) && count_characters(word) >= count_characters(prefix) + kShortestRoot)
       return std::string(word.substr(prefix.size()));
@@ -49,8 +50,9 @@ sb_stemmer* stemmer_of(const Language& language) {
 
 sb_stemmer* stemmer_for(std::string_view word, const Language& language) {
   icu::ErrorCode status;
+  const bool is_latin = !word.empty() && word[0] >= 'a' && word[0] <= 'z';
   const std::string script =
-      uscript_getShortName(uscript_getScript(static_cast<UChar32>(first_character(word)), status));
+      is_latin ? "Latn" : uscript_getShortName(uscript_getScript(static_cast<UChar32>(first_character(word)), status));
   if (sb_stemmer* own = script == language.script() ? stemmer_of(language) : nullptr) return own;
   thread_local std::map<std::string, Language> usual;
   if (!usual.contains(script)) usual.emplace(script, Language::usual_for(script));
@@ -68,6 +70,7 @@ std::string stem(sb_stemmer* stemmer, const std::string& word) {
 
 std::vector<std::string> forms_of(const Word& word, const Language& language) {
   std::vector<std::string> forms;
+  forms.reserve(4);
   const std::string plain = without_accents(word.text, language);
   if (word.writing == Writing::hangul) forms.push_back(korean_stem(plain));
   if (word.writing == Writing::spaced) {

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -63,9 +64,22 @@ void add_dictionary_words(std::string_view run, Writing writing, std::vector<Wor
     found.push_back({from_icu(text.tempSubStringBetween(start, end)), writing});
 }
 
+// As split() would, without asking ICU about each character.
+std::vector<Word> split_ascii(std::string_view folded) {
+  const auto is_part = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
+  std::vector<Word> found;
+  found.reserve(static_cast<std::size_t>(std::ranges::count(folded, ' ')) + 1);
+  for (const auto* at = folded.begin(); (at = std::find_if(at, folded.end(), is_part)) != folded.end();) {
+    const auto* begin = std::exchange(at, std::find_if_not(at, folded.end(), is_part));
+    found.push_back({std::string(begin, at), Writing::spaced});
+  }
+  return found;
+}
+
 std::vector<Word> split(std::string_view text, const Language& language, bool han_by_character) {
   // Turkish has two letters i, which a fold that knows no language mixes up.
   const std::string folded = language.code() == "tr" ? fold(from_icu(to_icu(text).toLower("tr"))) : fold(text);
+  if (is_ascii(folded)) return split_ascii(folded);
   std::vector<Word> found;
   Word run;
   const auto end_run = [&] {

@@ -55,8 +55,13 @@ void mark_tag(std::string_view run, std::string_view open, std::string_view clos
   }
 }
 
+bool has_a_bracket(std::string_view plain) {
+  return std::ranges::any_of(plain, [](char c) { return c == '<' || c == '>' || c == '[' || c == ']'; });
+}
+
 // Marks the brackets to swap in one run of characters without a space.
 void mark_brackets(std::string_view run, std::vector<bool>::iterator marks) {
+  if (!has_a_bracket(run)) return;
   mark_tag(run, "<", ">", marks);
   mark_tag(run, ">>", "<<", marks);  // Falcon's >>ANSWER<<.
   std::size_t square = kNowhere;
@@ -84,6 +89,7 @@ std::string_view look_alike(char bracket) {
 }  // namespace
 
 std::string defuse(std::string_view text) {
+  if (is_ascii(text) && !has_a_bracket(text)) return std::string(text);
   std::string plain;
   std::vector<std::size_t> starts;  // Where in `text` each character of `plain` stands.
   for (std::size_t at = 0; at < text.size();) {
