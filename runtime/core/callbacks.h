@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "base/after_lock.h"
+
 namespace world_npc::runtime {
 
 // Brings answers from other threads back under the world's lock, and counts those that are still to come.
@@ -18,11 +20,13 @@ class Callbacks {
   [[nodiscard]] auto expect(Done done) {
     ++pending_;
     return [this, done = std::move(done)](auto result) {
-      run_locked_([&] {
+      const auto work = [&] {
         assert(pending_ > 0);
         --pending_;
         done(std::move(result));
-      });
+      };
+      const AfterLock after_lock;
+      run_locked_(std::cref(work));
     };
   }
 

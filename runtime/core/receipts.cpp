@@ -66,10 +66,10 @@ void Receipts::commit(const Key& key, Answered answer, Respond respond, Outbox::
                access == storage::Access::erase ? core_.time.utc_ms() + memory::kKeptMs : 0};
   }
   core_.time.follow_through();
-  const auto done = [this, answer = std::move(answer), respond = std::move(respond)](bool stored) {
+  auto done = [this, answer = Answer<Answered>(std::move(answer)), respond = std::move(respond)](bool stored) {
     stored ? respond(answer) : respond(fail(core_.outbox.storage_failed()));
   };
-  core_.outbox.commit(std::move(also), done, std::move(receipt), access);
+  core_.outbox.commit(std::move(also), std::move(done), std::move(receipt), access);
 }
 
 }  // namespace world_npc::runtime

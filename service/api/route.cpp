@@ -24,6 +24,7 @@ std::string_view take_until(std::string_view& rest, char separator) {
 
 std::string unescape(std::string_view text, bool plus_is_space) {
   std::string escaped(text);
+  if (text.find_first_of("%+") == std::string_view::npos) return escaped;
   if (plus_is_space) std::ranges::replace(escaped, '+', ' ');
   int size = 0;
   const std::unique_ptr<char, void (*)(void*)> plain(

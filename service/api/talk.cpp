@@ -51,14 +51,15 @@ void press(LockedWorld& locked, const runtime::ChatMessage& message, const runti
 
 using Progress = decltype(Call::progress);
 
-void chat(LockedWorld& locked, runtime::ChatMessage message, const runtime::Receipts::Key& key,
-          const wire::Respond& respond, const Progress& progress) {
+void chat(LockedWorld& locked, runtime::ChatMessage message, runtime::Receipts::Key key, wire::Respond respond,
+          const Progress& progress) {
   if (progress) {
     message.on_delta = [progress, npc_id = message.pair.npc_id, id = message.request_id](std::string_view delta) {
       progress(wire::speaking_json(npc_id, delta, id));
     };
   }
-  locked.chats.submit(std::move(message), key, [respond](const auto& answer) { respond(reply_with_event(answer)); });
+  locked.chats.submit(std::move(message), std::move(key),
+                      [respond = std::move(respond)](const auto& answer) { respond(reply_with_event(answer)); });
 }
 
 // The caller gets 202 once the message has passed the gate. Only a socket can be told of a failure after that.
@@ -75,7 +76,7 @@ void chat_without_waiting(LockedWorld& locked, runtime::ChatMessage message, con
 Answer<> post_interact(Runtime& runtime, Call& call) {
   Input in(call.body);
   const bool waits = in.boolean("wait").value_or(true);
-  const auto message = read_message(call, in);
+  auto message = read_message(call, in);
   WORLD_NPC_TRY(message);
   const auto key = receipt_key(call, message->pair.user_id, "talk");
   WORLD_NPC_TRY(key);
@@ -86,17 +87,22 @@ Answer<> post_interact(Runtime& runtime, Call& call) {
     presence = *read;
   }
   const bool is_backend = call.caller.role == auth::Role::backend;
-  const auto talk = [message = *message, key = *key, presence, waits, is_backend, respond = call.respond,
-                     progress = call.progress](LockedWorld& locked) -> Answer<> {
+  auto talk = [message = std::move(*message), key = *key, presence, waits, is_backend, respond = call.respond,
+               progress = call.progress](LockedWorld& locked) mutable -> Answer<> {
     WORLD_NPC_TRY(locked.world->find_npc(message.pair.npc_id));
     if (message.is_private == false && locked.world->town()->private_speech && !is_backend)
       return refuse(refused::kForbidden, "speech is private in this world, and only a backend may make a reply public");
     if (presence) WORLD_NPC_TRY(locked.presences.place(*presence));
-    message.text.empty() ? press(locked, message, key, waits, respond)
-                         : (waits ? chat : chat_without_waiting)(locked, message, key, respond, progress);
+    if (message.text.empty()) {
+      press(locked, message, key, waits, respond);
+    } else if (waits) {
+      chat(locked, std::move(message), std::move(key), std::move(respond), progress);
+    } else {
+      chat_without_waiting(locked, std::move(message), key, respond, progress);
+    }
     return {};
   };
-  return with_resident(runtime, call, key->owner, talk);
+  return with_resident(runtime, call, key->owner, std::move(talk));
 }
 
 Answer<> delete_interact(Runtime& runtime, Call& call) {

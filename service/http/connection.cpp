@@ -7,12 +7,15 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 namespace world_npc::http {
 namespace {
 
 constexpr std::size_t kFlushAtBytes = 65'536;
 constexpr std::size_t kLargestOrdinaryBodyBytes = 16 << 20;
+// Only a client that reads nothing leaves part of a late answer to be found this way.
+constexpr std::chrono::milliseconds kLookForLateAnswerEvery{250};
 
 }  // namespace
 
@@ -37,7 +40,7 @@ bool Connection::wait_for(short events, Clock::time_point deadline) const {
 }
 
 std::ptrdiff_t Connection::fill(Clock::time_point deadline) {
-  if (!wait_for(POLLIN, deadline)) return -1;
+  if (!std::exchange(is_readable_, false) && !wait_for(POLLIN, deadline)) return -1;
   const ssize_t received = recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
   if (received > 0) unread_ = {buffer_.data(), static_cast<std::size_t>(received)};
   return received;
@@ -49,12 +52,19 @@ bool Connection::await_request() {
   if (unread_.empty() && fill(now + kIdleTimeout) <= 0) return false;
   allowance_ = kMaxHeaderBytes;
   deadline_ = Clock::now() + kRequestTimeout;
-  head = RequestHead::read([this] {
-    std::string line;
-    for (char byte = 0; byte != '\n' && read(&byte, 1) == 1;) line += byte;
-    return line;
-  });
+  head = RequestHead::read([this] { return read_line(); });
   return true;
+}
+
+std::string Connection::read_line() {
+  std::string line;
+  while (!line.ends_with('\n') && allowance_ > 0 && (!unread_.empty() || fill(deadline_) > 0)) {
+    const std::size_t count = std::min(std::min(unread_.find('\n'), unread_.size() - 1) + 1, allowance_);
+    line += unread_.substr(0, count);
+    unread_.remove_prefix(count);
+    allowance_ -= count;
+  }
+  return line;
 }
 
 void Connection::allow_body(std::size_t bytes) {
@@ -96,6 +106,25 @@ bool Connection::flush() {
   unsent_.clear();
   if (unsent_.capacity() > 2 * kFlushAtBytes) unsent_.shrink_to_fit();
   return all_sent;
+}
+
+void Connection::send_late_answer(std::string_view bytes) {
+  const std::scoped_lock lock(late_mutex_);
+  const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  late_answer_ = bytes.substr(static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
+  if (late_answer_->empty()) waiting_since = Clock::now().time_since_epoch().count();
+  late_answer_came_.notify_one();
+}
+
+bool Connection::await_late_answer() {
+  std::unique_lock lock(late_mutex_);
+  while (!late_answer_ && unread_.empty() && !is_readable_) {
+    lock.unlock();
+    is_readable_ = wait_for(POLLIN, Clock::now() + kLookForLateAnswerEvery);
+    lock.lock();
+  }
+  late_answer_came_.wait(lock, [&] { return late_answer_.has_value(); });
+  return write(*std::exchange(late_answer_, std::nullopt));
 }
 
 bool Connection::peer_has_left() const {

@@ -3,10 +3,12 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,6 +37,10 @@ class Connection {
   // Held until flush(), so that headers and body leave in one packet.
   bool write(std::string_view bytes);
   bool flush();
+  // From any thread, once for each call of the next. What does not fit the socket at once is left for that call.
+  void send_late_answer(std::string_view bytes);
+  // Returns once the answer has been given, and as a rule only when the next request comes. False if it failed.
+  bool await_late_answer();
   [[nodiscard]] bool peer_has_left() const;
   // Reads off what the client is still sending, for a moment. Closing at once could destroy the answer in flight.
   void linger();
@@ -54,6 +60,7 @@ class Connection {
 
   bool wait_for(short events, Clock::time_point deadline) const;
   std::ptrdiff_t fill(Clock::time_point deadline);
+  std::string read_line();
 
   int socket_;
   std::string peer_address_;
@@ -62,6 +69,11 @@ class Connection {
   std::string unsent_;
   std::size_t allowance_ = 0;
   Clock::time_point deadline_;
+  bool is_readable_ = false;  // As poll() has just said.
+
+  std::mutex late_mutex_;
+  std::condition_variable late_answer_came_;
+  std::optional<std::string> late_answer_;  // What is left of it to send.
 };
 
 // Every open connection. Safe from any thread.

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "service/http/connection.h"
+#include "service/http/plain_exchange.h"
 
 namespace world_npc::http {
 namespace {
@@ -52,11 +52,6 @@ bool has_body(const httplib::Request& request) {
   return request.has_header("Transfer-Encoding") || request.get_header_value("Content-Length") != "0";
 }
 
-bool client_closes(const RequestHead& head) {
-  const std::string_view wish = head.header("Connection");
-  return wish == "close" || (head.version == "HTTP/1.0" && wish != "Keep-Alive");
-}
-
 // Gives the library only what it needs to read the body. With more, it would compress answers, which takes Brotli
 // seconds on a large snapshot, and take a JSON body for a form.
 void prepare(httplib::Request& request) {
@@ -72,7 +67,7 @@ void prepare(httplib::Request& request) {
 Answer<std::string> read_body(const httplib::Request& request, const httplib::ContentReader* reader,
                               std::size_t max_bytes) {
   if (reader == nullptr || !has_body(request)) return "";
-  const auto too_large = refuse(refused::kTooLarge, fmt::format("the body is over {} bytes", max_bytes));
+  const auto too_large = fail(body_too_large(max_bytes));
   if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > max_bytes) return too_large;
   this_connection->allow_body(2 * max_bytes);  // Chunks add their own framing.
   std::string body;
@@ -83,7 +78,7 @@ Answer<std::string> read_body(const httplib::Request& request, const httplib::Co
   if (body.size() > max_bytes) return too_large;
   // The library takes a chunk that overruns its size for the last, and then stops short of the two closing lines.
   const bool overran = request.has_header("Transfer-Encoding") && !body.empty() && this_connection->line_ends_read < 2;
-  if (!whole || overran) return refuse(refused::kInvalidRequest, "the body was cut short, or its encoding is broken");
+  if (!whole || overran) return fail(body_is_broken());
   this_connection->must_close = false;
   return body;
 }
@@ -149,7 +144,7 @@ class Listener::Server final : public httplib::Server {
       if (!response.body.empty()) return HandlerResponse::Unhandled;
       this_connection->must_close = true;
       write_reply(response.status >= 500
-                      ? wire::Reply::refused(refused::kOverloaded, "the request could not be carried out")
+                      ? wire::Reply::refused(not_carried_out())
                       : wire::Reply::refused(refused::kInvalidRequest, "this is not an HTTP request within the limits"),
                   request, response);
       return HandlerResponse::Handled;
@@ -225,16 +220,17 @@ class Listener::Server final : public httplib::Server {
     };
     if (reader == nullptr) busy(0);
     http::Response answered =
-        handler({request.method, this_connection->head.target, this_connection->peer_address(),
-                 [&](const char* name) { return std::string(this_connection->head.header(name)); },
-                 [&](std::size_t max_bytes) { return busy(read_body(request, reader, max_bytes)); }});
+        *handler({request.method, this_connection->head.target, this_connection->peer_address(),
+                  [&](const char* name) { return std::string(this_connection->head.header(name)); },
+                  [&](std::size_t max_bytes) { return busy(read_body(request, reader, max_bytes)); }});
     for (auto& [name, value] : answered.headers) response.headers.emplace(std::move(name), std::move(value));
     write_reply(std::move(answered.reply), request, response);
   }
 
   // Later releases of the library take the addresses as arguments.
   template <class Self>
-  static bool process_one(Self& self, httplib::Stream& stream) {
+  static bool process_one(Self& self, Connection& connection) {
+    ConnectionStream stream(connection);
     bool unused = false;  // It would go by headers that it is not given.
     if constexpr (requires { self.process_request(stream, false, unused, prepare); }) {
       return self.process_request(stream, false, unused, prepare);
@@ -247,11 +243,11 @@ class Listener::Server final : public httplib::Server {
     const auto connection = connections.open(socket);
     this_connection = &*connection;
     while (connection->await_request()) {
-      ConnectionStream stream(*connection);
-      const bool answered = process_one(*this, stream);
+      const bool answered =
+          is_plain(connection->head) ? answer_plain(*connection, handler) : process_one(*this, *connection);
       if (!connection->flush() || !answered) break;
       if (connection->must_close) connection->linger();
-      if (connection->must_close || client_closes(connection->head)) break;
+      if (connection->must_close || connection->head.client_closes()) break;
     }
     connections.close(connection);
   }

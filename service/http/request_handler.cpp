@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/after_lock.h"
 #include "hosting/host.h"
 #include "service/api/console.h"
 #include "service/api/owner.h"
@@ -14,7 +15,7 @@ namespace world_npc::http {
 namespace {
 
 // Where a call's answer, and what comes before it, is left for the connection's thread.
-class Mailbox {
+class Mailbox : public std::enable_shared_from_this<Mailbox> {
  public:
   struct Mail {
     std::string events;  // As server-sent events.
@@ -28,9 +29,20 @@ class Mailbox {
   }
 
   void post_reply(wire::Reply reply) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     mail_.reply = std::move(reply);
-    arrived_.notify_one();
+    const bool is_forwarded = forward_ != nullptr;
+    lock.unlock();
+    AfterLock::run([self = shared_from_this(), is_forwarded] {
+      is_forwarded ? std::exchange(self->forward_, {})(std::move(*self->mail_.reply)) : self->arrived_.notify_one();
+    });
+  }
+
+  // In place of take(). False if the reply is here already.
+  bool forward_reply(wire::Respond to) {
+    const std::scoped_lock lock(mutex_);
+    if (!mail_.reply) forward_ = std::move(to);
+    return !mail_.reply;
   }
 
   Mail take() {
@@ -43,6 +55,7 @@ class Mailbox {
   std::mutex mutex_;
   std::condition_variable arrived_;
   Mail mail_;
+  wire::Respond forward_;
 };
 
 // The deltas, then the reply as the last event. A refusal that comes before any delta is an ordinary error.
@@ -74,6 +87,28 @@ Answer<Json> parse_body(std::string_view text) {
       [](const Diagnostic& fault) { return Refusal{refused::kInvalidRequest, wire::describe_syntax_fault(fault)}; });
 }
 
+Response for_origin(wire::Reply reply, const std::string& origin) {
+  if (origin.empty()) return {std::move(reply)};
+  return {
+      std::move(reply),
+      {{"Access-Control-Allow-Origin", origin}, {"Access-Control-Expose-Headers", "Retry-After"}, {"Vary", "Origin"}}};
+}
+
+Response with_headers(wire::Reply reply, const std::string& origin) {
+  Response response = for_origin(std::move(reply), origin);
+  response.headers.emplace_back("Cache-Control", "no-store");
+  if (response.reply.content_type.starts_with("text/html"))
+    response.headers.emplace_back("Content-Security-Policy", console::kContentSecurityPolicy);
+  // Or nginx would hold events back until it had a buffer full.
+  if (response.reply.stream) response.headers.emplace_back("X-Accel-Buffering", "no");
+  if (response.reply.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (response.reply.status == 429 || response.reply.status == 503) {
+    response.headers.emplace_back("Retry-After", std::to_string(std::max<std::int64_t>(
+                                                     1, (response.reply.refusal->retry_after_ms + 999) / 1000)));
+  }
+  return response;
+}
+
 }  // namespace
 
 Answer<auth::Caller> RequestHandler::check_test_token(const Request& request) const {
@@ -103,15 +138,27 @@ Answer<auth::Caller> RequestHandler::identify(const Request& request, api::Acces
   return tokens_.check_and_wait(trim(std::string_view(authorization).substr(kScheme.size())), host_.clock().utc_ms());
 }
 
-wire::Reply RequestHandler::carry_out(const Request& request, const api::Route& route, api::Call& call) {
+// Nullopt if the answer will be sent by the thread that has it.
+std::optional<wire::Reply> RequestHandler::carry_out(const Request& request, const api::Route& route, api::Call& call,
+                                                     const Places& places) {
   call.wants_stream = request.header("Accept").find(wire::kEventStream) != std::string::npos;
   call.last_event_id = request.header("Last-Event-ID");
   const auto mailbox = std::make_shared<Mailbox>();
   call.respond = [mailbox](wire::Reply reply) { mailbox->post_reply(std::move(reply)); };
-  const bool streams_deltas = call.wants_stream && route.path.ends_with("/interact");
+  const bool is_talk = route.path.ends_with("/interact");
+  const bool streams_deltas = call.wants_stream && is_talk;
   if (streams_deltas) call.progress = [mailbox](const std::string& json) { mailbox->post_progress(json); };
 
   api::dispatch(host_, route, call);
+  if (is_talk && !streams_deltas && request.answer_later && call.world) {
+    // The call keeps its places, and its world awake, until just before its client can send another.
+    auto send = [held = std::pair(places, call.world), answer = request.answer_later,
+                 origin = request.header("Origin")](wire::Reply reply) mutable {
+      held = {};
+      answer(with_headers(std::move(reply), origin));
+    };
+    if (mailbox->forward_reply(std::move(send))) return std::nullopt;
+  }
   return streams_deltas ? stream_from(mailbox, mailbox->take(), id_in(call.body["requestId"]))
                         : std::move(*mailbox->take().reply);
 }
@@ -130,7 +177,7 @@ std::optional<wire::Reply> RequestHandler::pass_on(const Request& request, const
   return reply.value_or(wire::Reply::refused(hosting::changing_hands()));
 }
 
-Answer<wire::Reply> RequestHandler::call(const Request& request) {
+Answer<std::optional<wire::Reply>> RequestHandler::call(const Request& request) {
   api::Call call;
   const auto route = api::find_route(request.method == "HEAD" ? "GET" : request.method, request.target, call);
   auto caller = route.and_then([&](const api::Route* found) { return identify(request, found->access); });
@@ -151,7 +198,9 @@ Answer<wire::Reply> RequestHandler::call(const Request& request) {
   if (!body) return fail(body.error());
   call.body = *body;
   std::optional<wire::Reply> passed = pass_on(request, **route, call, *text, hops == 0);
-  wire::Reply reply = passed ? std::move(*passed) : carry_out(request, **route, call);
+  auto given = passed ? std::move(*passed) : carry_out(request, **route, call, {*admitted, *room});
+  if (!given) return given;
+  wire::Reply& reply = *given;
   // Another node has woken the world first, or this one is handing it over.
   if (!passed && reply.status == 503 && !call.world && !call.world_id.empty())
     reply = pass_on(request, **route, call, *text, false).value_or(std::move(reply));
@@ -160,21 +209,17 @@ Answer<wire::Reply> RequestHandler::call(const Request& request) {
     reply.stream = [place = *admitted, world = call.world, stream = std::move(reply.stream)](const wire::Send& send) {
       stream(send);
     };
-  return reply;
+  return given;
 }
 
-Response RequestHandler::answer(const Request& request) {
+std::optional<Response> RequestHandler::answer(const Request& request) {
   const std::string origin = request.header("Origin");
   if (!origin.empty() && !origins_.allow(origin, request.header("Host"), port_)) {
-    return {wire::Reply::refused(refused::kForbidden, "this page's origin is not in WORLD_NPC_ALLOWED_ORIGINS")};
-  }
-  Response response;
-  if (!origin.empty()) {
-    response.headers = {
-        {"Access-Control-Allow-Origin", origin}, {"Access-Control-Expose-Headers", "Retry-After"}, {"Vary", "Origin"}};
+    return Response{
+        wire::Reply::refused(refused::kForbidden, "this page's origin is not in WORLD_NPC_ALLOWED_ORIGINS")};
   }
   if (request.method == "OPTIONS") {
-    response.reply = wire::Reply::empty();
+    Response response = for_origin(wire::Reply::empty(), origin);
     response.headers.emplace_back("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE");
     response.headers.emplace_back("Access-Control-Allow-Headers",
                                   "Authorization, Content-Type, Last-Event-ID, x-world-npc-test-token");
@@ -182,18 +227,8 @@ Response RequestHandler::answer(const Request& request) {
     return response;
   }
   auto reply = call(request);
-  response.reply = reply ? std::move(*reply) : wire::Reply::refused(reply.error());
-  response.headers.emplace_back("Cache-Control", "no-store");
-  if (response.reply.content_type.starts_with("text/html"))
-    response.headers.emplace_back("Content-Security-Policy", console::kContentSecurityPolicy);
-  // Or nginx would hold events back until it had a buffer full.
-  if (response.reply.stream) response.headers.emplace_back("X-Accel-Buffering", "no");
-  if (response.reply.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
-  if (response.reply.status == 429 || response.reply.status == 503) {
-    response.headers.emplace_back("Retry-After", std::to_string(std::max<std::int64_t>(
-                                                     1, (response.reply.refusal->retry_after_ms + 999) / 1000)));
-  }
-  return response;
+  if (reply && !*reply) return std::nullopt;
+  return with_headers(reply ? std::move(**reply) : wire::Reply::refused(reply.error()), origin);
 }
 
 }  // namespace world_npc::http

@@ -15,11 +15,15 @@ class RequestHandler {
   RequestHandler(hosting::Host& host, const auth::TokenChecker& tokens, const auth::Origins& origins, int port)
       : host_(host), tokens_(tokens), origins_(origins), port_(port) {}
 
-  [[nodiscard]] Response answer(const Request& request);
+  // Nothing if the request's `answer_later` is to be called.
+  [[nodiscard]] std::optional<Response> answer(const Request& request);
 
  private:
-  [[nodiscard]] Answer<wire::Reply> call(const Request& request);
-  [[nodiscard]] wire::Reply carry_out(const Request& request, const api::Route& route, api::Call& call);
+  using Places = std::array<Admission::Place, 2>;  // For the call, and for its body.
+
+  [[nodiscard]] Answer<std::optional<wire::Reply>> call(const Request& request);
+  [[nodiscard]] std::optional<wire::Reply> carry_out(const Request& request, const api::Route& route, api::Call& call,
+                                                     const Places& places);
   [[nodiscard]] std::optional<wire::Reply> pass_on(const Request& request, const api::Route& route,
                                                    const api::Call& call, const std::string& body, bool trusts_cache);
   [[nodiscard]] Answer<auth::Caller> identify(const Request& request, api::Access access) const;

@@ -34,6 +34,7 @@ RequestHead RequestHead::read(const std::function<std::string()>& read_line) {
   std::string_view rest = line;
   RequestHead head{.method = take(rest, ' '), .target = take(rest, ' '), .version = take(rest, '\r')};
   head.target = head.target.substr(0, head.target.find('#'));
+  head.headers.reserve(8);
   for (int lengths = 0; (line = read_line()) != "\r\n";) {
     const std::string name = line.substr(0, line.find(':'));
     if (!is_whole(line) || name.empty() ||
@@ -58,5 +59,18 @@ std::string_view RequestHead::header(std::string_view name) const {
   }
   return {};
 }
+
+bool RequestHead::client_closes() const {
+  const std::string_view wish = header("Connection");
+  return wish == "close" || (version == "HTTP/1.0" && wish != "Keep-Alive");
+}
+
+Refusal body_too_large(std::size_t max_bytes) {
+  return {refused::kTooLarge, "the body is over " + std::to_string(max_bytes) + " bytes"};
+}
+
+Refusal body_is_broken() { return {refused::kInvalidRequest, "the body was cut short, or its encoding is broken"}; }
+
+Refusal not_carried_out() { return {refused::kOverloaded, "the request could not be carried out"}; }
 
 }  // namespace world_npc::http

@@ -20,6 +20,7 @@ struct RequestHead {
 
   // Empty if there is no such header.
   [[nodiscard]] std::string_view header(std::string_view name) const;
+  [[nodiscard]] bool client_closes() const;
 
   std::string method = "GET";
   std::string target;
@@ -27,5 +28,10 @@ struct RequestHead {
   std::vector<std::pair<std::string, std::string>> headers;
   std::optional<Refusal> fault;  // Why the request must be refused and its connection closed.
 };
+
+// Why a request whose head is sound may get no proper answer.
+[[nodiscard]] Refusal body_too_large(std::size_t max_bytes);
+[[nodiscard]] Refusal body_is_broken();
+[[nodiscard]] Refusal not_carried_out();
 
 }  // namespace world_npc::http

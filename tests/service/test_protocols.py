@@ -1,12 +1,15 @@
 """The corners of HTTP, WebSocket, SQLite and the system's limits, where the libraries' own behaviour is not enough."""
 
+import contextlib
 import gzip
+import json
 import os
 import re
 import resource
 import socket
 import sqlite3
 import subprocess
+import threading
 from pathlib import Path
 from unittest import mock
 
@@ -93,6 +96,61 @@ class Requests(RawCase):
         stream = self.begin(service.port, "GET /world-npcs/events HTTP/1.0\r\n" + headers)[1]
         self.assertNotIn(b"chunked", b"".join(iter(stream.readline, b"\r\n")))
         self.assertEqual(stream.readline(), b": open\n")
+
+
+class Messages(RawCase):
+    """Their answers are sent by whichever thread has them."""
+
+    def message(self, service, number, headers=""):
+        fields = {"userId": "u", "message": "Hi", "requestId": f"r{number}", "presence": service.beside("npc_cy")}
+        head = f"POST /world-npcs/npcs/npc_cy/interact HTTP/1.1\r\n{LOGIN}{headers}"
+        return f"{head}Content-Length: {len(json.dumps(fields))}\r\n\r\n{json.dumps(fields)}"
+
+    def answer(self, stream):
+        self.assertEqual(stream.readline(), b"HTTP/1.1 200 OK\r\n")
+        headers = dict(line.decode().strip().split(": ") for line in iter(stream.readline, b"\r\n"))
+        return headers, json.loads(stream.read(int(headers["Content-Length"])))
+
+    def test_they_are_answered_in_order_with_their_headers_whether_sent_together_or_in_turn(self):
+        service = self.serve(ALLOWED_ORIGINS="https://game.example")
+        messages = [self.message(service, number, "Origin: https://game.example\r\n") for number in range(8)]
+        link, stream = self.begin(service.port, "".join(messages[:4]))
+        for number, message in enumerate(messages):
+            link.sendall(message.encode() if number >= 4 else b"")
+            headers, spoke = self.answer(stream)
+            self.assertEqual(spoke["requestId"], f"r{number}")
+            self.assertEqual(headers["Access-Control-Allow-Origin"], "https://game.example")
+        link.sendall(self.message(service, 8, "Connection: close\r\n").encode())
+        self.assertEqual((self.answer(stream)[0]["Connection"], stream.read()), ("close", b""))
+
+    def test_answers_that_do_not_fit_the_socket_come_whole_once_it_is_read(self):
+        origin = f"https://{'a' * 7000}.example"  # Each answer repeats it.
+        service, count = self.serve(ALLOWED_ORIGINS=origin), 1200
+        link, stream = self.begin(service.port)
+        message = self.message(service, 0, f"Origin: {origin}\r\n")
+        link.settimeout(1)
+        unsent = memoryview(message.encode() * count)
+        with contextlib.suppress(TimeoutError):  # The service reads no more while its answer waits.
+            while unsent:
+                unsent = unsent[link.send(unsent) :]
+        link.settimeout(TIMEOUT)
+        sending = threading.Thread(target=link.sendall, args=(unsent,))
+        sending.start()
+        self.assertEqual([self.answer(stream)[1]["requestId"] for _ in range(count)], ["r0"] * count)
+        sending.join()
+
+    def test_one_whose_sender_has_gone_is_still_stored_and_one_that_is_cut_short_is_not(self):
+        model = self.model(lambda call: "Hello." if call.purpose != "dialogue" or model.released.wait() else None)
+        service = self.serve(model)
+        link, stream = self.begin(service.port, self.message(service, 0)[:-1])
+        link.shutdown(socket.SHUT_WR)
+        self.assertIn(b"cut short", stream.read())
+        link, stream = self.begin(service.port, self.message(service, 1))
+        eventually(lambda: model.asked("dialogue"))
+        stream.close()
+        link.close()
+        model.released.set()
+        eventually(lambda: service.get("/status")["storage"]["turns"] == 2)
 
 
 class Shortages(RawCase):
