@@ -5,6 +5,7 @@
 #include "base/unique_number.h"
 #include "hosting/matches/matches.h"
 #include "hosting/spending.h"
+#include "memory/index_cache.h"
 #include "model/client.h"
 #include "runtime/jobs/budget_log.h"
 #include "storage/sqlite/store.h"
@@ -114,7 +115,8 @@ Result<void> Host::open_worlds() {
                        .moderator = moderator_.get(),
                        .model_concurrency = settings().model_concurrency,
                        .budget = model_options(settings()).budget,
-                       .encode = setup_.encode};
+                       .encode = setup_.encode,
+                       .indexes = std::make_shared<memory::IndexCache>()};
   if (setup.town)
     return HostedWorld::open(std::move(setup), nullptr, *match_options_).map([&](auto opened) {
       only_world_ = std::move(opened);

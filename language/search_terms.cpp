@@ -23,22 +23,27 @@ std::string as_whole_word(std::string_view character) { return "=" + std::string
 
 std::string as_name(std::string_view word) { return "^" + std::string(word); }
 
+Terms characters_of(std::string_view text) {
+  Terms characters;
+  for (; !text.empty(); text.remove_prefix(characters.back().size()))
+    characters.emplace_back(first_characters(text, 1));
+  return characters;
+}
+
+}  // namespace
+
 // The words that have a capital without starting a sentence.
-void add_names(std::string_view text, Terms& terms) {
+Terms name_terms(std::string_view text) {
+  Terms terms;
   for (std::size_t space = text.find(' '); space != std::string_view::npos; space = text.find(' ', space + 1)) {
+    if (space + 1 < text.size() && text[space + 1] >= 'a' && text[space + 1] <= 'z') continue;
     const std::string_view written = text.substr(space + 1, text.find(' ', space + 1) - space - 1);
     if (first_case(written) != LetterCase::upper || ends_sentence(text.substr(0, space))) continue;
     // English always gives "I" one.
     if (const auto found = words(written); !found.empty() && found[0].text.size() > 1)
       terms.push_back(as_name(found[0].text));
   }
-}
-
-Terms characters_of(std::string_view text) {
-  Terms characters;
-  for (; !text.empty(); text.remove_prefix(characters.back().size()))
-    characters.emplace_back(first_characters(text, 1));
-  return characters;
+  return terms;
 }
 
 // Empty for a lone hiragana, which is a particle or an ending.
@@ -49,8 +54,6 @@ Terms terms_of(const Word& word, const Language& language) {
   if (word.writing == Writing::hangul) terms.emplace_back(first_characters(word.text, 2));
   return terms;
 }
-
-}  // namespace
 
 Terms index_terms(std::string_view text, const Language& language) {
   Terms terms;
@@ -68,7 +71,7 @@ Terms index_terms(std::string_view text, const Language& language) {
       terms.push_back(std::exchange(previous, character) + character);
     }
   }
-  add_names(text, terms);
+  std::ranges::move(name_terms(text), std::back_inserter(terms));
   std::ranges::sort(terms);
   terms.erase(std::unique(terms.begin(), terms.end()), terms.end());
   return terms;

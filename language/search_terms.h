@@ -5,12 +5,17 @@
 #include <vector>
 
 #include "language/language.h"
+#include "language/words.h"
 
 // What a text is found by, and what a query looks for. They differ where a script has no spaces.
 namespace world_npc::language {
 
 // Sorted, without repeats.
 [[nodiscard]] std::vector<std::string> index_terms(std::string_view text, const Language& language);
+
+// Those of one word that is not Han, and those for the words that are written as names.
+[[nodiscard]] std::vector<std::string> terms_of(const Word& word, const Language& language);
+[[nodiscard]] std::vector<std::string> name_terms(std::string_view text);
 
 // One thing to look for.
 struct QueryTerm {

@@ -20,6 +20,14 @@ Session session_of(storage::Talk& talk) {
   return session;
 }
 
+std::uintptr_t key_of(const Recall* recall) { return reinterpret_cast<std::uintptr_t>(recall); }
+
+// The turns since the last message are as a rule among the recent ones, which spares a query.
+std::optional<std::vector<Turn>> recent_turns_after(const std::vector<Turn>& recent, std::int64_t number) {
+  if (recent.empty() || recent.front().number > number) return std::nullopt;
+  return std::vector(std::ranges::upper_bound(recent, number, {}, &Turn::number), recent.end());
+}
+
 }  // namespace
 
 struct Recall::Job {
@@ -37,10 +45,10 @@ struct Recall::Job {
   std::vector<Turn> unindexed;
 };
 
-Recall::Recall(storage::Store& store, Workers& workers, std::size_t max_indexed_turns)
-    : store_(store), workers_(workers), indexes_(std::make_unique<IndexCache>(max_indexed_turns)) {}
+Recall::Recall(storage::Store& store, Workers& workers, std::shared_ptr<IndexCache> indexes)
+    : store_(store), workers_(workers), indexes_(indexes ? std::move(indexes) : std::make_shared<IndexCache>()) {}
 
-Recall::~Recall() = default;
+Recall::~Recall() { forget(""); }
 
 void Recall::session(Pair pair, std::string message, bool private_reply, Language language, Done done) {
   start(std::make_shared<Job>(Job{std::move(pair), std::move(message), std::move(language), private_reply, true,
@@ -62,7 +70,7 @@ void Recall::have_met(Pair pair, Done done) {
       storage::Access::read);
 }
 
-void Recall::forget(std::string_view user_id) { indexes_->drop(user_id); }
+void Recall::forget(const std::string& user_id) { indexes_->drop(key_of(this), user_id); }
 
 void Recall::start(const std::shared_ptr<Job>& job) {
   const auto read = [this, job](storage::Tables& tables) {
@@ -71,8 +79,12 @@ void Recall::start(const std::shared_ptr<Job>& job) {
     const bool has_older = !job->session.summary.empty() || std::ssize(job->session.recent) == kRecentTurns;
     job->index = nullptr;
     if (job->talk.oldest_turn == 0 || (job->is_for_a_reply && !has_older)) return;
-    job->index = indexes_->use(job->pair, job->talk, job->with_private, job->language);
-    job->unindexed = tables.turns_after(job->talk.id, job->with_private, job->index->last_number);
+    job->index = indexes_->use({key_of(this), job->pair.user_id, job->talk.id, job->with_private},
+                               job->talk.oldest_turn, job->language);
+    const std::int64_t indexed = job->index->last_number;
+    // With two threads, a summary of one may hide turns that lie among the other's recent ones.
+    auto at_hand = job->with_private ? std::nullopt : recent_turns_after(job->session.recent, indexed);
+    job->unindexed = at_hand ? std::move(*at_hand) : tables.turns_after(job->talk.id, job->with_private, indexed);
   };
   const auto then = [this, job](bool ok) {
     if (!ok || !job->index) return job->done(ok ? std::optional(std::move(job->session)) : std::nullopt);
@@ -89,8 +101,9 @@ void Recall::rank(const std::shared_ptr<Job>& job) {
     std::erase_if(job->unindexed, [&](const Turn& turn) { return turn.number <= index.last_number(); });
     index.add(job->unindexed);
     job->index->last_number = index.last_number();
-    job->index->size = index.size();
-    numbers = index.search(job->query, job->talk.oldest_turn, !job->is_for_a_reply);
+    indexes_->note_growth(*job->index);
+    numbers = index.search(job->query, job->talk.oldest_turn, !job->is_for_a_reply,
+                           2 * job->limit + job->session.recent.size());
   }
   std::erase_if(numbers, [&](std::int64_t number) {
     return job->is_for_a_reply && std::ranges::binary_search(job->session.recent, number, {}, &Turn::number);
@@ -99,8 +112,11 @@ void Recall::rank(const std::shared_ptr<Job>& job) {
   numbers.resize(std::min(numbers.size(), 2 * job->limit));
   if (numbers.empty()) return job->done(std::move(job->session));
   const auto read = [job, numbers](storage::Tables& tables) {
-    job->session.recalled = tables.turns_numbered(job->talk.id, numbers);
-    job->session.recalled.resize(std::min(job->session.recalled.size(), job->limit));
+    std::vector<Turn>& recalled = job->session.recalled;
+    const auto spare = numbers.begin() + static_cast<std::ptrdiff_t>(std::min(numbers.size(), job->limit));
+    recalled = tables.turns_numbered(job->talk.id, {numbers.begin(), spare});
+    if (recalled.size() < job->limit && spare != numbers.end()) recalled = tables.turns_numbered(job->talk.id, numbers);
+    recalled.resize(std::min(recalled.size(), job->limit));
   };
   const auto then = [job](bool ok) { job->done(ok ? std::optional(std::move(job->session)) : std::nullopt); };
   store_.submit(read, then, storage::Access::read);

@@ -22,7 +22,8 @@ class Recall {
   // Called once, with no lock held. It gets nothing if the store could not be read.
   using Done = std::function<void(std::optional<Session>)>;
 
-  Recall(storage::Store& store, Workers& workers, std::size_t max_indexed_turns = 100'000);
+  // The worlds of a process share `indexes`. Without it, this has its own.
+  Recall(storage::Store& store, Workers& workers, std::shared_ptr<IndexCache> indexes = nullptr);
   ~Recall();
 
   // For a reply to `message`. Unless the reply is private, no private turn or summary is read.
@@ -31,8 +32,8 @@ class Recall {
   void have_met(Pair pair, Done done);
   // Gives, as the session's `recalled`, the best matches among all the pair's turns, private ones too.
   void search(Pair pair, std::string query, std::size_t limit, Language language, Done done);
-  // For when the resident's stored turns have been erased or changed.
-  void forget(std::string_view user_id);
+  // For when the resident's stored turns have been erased or changed. An empty id means everyone's.
+  void forget(const std::string& user_id);
 
  private:
   struct Job;
@@ -42,7 +43,7 @@ class Recall {
 
   storage::Store& store_;
   Workers& workers_;
-  std::unique_ptr<IndexCache> indexes_;
+  std::shared_ptr<IndexCache> indexes_;
 };
 
 }  // namespace world_npc::memory

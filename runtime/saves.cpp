@@ -195,6 +195,7 @@ void Saves::go_back(const Load& load) {
   put_in(save.parts[0], {*core_.world->record(kind::kClock, executor::kWorldKey), {std::string(kind::kCheckpoint)}});
   core_.outbox.begin_commit_with([save = load.save](storage::Tables& tables) { tables.replace_world((*save)->parts); });
   receipts_.commit(load.key, {load.word(save.info)}, [this, finish = load.finish](const Answer<Answered>& stored) {
+    core_.recall.forget("");
     if (!stored) {
       core_.time.go_on_from_here();
       edits_.follow_the_records();

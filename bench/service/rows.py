@@ -20,6 +20,7 @@ from rush import SECONDS, slow_model, talk
 from society import party as hold_party
 from society import Step, rumors, run_script
 from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
+from talks import talks
 from worlds import awake, edit, neighbours, sleepers, wake
 
 DAY_MS = 86_400_000
@@ -146,15 +147,15 @@ def reads(towns: Towns) -> Iterator[Figure]:
 def chat(towns: Towns) -> Iterator[Figure]:
     with serving(towns.one_map, "2026-03-05T10:30") as service:
         messages = messages_to(service)
-        rounds = [
-            (
-                wrk(service.url, 64, 3, messages).rate,
-                float(output_of("bench_bare_commits", service.folder / "bare.db", 3)),
-            )
-            for _ in range(ROUNDS)
-        ]
-    ours, theirs = medians(rounds)
-    yield Figure("Stored chat, to a commit each", ours / theirs, f"{ours:,.0f}/s, {theirs:,.0f}/s", at_least=1.5)
+        rounds = []
+        for _ in range(ROUNDS):
+            before = service.process.cpu_seconds()
+            load = wrk(service.url, 64, 3, messages)
+            used = (service.process.cpu_seconds() - before) / load.requests
+            rounds.append((load.rate, used, float(output_of("bench_bare_commits", service.folder / "bare.db", 3))))
+    ours, cpu, theirs = medians(rounds)
+    detail = f"{ours:,.0f}/s, {theirs:,.0f}/s; {cpu * 1e6:.0f} µs of CPU a message"
+    yield Figure("Stored chat, to a commit each", ours / theirs, detail, at_least=1.5)
 
 
 def gateway(towns: Towns) -> Iterator[Figure]:
@@ -317,6 +318,7 @@ ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
         memory,
         reads,
         chat,
+        talks,
         followers,
         overload,
         gateway,

@@ -17,7 +17,7 @@ struct Core {
   Surroundings surroundings{setup, world};
   Outbox outbox{setup, callbacks, world, time, feed, surroundings};
   ModelCalls model{setup, callbacks};
-  memory::Recall recall{*setup.store, *setup.workers};
+  memory::Recall recall{*setup.store, *setup.workers, setup.indexes};
   bool is_stopping = false;
 
   // A large town's takes seconds to make, which the first message should not have to wait for.

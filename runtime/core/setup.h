@@ -16,6 +16,10 @@
 #include "runtime/recording/lines.h"
 #include "storage/store.h"
 
+namespace world_npc::memory {
+class IndexCache;
+}  // namespace world_npc::memory
+
 namespace world_npc::runtime {
 
 using recording::EncodeEvent;
@@ -46,6 +50,7 @@ struct Setup {
   std::int64_t model_concurrency = 1;
   model::BudgetLimits budget;
   EncodeEvent encode = nullptr;
+  std::shared_ptr<memory::IndexCache> indexes;  // If null, the world has its own.
 
   // These are set for one of many worlds, which sleeps and shares the budget.
   const WorldCounts* counts = nullptr;

@@ -17,8 +17,9 @@ void ChatJobs::submit(ChatMessage message, Receipts::Key receipt, Respond respon
   ++open_count_;
   chat->receipt = std::move(receipt);
   chat->message = std::move(message);
-  const auto answer = [this, chat, respond = std::move(respond)](const Answer<Answered>& answered) {
-    respond(answered);
+  chat->respond = std::move(respond);
+  const auto answer = [this, chat](const Answer<Answered>& answered) {
+    std::exchange(chat->respond, {})(answered);
     close(chat);
   };
   receipts_.once(chat->receipt, answer, [this, chat](Respond finish) {
@@ -67,6 +68,14 @@ Answer<> ChatJobs::admit_the_games(Chat& chat) const {
   return core_.outbox.may_write();
 }
 
+// Most NPCs have none, and need not have their regard worked out.
+bool ChatJobs::may_tell_a_secret(const Pair& pair) const {
+  const Town& town = *core_.world->town();
+  const auto npc = town.npc_ids.find(pair.npc_id);
+  return npc && !town.npc(*npc).mind().secrets.empty() &&
+         !core_.world->regard(pair.npc_id, pair.user_id).secrets.empty();
+}
+
 Answer<> ChatJobs::admit(Chat& chat) {
   if (chat.message.kind != ChatMessage::Kind::message) return admit_the_games(chat);
   const Pair& pair = chat.message.pair;
@@ -79,7 +88,7 @@ Answer<> ChatJobs::admit(Chat& chat) {
   const Town& town = *core_.world->town();
   executor::BeginChat command{pair.npc_id, pair.user_id};
   chat.is_private = chat.message.is_private.value_or(town.private_speech || !chat.message.facts.empty());
-  chat.is_private |= core_.model.is_available() && !core_.world->regard(pair.npc_id, pair.user_id).secrets.empty();
+  chat.is_private = chat.is_private || (core_.model.is_available() && may_tell_a_secret(pair));
   // A topic shapes plans and encounters, which everyone sees.
   for (const TopicId topic : town.topics.mentioned_in(chat.is_private ? std::string_view() : chat.message.text))
     command.topic_ids.push_back(town.topics[topic].id);
@@ -136,6 +145,7 @@ std::vector<model::Message> ChatJobs::last_prompt(std::string_view npc_id) const
 
 void ChatJobs::cancel(const std::string& user_id, std::string_view npc_id) {
   if (user_id == kConsoleVisitor) last_prompts_.clear();
+  acquaintances_.forget(user_id);
   const auto of_resident = open_.find(user_id);
   if (of_resident == open_.end()) return;
   for (const Shared& chat : of_resident->second) {
@@ -144,6 +154,7 @@ void ChatJobs::cancel(const std::string& user_id, std::string_view npc_id) {
 }
 
 void ChatJobs::cancel_all() {
+  acquaintances_ = {};
   for (const auto& entry : open_) cancel(entry.first, "");
 }
 

@@ -7,6 +7,7 @@
 
 #include "dialogue/chat.h"
 #include "runtime/core/receipts.h"
+#include "runtime/jobs/acquaintances.h"
 #include "runtime/jobs/summary_jobs.h"
 
 namespace world_npc::runtime {
@@ -65,6 +66,7 @@ class ChatJobs {
   static bool stop_if_cancelled(Chat& chat);
   Answer<> admit(Chat& chat);
   Answer<> admit_the_games(Chat& chat) const;
+  [[nodiscard]] bool may_tell_a_secret(const Pair& pair) const;
   void begin(const Shared& chat);
   [[nodiscard]] bool turn_comes_in_time(const Chat& chat) const;
   void answer_if_next(const Shared& chat);
@@ -72,6 +74,7 @@ class ChatJobs {
   // In chat_reply.cpp, in the order in which they run.
   void answer(const Shared& chat, bool in_time);
   void recall(const Shared& chat, bool in_time);
+  void go_on_with(const Shared& chat, Session session, bool in_time);
   void choose_knowledge(const Shared& chat);
   void ask(const Shared& chat);
   void take_reply(const Shared& chat, const dialogue::Utterance& reply, bool is_incomplete,
@@ -92,7 +95,8 @@ class ChatJobs {
   StringMap<std::vector<Shared>> open_;
   std::size_t open_count_ = 0;
   std::uint64_t unnamed_ = 0;
-  std::map<std::uint64_t, std::uint32_t> stock_lines_said_;  // By a hash of the pair.
+  Acquaintances acquaintances_;
+  std::unordered_map<std::uint64_t, std::uint32_t> stock_lines_said_;  // By a hash of the pair.
   StringMap<std::shared_ptr<const std::vector<model::Message>>> last_prompts_;
 };
 

@@ -42,21 +42,24 @@ void ChatJobs::answer(const Shared& chat, bool in_time) {
 }
 
 void ChatJobs::recall(const Shared& chat, bool in_time) {
-  const auto remembered = [this, chat, in_time](std::optional<Session> session) {
-    if (stop_if_cancelled(*chat)) return;
-    if (!session) return turn_away(*chat, core_.outbox.storage_failed());
-    chat->prompt.session = std::move(*session);
-    if (chat->is_flagged) return say_stock_line(chat, kModerated);
-    if (!in_time) return say_stock_line(chat, name(model::FailureKind::overloaded));
-    core_.setup.model != nullptr ? choose_knowledge(chat) : say_stock_line(chat, "no_model");
-  };
-  const dialogue::ChatPrompt& prompt = chat->prompt;
   const Pair& pair = chat->message.pair;
-  const auto done = core_.callbacks.expect(remembered);
-  if (!in_time || chat->is_flagged || !core_.model.is_available()) return core_.recall.have_met(pair, done);
+  const bool gets_a_stock_line = !in_time || chat->is_flagged || !core_.model.is_available();
+  if (gets_a_stock_line && acquaintances_.have_met(pair)) return go_on_with(chat, {.have_met = true}, in_time);
+  const auto done = core_.callbacks.expect([this, chat, in_time](std::optional<Session> session) {
+    if (stop_if_cancelled(*chat)) return;
+    session ? go_on_with(chat, std::move(*session), in_time) : turn_away(*chat, core_.outbox.storage_failed());
+  });
+  if (gets_a_stock_line) return core_.recall.have_met(pair, done);
   // An earlier reply may have earned them a secret since this message came.
-  chat->is_private |= !core_.world->regard(pair.npc_id, pair.user_id).secrets.empty();
-  core_.recall.session(pair, prompt.message, chat->is_private, prompt.brief.language, done);
+  chat->is_private = chat->is_private || may_tell_a_secret(pair);
+  core_.recall.session(pair, chat->prompt.message, chat->is_private, chat->prompt.brief.language, done);
+}
+
+void ChatJobs::go_on_with(const Shared& chat, Session session, bool in_time) {
+  chat->prompt.session = std::move(session);
+  if (chat->is_flagged) return say_stock_line(chat, kModerated);
+  if (!in_time) return say_stock_line(chat, name(model::FailureKind::overloaded));
+  core_.setup.model != nullptr ? choose_knowledge(chat) : say_stock_line(chat, "no_model");
 }
 
 void ChatJobs::choose_knowledge(const Shared& chat) {
@@ -167,6 +170,7 @@ void ChatJobs::store(const Shared& chat, const executor::Event& spoke) {
   // Quoted in later prompts, a message that the server's filter refused would have those refused too.
   const bool was_refused = speech.fallback_reason == name(model::FailureKind::refused);
   std::vector<Turn> turns;
+  turns.reserve(2);
   const auto add = [&](TurnRole role, const std::string& text, WorldTime at, bool is_withheld) {
     turns.push_back({.role = role,
                      .text = text,
@@ -179,20 +183,23 @@ void ChatJobs::store(const Shared& chat, const executor::Event& spoke) {
     add(TurnRole::user, message.text, chat->prompt.sent_at, was_refused || chat->is_flagged);
   if (!message.pair.user_id.empty()) add(TurnRole::assistant, speech.text, spoke.at, speech.source == Source::fallback);
 
-  const auto stored = [this, chat, was_refused,
-                       finish = std::exchange(chat->finish, {})](const Answer<Answered>& answer) {
-    if (was_refused) core_.recall.forget(chat->message.pair.user_id);
-    if (answer && !chat->cancelled) summaries_.consider(chat->message.pair);
-    finish(answer);
+  auto stored = [this, chat, was_refused](const Answer<Answered>& answer) {
+    const Pair& pair = chat->message.pair;
+    if (was_refused && !pair.user_id.empty()) core_.recall.forget(pair.user_id);
+    if (answer && !chat->cancelled) {
+      if (!pair.user_id.empty()) acquaintances_.add(pair);
+      summaries_.consider(pair);
+    }
+    std::exchange(chat->finish, {})(answer);
   };
   const memory::TurnLimits limits{core_.setup.settings.turns_per_pair, core_.setup.settings.stored_turns};
-  const auto add_turns = [pair = message.pair, turns, limits, was_refused,
-                          is_private = chat->is_private](storage::Tables& tables) {
+  auto add_turns = [pair = message.pair, turns = std::move(turns), limits, was_refused,
+                    is_private = chat->is_private](storage::Tables& tables) {
     // Any message that was in the prompt may be the one that the filter refused.
     if (was_refused) tables.withhold_unanswered(pair, is_private, memory::Recall::kRecentTurns);
     memory::add_turns(tables, pair, turns, limits);
   };
-  receipts_.commit(chat->receipt, {core_.setup.encode(spoke), spoke.seq}, stored, add_turns);
+  receipts_.commit(chat->receipt, {core_.setup.encode(spoke), spoke.seq}, std::move(stored), std::move(add_turns));
 }
 
 }  // namespace world_npc::runtime

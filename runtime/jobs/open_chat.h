@@ -10,7 +10,8 @@ namespace world_npc::runtime {
 struct ChatJobs::Chat {
   ChatMessage message;
   Receipts::Key receipt;
-  Respond finish;  // Answers the caller, and any who repeated the request.
+  Respond respond;  // Answers the caller.
+  Respond finish;   // Answers the caller, and any who repeated the request.
   std::atomic<bool> cancelled = false;
   bool awaits_its_turn = false;  // It has passed the gate.
   bool is_private = false;

@@ -125,6 +125,8 @@ Database::Database(const std::filesystem::path& file, Mode mode) : file_(file), 
 }
 
 void Database::reopen() {
+  // No one reads SQLite's count of its memory, which takes a lock for each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   const int access = mode_ == Mode::read_write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
   sqlite3* opened = nullptr;
   const int status =

@@ -57,9 +57,15 @@ void SqliteTables::add_turn(std::int64_t pair_row, std::int64_t number, const Tu
 
 void SqliteTables::add_turns(const Pair& pair, const std::vector<Turn>& turns, std::int64_t most) {
   if (turns.empty()) return;
-  std::int64_t row = find_pair(pair);
+  std::int64_t row = 0;
+  std::int64_t number = 0;
+  if (Rows found = database_.query("SELECT id, last_number FROM pairs WHERE user_id = ? AND npc_id = ?", pair.user_id,
+                                   pair.npc_id);
+      found.next()) {
+    row = found.integer(0);
+    number = found.integer(1);
+  }
   if (row == 0) row = add_pair(pair);
-  std::int64_t number = database_.integer("SELECT last_number FROM pairs WHERE id = ?", row);
   for (const Turn& turn : turns) add_turn(row, ++number, turn);
   database_.run("UPDATE pairs SET last_number = ? WHERE id = ?", number, row);
 
@@ -68,7 +74,7 @@ void SqliteTables::add_turns(const Pair& pair, const std::vector<Turn>& turns, s
     growth -=
         database_.run("DELETE FROM turns WHERE pair = ? AND private IN (0, 1) AND number <= ?", row, number - most);
   }
-  count_turns(pair.user_id, growth);
+  if (growth != 0) count_turns(pair.user_id, growth);
 }
 
 std::int64_t SqliteTables::stored_turns() { return database_.integer("SELECT turn_count FROM world"); }
@@ -145,7 +151,8 @@ std::vector<Turn> SqliteTables::turns_after(TalkId talk, bool with_private, std:
 std::vector<Turn> SqliteTables::turns_numbered(TalkId talk, const std::vector<std::int64_t>& numbers) {
   std::vector<Turn> found;
   for (const std::int64_t number : numbers) {
-    std::ranges::move(turns_between(database_, static_cast<std::int64_t>(talk), true, number, number),
+    static const std::string kNumbered = kSelectTurns + "private IN (0, 1) AND number = ?";
+    std::ranges::move(read_turns(database_.query(kNumbered, static_cast<std::int64_t>(talk), number)),
                       std::back_inserter(found));
   }
   return found;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "memory/index_cache.h"
 #include "memory/recall.h"
 #include "memory/retention.h"
 #include "memory/summaries.h"
@@ -13,14 +14,14 @@ using storage::texts;
 struct Limits {
   std::int64_t turns_per_pair = 2000;
   std::int64_t stored_turns = 1'000'000;
-  std::size_t indexed_turns = 100'000;
+  std::shared_ptr<IndexCache> indexes;
 };
 
 // Memory inside one of a store's tasks, where every step runs at once.
 class Memory : storage::Store, Workers {
  public:
-  Memory(storage::Tables& in, Limits limits)
-      : tables(in), limits_(limits), recall_(*this, *this, limits.indexed_turns) {}
+  Memory(storage::Tables& in, const Limits& limits)
+      : tables(in), limits_(limits), recall_(*this, *this, limits.indexes) {}
 
   void add_turns(const Pair& pair, const std::vector<Turn>& turns) const {
     memory::add_turns(tables, pair, turns, {limits_.turns_per_pair, limits_.stored_turns});
@@ -38,6 +39,7 @@ class Memory : storage::Store, Workers {
     recall_.search(pair, query, limit, language, keep_);
     return found_.recalled;
   }
+  void forget(const std::string& user_id) { recall_.forget(user_id); }
   [[nodiscard]] std::optional<SummaryWork> summary_work(const Pair& pair) const {
     return memory::summary_work(read_unsummarized(tables, pair));
   }
@@ -62,7 +64,7 @@ class Memory : storage::Store, Workers {
 };
 
 struct Rig : storage::Rig {
-  explicit Rig(Limits chosen = {}) : limits(chosen) {}
+  explicit Rig(Limits chosen = {}) : limits(std::move(chosen)) {}
 
   void write(const std::function<void(Memory&)>& task, storage::Access access = storage::Access::write) const {
     const auto in_memory = [&](storage::Tables& tables) {

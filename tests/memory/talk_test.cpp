@@ -121,7 +121,7 @@ TEST(Recall, BringsTheAnswerToAQuestionAndFavoursANamedMonth) {
 }
 
 TEST(Recall, StaysWithinThePairAndFollowsItsChanges) {
-  Rig rig({.turns_per_pair = 10, .indexed_turns = 12});
+  Rig rig({.turns_per_pair = 10, .indexes = std::make_shared<IndexCache>(3000)});
   rig.write([](Memory& t) {
     t.add_turns(kKim, exchange("quince", "Mm."));
     for (const Pair& other : {Pair{"ada", "lee"}, Pair{"bo", "kim"}}) {

@@ -66,3 +66,19 @@ class Privacy(Case):
         service = self.serve(JWT_SECRET="", flags=["--print-token"])
         printed = eventually(lambda: re.search(r"/console#token=([\w.-]+)", service.log()))
         self.assertEqual(service.get("/world", token=printed[1]).status, 200)
+
+
+class Strangers(Case):
+    def test_a_stock_line_knows_a_resident_only_while_their_talk_is_stored(self):
+        self.edit_world(('"sleep": ["Zzz."]', '"stranger": ["Who?"], "known": ["Again!"]'))
+        service = self.serve()
+        service.call("PUT", "/saves/before")
+        for forget in (
+            lambda: service.call("DELETE", "/residents/u/memory"),
+            lambda: service.call("DELETE", "/residents/u/memory?npcId=npc_cy"),
+            lambda: service.post("/saves/before/load"),
+            lambda: service.call("DELETE", "/residents/u/memory?scope=all"),
+        ):
+            self.assertEqual([service.say("u", "npc_cy", "Hi")["text"] for _ in range(3)], ["Who?", "Again!", "Again!"])
+            self.assertLess(forget().status, 300)
+        self.assertEqual([service.say(user, "npc_cy", "Hi")["text"] for user in "uvu"], ["Who?", "Who?", "Again!"])
