@@ -31,8 +31,12 @@ void SummaryJobs::ask(const Pair& pair, const std::shared_ptr<const memory::Summ
   const auto messages = [town, npc, work](int limit) {
     return dialogue::summary_messages(*town, town->npc(npc).name, work->summary, work->turns, limit);
   };
-  const auto read = [town, work](const model::Completion& reply) {
-    return dialogue::read_summary(*town, work->summary, work->turns, reply);
+  // Reading one compares it with the whole talk. The check has done so, away from the world's lock.
+  const auto last = std::make_shared<std::optional<std::pair<model::Completion, Result<std::string>>>>();
+  const auto read = [town, work, last](const model::Completion& reply) {
+    if (!*last || (*last)->first.text != reply.text || (*last)->first.cut != reply.cut)
+      last->emplace(reply, dialogue::read_summary(*town, work->summary, work->turns, reply));
+    return (*last)->second;
   };
   model::Request request{.purpose = model::Purpose::summary,
                          .build_messages = messages,
