@@ -197,8 +197,9 @@ Answer<std::optional<wire::Reply>> RequestHandler::call(const Request& request) 
   const auto body = parse_body(*text);
   if (!body) return fail(body.error());
   call.body = *body;
-  std::optional<wire::Reply> passed = pass_on(request, **route, call, *text, hops == 0);
-  auto given = passed ? std::move(*passed) : carry_out(request, **route, call, {*admitted, *room});
+  std::optional<wire::Reply> given = pass_on(request, **route, call, *text, hops == 0);
+  const bool passed = given.has_value();
+  if (!passed) given = carry_out(request, **route, call, {*admitted, *room});
   if (!given) return given;
   wire::Reply& reply = *given;
   // Another node has woken the world first, or this one is handing it over.
