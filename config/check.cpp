@@ -32,7 +32,10 @@ std::string scene_counts(const dream::Scene& scene) {
   const dream::Counts counts = count(scene);
   JsonWriter out;
   out.begin_object().field("behaviors", counts.behaviors).field("states", counts.states);
-  out.field("routes", counts.routes).field("npcs", counts.npcs).key("pieces").begin_object();
+  out.field("routes", counts.routes).field("npcs", counts.npcs).field("members", scene.crowd.members.size());
+  out.key("instances").begin_object();
+  for (const dream::Furnishing& rule : scene.crowd.furnishings) out.field(rule.id, rule.count);
+  out.end_object().key("pieces").begin_object();
   for (const auto& [object, pieces] : counts.pieces) out.field(object, pieces);
   return out.end_object().end_object().take();
 }
@@ -46,7 +49,8 @@ std::string town_counts(const Town& town) {
   out.begin_object().field("maps", town.graph.maps().size()).field("nodes", town.graph.node_count());
   out.field("locations", town.locations.size())
       .field("topics", town.topics.all().size())
-      .field("npcs", town.npcs.size());
+      .field("npcs", town.npcs.size())
+      .field("members", town.members.size());
   return out.field("scenes", town.scenes.size()).field("dialogs", dialogs.size()).end_object().take();
 }
 

@@ -56,6 +56,7 @@ LoadedWorld load_dream_world(const WorldSource& source) {
   town->scenes[main] = scene;
   town->files = source.kept_files();
   add_placements(*town, main);
+  add_members(*town);
   open_accounts_by_scene(*town);
   return {std::move(town), {}, {{source.shown_path(source.main_file()), scene}}};
 }

@@ -49,7 +49,7 @@ class Editor {
     AuthoredFiles files(source_for(json), problems);
     WorldReader reader(*town_, problems, files);
     const auto was = town_->npc_ids.find(edit.id);
-    if (was && town_->npc(*was).is_placed()) {
+    if ((was && town_->npc(*was).is_placed()) || town_->member_ids.find(edit.id)) {
       problems.error(json, "placed", "a Dream scene places this NPC", "edit the scene, and reload");
     } else if (edit.json.empty()) {
       if (was) remove_npc(*town_, *was);

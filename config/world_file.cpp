@@ -117,6 +117,7 @@ void read_world(WorldReader& reader, const Json& root) {
   read_npcs(reader, fields.array("npcs", kMaxNpcs));
   check_clearance(reader, maps);
   read_placements(reader, maps);
+  add_members(town);
   read_relations_and_lore(reader, fields.array("lore", kMaxLore));
   town.lines = read_stock_lines(reader, fields.get("lines"));
   read_small_talk(reader, fields.array("smallTalk", kMaxSmallTalk));

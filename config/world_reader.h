@@ -101,6 +101,8 @@ std::shared_ptr<const Authored> read_authored(WorldReader& reader, JsonFields& f
 
 // Makes NPCs of those that the map's scene places. Gives the ids that were already taken.
 std::vector<std::string> add_placements(Town& town, MapId map);
+// Lists every scene's crowd, once the NPCs have their ids.
+void add_members(Town& town);
 // Takes the opening balance from the first scene with an economy.
 void open_accounts_by_scene(Town& town);
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "dream/compiler/build.h"
+#include "dream/compiler/build_crowd.h"
 #include "dream/compiler/project.h"
 
 namespace world_npc::dream {
@@ -140,6 +141,10 @@ class SceneBuilder {
     }
     check_world_budgets(scene_, nodes);
     scene_.colliders = build_colliders(scene_);
+    const auto find_object = [this](const Node& node, std::string_view id) {
+      return object_indexes_.at(key(node, id));
+    };
+    build_crowd(statements_, find_object, nodes, scene_);
   }
 
   void add_economy() {

@@ -25,6 +25,7 @@ std::string_view to_string(ErrorCode code) {
     case ErrorCode::number: return "E_NUMBER";
     case ErrorCode::parameters: return "E_PARAMETERS";
     case ErrorCode::placement: return "E_PLACEMENT";
+    case ErrorCode::population: return "E_POPULATION";
     case ErrorCode::reference: return "E_REFERENCE";
     case ErrorCode::rule: return "E_RULE";
     case ErrorCode::schema: return "E_SCHEMA";

@@ -28,6 +28,7 @@ enum class ErrorCode {
   number,
   parameters,
   placement,
+  population,
   reference,
   rule,
   schema,

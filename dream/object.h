@@ -94,6 +94,9 @@ struct Object {
   std::vector<Zone> zones;
   std::vector<Piece> pieces;  // In source order; empty unless it breaks, topples or has zones.
   std::string control;        // How a player would drive it; empty if none can.
+  bool is_rideable = false;
+  bool emits = false;
+  bool has_lamp = false;
   bool has_foundation = false;
   bool has_interior = false;
   bool has_animated_joints = false;

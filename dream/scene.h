@@ -9,6 +9,7 @@
 
 #include "base/geometry.h"
 #include "dream/behavior.h"
+#include "dream/crowd.h"
 #include "dream/economy.h"
 #include "dream/object.h"
 
@@ -77,6 +78,7 @@ struct Crossing {
   std::size_t street = 0;
   Point at;
   double width = 0;
+  bool is_junction = false;  // For a crowd, it stands for one on each arm.
 };
 
 struct World {
@@ -106,11 +108,12 @@ struct Scene {
   std::vector<Object> objects;
   std::vector<Route> routes;
   std::vector<Behavior> behaviors;
-  std::vector<Placement> placements;
+  std::vector<Placement> placements;  // Those that furnishing made come last.
   std::vector<Collider> colliders;
   std::vector<Surface> surfaces;
   std::vector<Street> streets;
   std::vector<Crossing> crossings;
+  Crowd crowd;
   std::optional<Economy> economy;
   std::vector<Carried> carried;
 };

@@ -377,6 +377,13 @@ struct StartOver {
   static constexpr std::array kRecorded{"start_over", "mapId"};
   Answer<> run(WorldState& world) const;
 };
+// A backend has begun or ceased to watch the map. Its crowd moves while any does.
+struct WatchMap {
+  std::string map_id;  // Empty for every map.
+  bool is_watched = true;
+  static constexpr std::array kRecorded{"watch_map", "mapId", "isWatched"};
+  void run(WorldState& world) const;
+};
 
 // The model.
 
@@ -424,6 +431,6 @@ using Command =
                  EndDialog, AdjustAccount, EraseResident, TakePlanJob, PlanAnswered, PlanFailed, RetryPlans,
                  EncounterWritten, Drive, Trade, Respawn, StartOver, LoadResident, UnloadResidents, HoldNpc, SetLiking,
                  SetFlags, ForgetNotes, RaiseTopics, StartHappening, ForgetHappening, SetFrozen, TakeCheckpoint,
-                 LoadSave, EditNpc, SetBlock, TakeSeqs>;
+                 LoadSave, EditNpc, SetBlock, TakeSeqs, WatchMap>;
 
 }  // namespace world_npc::executor

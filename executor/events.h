@@ -34,6 +34,7 @@ struct Perform {
 
 struct Walk {
   std::vector<Point> path;  // On one map, covered at constant speed.
+  std::string_view title;   // A literal. Only a member of a crowd gives one.
 };
 
 struct Transition {
@@ -68,7 +69,7 @@ struct Action {
   }
 };
 
-// One NPC at one moment.
+// One NPC, or one member of a crowd, at one moment.
 struct View {
   NpcId npc{};
   bool present = false;  // If not, the rest is empty.

@@ -24,6 +24,7 @@ void World::fire() {
     case Alarm::notices: return systems.notices.expire();
     case Alarm::sweep: return systems.sweep.step();
     case Alarm::scenes: return systems.scenes.wake();
+    case Alarm::crowds: return systems.crowds.wake();
     case Alarm::dialogs: return systems.dialogs.lapse();
     case Alarm::holds: return systems.game_holds.lapse();
     case Alarm::promises:
@@ -79,7 +80,7 @@ const Record* World::record(std::string_view kind, std::string_view key) const {
 
 Answer<NpcId> World::find_npc(std::string_view id) const { return state_->find_npc(id); }
 Answer<MapId> World::find_map(std::string_view id) const { return look_up(town()->graph.map_ids(), id, "map"); }
-View World::view(NpcId npc) const { return systems().motion.view(npc); }
+View World::view(NpcId npc) const { return is_member(npc) ? systems().crowds.view(npc) : systems().motion.view(npc); }
 std::string_view World::fallback_reason(NpcId npc) const { return systems().requests.fallback_reason(npc); }
 Event World::snapshot(MapId map) const { return {seq(), now(), town().get(), map, systems().snapshot(map, pace())}; }
 const Resident* World::resident(std::string_view user_id) const { return systems().residents.find(user_id); }

@@ -55,6 +55,7 @@ class World {
 
   [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const;
   [[nodiscard]] Answer<MapId> find_map(std::string_view id) const;
+  // Also of one of Town::members.
   [[nodiscard]] View view(NpcId npc) const;
   // Why its plan is the fallback; empty if it is not.
   [[nodiscard]] std::string_view fallback_reason(NpcId npc) const;

@@ -10,9 +10,9 @@ from pathlib import Path
 ROWS = {
     "": ["base", "language worldgraph model director", "town", "storage society dream", "planner dialogue memory",
          "executor config importers", "runtime", "hosting", "service"],
-    "dream": [".", "compiler impacts", "commerce compile.cpp"],
+    "dream": [".", "crowds impacts", "compiler", "commerce compile.cpp"],
     "storage": [".", "sqlite", "postgres"],
-    "executor": [".", "core", "npcs", "scenes", "residents", "state", "commands world.cpp"],
+    "executor": [".", "core", "npcs crowds", "scenes", "residents", "state", "commands world.cpp"],
     "runtime": ["recording", "core", "jobs residents", "."],
     "hosting": ["matches", "."],
     "service": ["documents wire auth", "api", "http gateway", ".", "cli"],

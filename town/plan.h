@@ -31,10 +31,10 @@ inline constexpr std::array<std::string_view, 6> kActivityKindNames{"work",    "
 }
 
 // Who made a plan or a line.
-enum class Source : std::uint8_t { fallback, model, program, game };
+enum class Source : std::uint8_t { fallback, model, program, game, ambient };
 
 [[nodiscard]] constexpr std::string_view name_of(Source source) {
-  return std::array{"fallback", "model", "program", "game"}[index(source)];
+  return std::array{"fallback", "model", "program", "game", "ambient"}[index(source)];
 }
 
 inline constexpr std::size_t kMaxTitleCharacters = 120;

@@ -12,6 +12,7 @@
 #include "base/shared_vector.h"
 #include "base/time_zone.h"
 #include "language/strings.h"
+#include "town/crowd_member.h"
 #include "town/happening.h"
 #include "town/ledger.h"
 #include "town/npc.h"
@@ -86,7 +87,9 @@ struct Town : std::enable_shared_from_this<Town> {
   SharedVector<Npc> npcs;
   IdIndex<NpcId> npc_ids;
   std::map<std::string, NpcId, std::less<>>
-      removed_npcs;  // These keep their places in `npcs`, and have left `npc_ids`.
+      removed_npcs;                   // These keep their places in `npcs`, and have left `npc_ids`.
+  SharedVector<CrowdMember> members;  // By map.
+  IdIndex<NpcId> member_ids;
   SharedVector<Range> ranges;
   std::vector<Lore> lore;
   language::Phrases lore_keywords;
@@ -112,6 +115,11 @@ struct Town : std::enable_shared_from_this<Town> {
 
   [[nodiscard]] const Location& location(LocationId which) const { return locations[index(which)]; }
   [[nodiscard]] const Npc& npc(NpcId which) const { return npcs[index(which)]; }
+  [[nodiscard]] const CrowdMember& member(NpcId which) const { return members[member_index(which)]; }
+  // For the id in a view or an action's event, which may be a member's.
+  [[nodiscard]] const std::string& id_of(NpcId which) const {
+    return is_member(which) ? member(which).id : npc(which).id;
+  }
   [[nodiscard]] const Range& range_of(const Npc& who) const { return ranges[who.range]; }
   [[nodiscard]] const Label& plain_title(ActivityKind kind) const {
     return strings[id_at<language::Text>(index(kind))];

@@ -1,5 +1,6 @@
 import { WorldNpcError, type Api, type NewHappening, type Position, type TownPicture } from "world-npc-client";
 import { kindOf, type Atlas } from "./atlas.js";
+import { townsfolk } from "./crowd.js";
 import { byId, h, KeyedChildren, setText } from "./dom.js";
 import type { MapView } from "./map.js";
 import type { Reach } from "./overlay.js";
@@ -78,7 +79,7 @@ export class HappeningForm {
   }
 
   private inRange({ mapId, x, y, radius }: Reach): Option[] {
-    return this.town.npcs(mapId).flatMap((npc) => {
+    return townsfolk(this.town, mapId).flatMap((npc) => {
       const pose = kindOf(npc) === "sleep" ? undefined : this.town.pose(npc.npcId);
       return pose && Math.hypot(pose.x - x, pose.y - y) <= radius ? { id: npc.npcId, name: npc.name } : [];
     });

@@ -53,7 +53,7 @@ export class Link {
   }
 
   private follow(): Feed {
-    const feed = new Feed(this.api, { town: this.town });
+    const feed = new Feed(this.api, { town: this.town, watch: true });
     feed.on("event", (event) => this.listener?.event(event));
     feed.on("connected", () => {
       if (this.isBroken) this.listener?.mended();

@@ -2,6 +2,7 @@ import type { Point, Position, Scene, SceneLayout, TownLocation, TownPicture } f
 import { kindOf, KINDS, type Atlas } from "./atlas.js";
 import { boxAround, Camera } from "./camera.js";
 import { readPalette } from "./canvas.js";
+import { CrowdLayer, townsfolk } from "./crowd.js";
 import { button, byId, fill, h, KeyedChildren, setPressed, setText } from "./dom.js";
 import { Figures, type Figure } from "./figures.js";
 import { Ground } from "./ground.js";
@@ -21,6 +22,7 @@ export class MapView {
   reach: Reach | undefined;
   private readonly camera: Camera;
   private readonly layer = new Figures();
+  private readonly crowd: CrowdLayer;
   private readonly switches = new KeyedChildren(byId("maps"));
   private colour = readPalette();
   private ground: Ground | undefined;
@@ -39,6 +41,7 @@ export class MapView {
     private readonly on: { npc(npcId: string): void; point(at: Position): void; overlay(): Overlay | undefined },
   ) {
     const element = byId("map");
+    this.crowd = new CrowdLayer(byId("crowd-layer"), town);
     this.camera = new Camera(element, {
       tap: (x, y) => this.tap([x, y]),
       enter: () => on.point(this.centre),
@@ -56,7 +59,9 @@ export class MapView {
       this.setAtlas(this.atlas);
     });
     new ResizeObserver(() => this.revealSwitch()).observe(byId("maps"));
-    const busiest = [...atlas.world.maps].sort((a, b) => town.npcs(b.id).length - town.npcs(a.id).length)[0];
+    const busiest = [...atlas.world.maps].sort(
+      (a, b) => townsfolk(town, b.id).length - townsfolk(town, a.id).length,
+    )[0];
     this.show(busiest?.id);
     const frame = (nowMs: number) => {
       requestAnimationFrame(frame);
@@ -106,7 +111,7 @@ export class MapView {
       (map) => button(() => this.visit(map.id), this.atlas.mapName(map.id), h("span", { title: "People here" })),
       (element, map) => {
         setPressed(element, map.id === this.ground?.map.id);
-        setText(element.lastElementChild, String(this.town.npcs(map.id).length));
+        setText(element.lastElementChild, String(townsfolk(this.town, map.id).length));
       },
     );
   }
@@ -128,6 +133,7 @@ export class MapView {
     if (isAnother) this.camera.fit();
     this.lastDrawn = "";
     this.sceneDrawn = -1;
+    this.crowd.markStale();
     this.refreshSwitches();
     this.revealSwitch();
   }
@@ -189,12 +195,13 @@ export class MapView {
     const { camera, ground, town } = this;
     if (!ground || camera.width === 0) return;
     ground.update(camera, nowMs);
-    if (this.sceneDrawn !== camera.version)
-      drawProps(byId("prop-layer"), this.scene?.mapId === ground.map.id ? this.scene : undefined, camera, this.colour);
+    const layout = this.scene?.mapId === ground.map.id ? this.scene : undefined;
+    if (this.sceneDrawn !== camera.version) drawProps(byId("prop-layer"), layout, camera, this.colour);
+    this.crowd.draw(ground.map.id, layout?.flocks ?? [], camera, this.colour);
     this.sceneDrawn = camera.version;
     this.takeOverlay();
     const [time, said] = [town.clock.now(), this.speech.current()];
-    this.figures = town.npcs(ground.map.id).flatMap((npc) => {
+    this.figures = townsfolk(town, ground.map.id).flatMap((npc) => {
       const pose = town.pose(npc.npcId, time);
       const at = pose && camera.toScreen(pose.x, pose.y);
       if (!at || !camera.shows(at, 10)) return [];

@@ -1,5 +1,6 @@
 import type { TownLocation, TownPicture } from "world-npc-client";
 import { initialOf, kindOf, type Atlas } from "./atlas.js";
+import { townsfolk } from "./crowd.js";
 import { button, byId, h, KeyedChildren, setText } from "./dom.js";
 
 const MAX_ROWS = 100;
@@ -53,7 +54,7 @@ export class People {
   }
 
   private npcRows(): Row[] {
-    const npcs = this.town.npcs().sort((a, b) => this.order.compare(a.name, b.name));
+    const npcs = townsfolk(this.town).sort((a, b) => this.order.compare(a.name, b.name));
     return npcs.map((npc) => ({
       key: `npc ${npc.npcId}`,
       name: npc.name,

@@ -1,6 +1,7 @@
 import type { Piece, Point, Scene, SceneLayout } from "world-npc-client";
 import type { Camera } from "./camera.js";
 import { disc, freshPen, paint, stroke, trace } from "./canvas.js";
+import { drawFixtures } from "./crowd.js";
 
 /** What is in the air is drawn this much of its height further up the screen. */
 const LIFT = 0.5;
@@ -31,7 +32,7 @@ function facesOf({ x, y, z, axes, size }: Piece, scale: number): Point[][] {
   );
 }
 
-/** Markets' reach, what can break or is broken, debris and balls. */
+/** Markets' reach, furnishings, what can break or is broken, debris and balls. */
 export function drawProps(
   canvas: HTMLCanvasElement,
   scene: (Scene & SceneLayout) | undefined,
@@ -48,6 +49,7 @@ export function drawProps(
   for (const { x, y, radius, open, staffed } of Object.values(scene.markets))
     stroke(pen, disc([x, y], radius), colour(open && staffed ? "eat" : "soft"), 1.2 * pixel);
   pen.setLineDash([]);
+  drawFixtures(pen, scene, pixel, colour);
   for (const { x, y, radius } of scene.props) paint(pen, disc([x, y], Math.max(radius, 3 * pixel)), colour("rest"));
   for (const { x, y, radius } of scene.damage) {
     const reach = Math.max(radius, 3 * pixel);

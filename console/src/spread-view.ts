@@ -2,6 +2,7 @@ import { WorldNpcError, type Absence, type Api, type HappeningReply } from "worl
 import type { NpcLearned, TownPicture } from "world-npc-client";
 import { initialOf, type Names } from "./atlas.js";
 import { instantInWords, spanInWords } from "./dates.js";
+import { townsfolk } from "./crowd.js";
 import { button, byId, fill, h, KeyedChildren, setText, stretch } from "./dom.js";
 import { happeningInWords, residentName } from "./happenings.js";
 import type { Overlay } from "./overlay.js";
@@ -71,7 +72,7 @@ export class SpreadView {
     if (this.isTreeStale) this.overlay = spread.overlay((this.tree = spread.tree()));
     this.isTreeStale = false;
     // One who is away from town still knows.
-    const people = Math.max(this.town.npcs().length, spread.size, 1);
+    const people = Math.max(townsfolk(this.town).length, spread.size, 1);
     const [known, all] = [spread.size.toLocaleString("en"), people.toLocaleString("en")];
     fill(byId("happening-count"), h("strong", {}, known), ` of ${all} ${spread.size === 1 ? "knows" : "know"}`);
     fill(byId("happening-bar"), stretch("told", spread.size / people, ""));

@@ -71,7 +71,8 @@ void build_layout(std::span<const Node* const> statements, Scene& scene) {
   for (const Node* node : statements) {
     if (node->keyword() != "crossing" || !node->has_point("at")) continue;
     if (const auto street = index_of(scene.streets, node->text("street"))) {
-      scene.crossings.push_back({node->id(), *street, node->point("at"), node->number("width")});
+      scene.crossings.push_back(
+          {node->id(), *street, node->point("at"), node->number("width"), node->flag("junction")});
     }
   }
 }

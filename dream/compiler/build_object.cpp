@@ -180,6 +180,9 @@ Object build_object(const Node& node, const Rules& rules) {
   Object object{.id = node.id(), .label = node.string("label"), .body = build_body(node)};
   Assembly assembly = assemble(node);
   object.has_foundation = node.child("foundation") != nullptr;
+  object.is_rideable = node.child("rideable") != nullptr;
+  object.emits = node.child("emit") != nullptr;
+  object.has_lamp = node.child("lamp") != nullptr;
   object.has_interior = node.child("interior") != nullptr;
   object.has_animated_joints = assembly.moving_joint != nullptr;
   object.sways = assembly.swaying_part != nullptr;

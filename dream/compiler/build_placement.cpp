@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "dream/compiler/build.h"
+#include "dream/compiler/crowd_fields.h"
 #include "dream/compiler/schema.h"
 
 namespace world_npc::dream {
@@ -52,6 +53,10 @@ void check_fields(const Node& node, Role role) {
   require(role == Role::prop, "pose", "role=prop");
   require(role == Role::ambient, "motion", "role=ambient");
   require(role == Role::controllable, "parked", "role=controllable");
+  for (const std::string_view field : {"pose", "motion", "parked"}) {
+    if (field != "parked" || node.flag(field))
+      require(!is_routed && !node.has("behavior"), field, "at, and no behavior");
+  }
 }
 
 void check_npc(const Node& node, const Object& object, const Route* route, const Behavior* behavior) {
@@ -163,6 +168,7 @@ Placement build_placement(const Node& node, std::size_t object_index, const Scen
                       .phase_s = node.number("phase_s")};
   check_fields(node, placement.role);
   check_role(node, placement, scene);
+  check_crowd_fields(node, placement, object);
   check_meters(node, object, node.number("scale", 1));
   node.require(!object.sways || !object.falls_whole() || (scene.world && scene.world->damage_pool), kSchema, {},
                "what topples can sway only in a pooled world", "use world(...,damage_pool=true), or remove the sway");
@@ -172,6 +178,8 @@ Placement build_placement(const Node& node, std::size_t object_index, const Scen
 void check_world_budgets(const Scene& scene, std::span<const Node* const> nodes) {
   constexpr std::string_view kPoolHint = "remove some, or use world(...,damage_pool=true)";
   Allowance npcs{32, "NPCs"};
+  Allowance members{192, "members of a crowd"};
+  Allowance parked{256, "parked vehicles"};
   Allowance movers{24, "routed or unparked controllable placements"};
   Allowance rigs{23, "placements with animated joints", "remove some, or give props pose=rest"};
   Allowance reactive{24, "placements with an impact or zones", kPoolHint};
@@ -184,8 +192,11 @@ void check_world_budgets(const Scene& scene, std::span<const Node* const> nodes)
     const Node& node = *nodes[i];
     const Placement& placement = scene.placements[i];
     const Object& object = scene.objects[placement.object];
-    const bool is_dormant = node.flag("parked") || node.has("pose") || placement.role == Role::ambient;
+    const bool is_parked = node.flag("parked") || (node.keyword() == "furnish" && placement.role == Role::controllable);
+    const bool is_dormant = is_parked || node.has("pose") || placement.role == Role::ambient;
     if (placement.role == Role::npc) npcs.spend(node);
+    if (placement.role == Role::ambient) members.spend(node);
+    if (is_parked) parked.spend(node);
     if (placement.route || (placement.role == Role::controllable && !is_dormant)) movers.spend(node);
     if (object.has_animated_joints && !is_dormant) rigs.spend(node);
     if (has_pool && object.falls_whole() && placement.role == Role::prop) {

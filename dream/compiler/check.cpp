@@ -124,6 +124,7 @@ class Checker {
       case Shape::numbers: return numbers(given, field, field.count);
       case Shape::text: return require(given.kind == Value::Kind::text, given, field);
       case Shape::flag: return require(given.kind == Value::Kind::flag, given, field);
+      case Shape::colour: return require(given.kind == Value::Kind::colour, given, field);
       case Shape::word:
       case Shape::name: return name(given, field);
       case Shape::point_or_name: return given.bare_name().empty() ? numbers(given, field, 2) : void();

@@ -41,6 +41,13 @@ double operate(const Term& term, std::vector<double>& stack) {
   }
 }
 
+// For a number that is out of range.
+ErrorCode range_error(const Keyword& keyword, const Field& field) {
+  if ((keyword.in & (kEconomy | kMarket | kWork)) != 0) return ErrorCode::economy;
+  const bool is_of_a_motion = keyword.name == "place" && find_field(keyword.fields, field.name) == nullptr;
+  return is_of_a_motion || has_word("furnish flock", keyword.name) ? ErrorCode::population : ErrorCode::schema;
+}
+
 // The field being evaluated, for errors.
 struct Site {
   const Statement& statement;
@@ -161,9 +168,8 @@ class Expander {
     const double amount =
         is_text ? static_cast<double>(trim(datum.word).empty() ? 0 : count_characters(datum.word)) : datum.value;
     if (amount >= rule.low && amount <= rule.high && (!rule.is_whole || amount == std::floor(amount))) return;
-    const bool in_economy = (site.statement.rule->in & (kEconomy | kMarket | kWork)) != 0;
     refuse(site.statement, site.field, datum.source->at,
-           {in_economy ? ErrorCode::economy : ErrorCode::schema,
+           {range_error(*site.statement.rule, rule),
             fmt::format("{} cannot {} {}{}", site.field, is_text ? "have" : "be", amount, is_text ? " characters" : ""),
             {},
             describe(rule)});

@@ -102,7 +102,7 @@ class Linker {
                  fmt::format("the market is closed for only {:.4g} s", closed_s), "lower lead_s");
   }
 
-  // Whether a carried statement, which is not looked into, may be what provides `id`.
+  // Whether `id` may be a carried floor, or a slot that furnishing has left empty.
   bool may_be_carried(std::string_view id) const {
     return std::ranges::any_of(statements_, [id](const Node* node) {
       return (node->keyword() == "floor" && node->id() == id) ||

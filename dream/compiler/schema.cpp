@@ -48,6 +48,8 @@ constexpr Field kHeading = number("heading_deg", -360, 360);
 constexpr Field kLabel = text("label", 40);
 constexpr Field kMaterial = name("material", "material");
 constexpr Field kMode = shaped("mode", Shape::mode, "bounce break topple");
+constexpr Field kMotion = maybe(shaped("motion", Shape::mode, "walk roam"));
+constexpr Field kSeed = whole("seed", 0, 65535);
 
 constexpr std::array kLet{number("value")};
 constexpr std::array kRepeat{name("index"), number("count")};
@@ -111,7 +113,43 @@ constexpr std::array kPlace{name("object", "object"),
                             maybe(number("scale", 0.5, 2)),
                             maybe(kHeading),
                             maybe(word("role", "prop npc controllable ambient")),
-                            maybe(name("behavior", "behavior"))};
+                            maybe(name("behavior", "behavior")),
+                            kMotion,
+                            maybe(flag("parked"))};
+
+constexpr std::array kWalk{number("speed", 4, 24), maybe(number("wait_s", 0, 5))};
+constexpr std::array kRoam{number("radius", 20, 180),
+                           number("speed", 2, 16),
+                           number("alert", 20, 180),
+                           number("flee_speed", 8, 60),
+                           maybe(number("recover_s", 0.5, 10)),
+                           maybe(word("gait", "walk hop"))};
+constexpr std::array kFurnish{names("objects", "object"),
+                              maybe(names("streets")),
+                              maybe(names("sites")),
+                              maybe(whole("count", 1, 12)),
+                              number("spacing", 12, 800),
+                              number("setback", 0, 120),
+                              kSeed,
+                              maybe(number("jitter", 0, 0.3)),
+                              maybe(word("side", "both left right")),
+                              maybe(word("facing", "along street varied")),
+                              maybe(word("on", "verge sidewalk")),
+                              maybe(word("role", "prop controllable")),
+                              maybe(word("pose", "rest")),
+                              kMotion,
+                              maybe(names("grounds")),
+                              maybe(names("omit")),
+                              maybe(shaped("paving", Shape::colour))};
+constexpr std::array kFlock{name("object", "object"),
+                            numbers("at", 2),
+                            numbers("radius", 2, 40, 1200),
+                            whole("count", 1, 32),
+                            number("altitude", 60, 300),
+                            number("speed", 5, 80),
+                            kSeed,
+                            maybe(number("flap_hz", 0, 6)),
+                            maybe(number("flap_deg", 0, 25))};
 
 constexpr std::array kBehaviorFields{name("start")};
 constexpr std::array kStateFields{word("action", "idle patrol perform"), maybe(word("face", "none player")),
@@ -229,7 +267,9 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {.name = "route", .fields = kRouteFields, .opens = kRoute, .carried_fields = "width surface gauge"},
     {"point", kRoute, kPoint, kNoBlock, Naming::repeated},
     {.name = "stop", .in = kRoute, .fields = kStop, .carried_fields = "site"},
-    {.name = "place", .fields = kPlace, .carried_fields = "pose motion parked floor"},
+    {.name = "place", .fields = kPlace, .carried_fields = "pose floor"},
+    {"furnish", kTop, kFurnish},
+    {"flock", kTop, kFlock},
     {"behavior", kTop, kBehaviorFields, kBehavior},
     {"state", kBehavior, kStateFields, kState},
     {"on", kState, kOn},
@@ -272,8 +312,6 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     carried("checkpoint", kTop),
     carried("unresolved", kTop),
     carried("floor", kTop),
-    carried("furnish", kTop),
-    carried("flock", kTop),
     carried("weather", kTop, Naming::once),
     carried("voxel_world", kTop, Naming::once),
     carried("strike", kTop, Naming::once),
@@ -312,6 +350,8 @@ std::span<const Keyword> keywords() { return kKeywords; }
 std::span<const Field> mode_fields(std::string_view mode) {
   if (mode == "bounce") return kBounce;
   if (mode == "break") return kBreak;
+  if (mode == "walk") return kWalk;
+  if (mode == "roam") return kRoam;
   return kTopple;
 }
 
@@ -345,12 +385,13 @@ std::string describe(const Field& field) {
     case Shape::points: return "an array of [x,y] points";
     case Shape::text: return fmt::format("a string of 1 to {} characters, not blank", field.high);
     case Shape::flag: return "true or false";
+    case Shape::colour: return "a colour, as #rrggbb";
     case Shape::word: return "one of " + choices;
     case Shape::word_list: return "an array of words from " + choices;
     case Shape::name: return "a name";
     case Shape::names: return "an array of names";
     case Shape::point_or_name: return "[x,y] or a junction's name";
-    case Shape::mode: return "bounce(...), break(...) or topple(...)";
+    case Shape::mode: return fmt::format("one of {}(...)", fmt::join(split_words(field.words), "(...), "));
     case Shape::carried: break;
   }
   return "any value";

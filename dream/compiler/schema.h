@@ -35,6 +35,7 @@ enum class Shape {
   points,
   text,  // Of `low` to `high` characters.
   flag,
+  colour,
   word,       // One of `words`.
   word_list,  // Each one of `words`.
   name,       // Of something that a later stage looks up or, if `words` is set, of a top-level statement of that kind.
@@ -75,7 +76,7 @@ struct Keyword {
 };
 
 [[nodiscard]] std::span<const Keyword> keywords();
-// For bounce, break and topple.
+// For bounce, break, topple, walk and roam.
 [[nodiscard]] std::span<const Field> mode_fields(std::string_view mode);
 [[nodiscard]] const Field* find_field(std::span<const Field> fields, std::string_view name);
 

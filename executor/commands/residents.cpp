@@ -2,7 +2,9 @@
 
 namespace world_npc::executor {
 
-Answer<> PlaceResident::run(WorldState& world) const { return world->interactions.place(*this); }
+Answer<> PlaceResident::run(WorldState& world) const {
+  return world->interactions.place(*this).map([&] { world->crowds.resident_moved(user_id); });
+}
 
 std::uint64_t TakeSeqs::run(WorldState& world) const {
   const std::uint64_t first = world->context.seq() + 1;
@@ -10,7 +12,10 @@ std::uint64_t TakeSeqs::run(WorldState& world) const {
   return first;
 }
 
-void RemoveResident::run(WorldState& world) const { world->interactions.remove(user_id); }
+void RemoveResident::run(WorldState& world) const {
+  world->interactions.remove(user_id);
+  world->crowds.resident_moved(user_id);
+}
 
 void LoadResident::run(WorldState& world) const { world->resident_records.load(*this); }
 

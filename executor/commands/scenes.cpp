@@ -14,4 +14,6 @@ Answer<> StartOver::run(WorldState& world) const {
   });
 }
 
+void WatchMap::run(WorldState& world) const { world->crowds.watch(*this); }
+
 }  // namespace world_npc::executor

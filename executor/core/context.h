@@ -103,4 +103,10 @@ template <class Id>
   return refuse(refused::kNotFound, "no " + std::string(what) + " has the id " + in_quotes(id));
 }
 
+[[nodiscard]] inline Answer<NpcId> look_up_npc(const Town& town, std::string_view id) {
+  auto npc = look_up(town.npc_ids, id, "NPC");
+  if (npc || !town.member_ids.find(id)) return npc;
+  return refuse(refused::kConflict, in_quotes(id) + " is one of a crowd, which can only be looked at");
+}
+
 }  // namespace world_npc::executor

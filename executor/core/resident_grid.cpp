@@ -50,8 +50,8 @@ std::span<const NpcId> ResidentGrid::watchers(Square square) const {
 std::optional<ResidentGrid::Sighting> ResidentGrid::find(const std::string& user_id) const {
   const auto found = seats_.find(user_id);
   if (found == seats_.end()) return std::nullopt;
-  const auto [square, slot] = found->second;
-  return Sighting{square, cells_.at(square).points[slot]};
+  const Seat& seat = found->second;
+  return Sighting{seat.square, cells_.at(seat.square).points[seat.slot]};
 }
 
 void ResidentGrid::move(const std::string& user_id, const std::optional<Sighting>& to) {
@@ -63,7 +63,7 @@ void ResidentGrid::move(const std::string& user_id, const std::optional<Sighting
     return;
   }
   Cell& cell = cells_[to->square];
-  seat = {to->square, cell.points.size()};
+  seat = {to->square, cell.points.size(), &entry->first};
   cell.points.push_back(to->at);
   cell.seats.push_back(&seat);
 }
@@ -90,6 +90,22 @@ void ResidentGrid::residents_in(const Area& area, std::vector<Point>& points) co
     const auto cell = cells_.find(square);
     if (cell != cells_.end()) points.insert(points.end(), cell->second.points.begin(), cell->second.points.end());
   }
+}
+
+std::optional<Point> ResidentGrid::nearest(const Area& area, Point to, double reach) const {
+  std::optional<Point> found;
+  const std::string* found_id = nullptr;
+  for (const Square square : area) {
+    const auto cell = cells_.find(square);
+    for (std::size_t slot = 0; cell != cells_.end() && slot < cell->second.points.size(); ++slot) {
+      const double apart = distance(cell->second.points[slot], to);
+      if (apart > reach || (apart == reach && (!found || *found_id < *cell->second.seats[slot]->user_id))) continue;
+      reach = apart;
+      found = cell->second.points[slot];
+      found_id = cell->second.seats[slot]->user_id;
+    }
+  }
+  return found;
 }
 
 }  // namespace world_npc::executor

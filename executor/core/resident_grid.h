@@ -44,6 +44,8 @@ class ResidentGrid {
   void move(const std::string& user_id, const std::optional<Sighting>& to);
   // Replaces the contents of `points`.
   void residents_in(const Area& area, std::vector<Point>& points) const;
+  // Where the nearest is who is less than `reach` from the point. A tie goes to the smaller id.
+  [[nodiscard]] std::optional<Point> nearest(const Area& area, Point to, double reach) const;
 
   // Set by a system that will ask, before any resident is placed. Otherwise moves are not tracked.
   bool is_in_use = false;
@@ -52,6 +54,7 @@ class ResidentGrid {
   struct Seat {
     Square square;
     std::size_t slot = 0;
+    const std::string* user_id = nullptr;
   };
   struct Cell {
     std::vector<NpcId> watchers;

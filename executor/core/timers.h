@@ -21,6 +21,7 @@ enum class Alarm : std::uint8_t {
   invitations,
   beliefs,
   ties,
+  crowds,
   action,
   revision,
   encounter,

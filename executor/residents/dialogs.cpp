@@ -86,7 +86,7 @@ std::optional<Event> Dialogs::begin(NpcId npc, const Press& command) {
 }
 
 Answer<Event> Dialogs::choose(const Choose& command) {
-  const auto npc = look_up(context_.town().npc_ids, command.npc_id, "NPC");
+  const auto npc = look_up_npc(context_.town(), command.npc_id);
   if (!npc) return fail(npc.error());
   const auto entry = visits_.find(command.user_id);
   if (entry == visits_.end() || entry->second.npc != *npc)

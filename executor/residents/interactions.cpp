@@ -31,7 +31,7 @@ double Interactions::distance_to(NpcId npc, const Resident& resident) const {
 }
 
 Answer<NpcId> Interactions::gate(std::string_view npc_id, std::string_view user_id) const {
-  auto npc = look_up(context_.town().npc_ids, npc_id, "NPC");
+  auto npc = look_up_npc(context_.town(), npc_id);
   if (!npc) return npc;
   const Motion::Body& body = motion_.body(*npc);
   const Resident* resident = residents_.find(user_id);

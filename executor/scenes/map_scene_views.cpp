@@ -1,10 +1,34 @@
 #include <algorithm>
+#include <ranges>
 
 #include "dream/collider.h"
 #include "executor/scenes/map_scene.h"
 
 // What a scene tells of itself when asked.
 namespace world_npc::executor {
+namespace {
+
+// What clients draw of a crowd by themselves. The scenes have placements of the same ids.
+bool has_the_same_fixtures(const dream::Scene& a, const dream::Scene& b) {
+  if (std::tie(a.crowd.furnishings, a.crowd.parked, a.crowd.flocks) !=
+      std::tie(b.crowd.furnishings, b.crowd.parked, b.crowd.flocks))
+    return false;
+  const auto is_alike = [&](std::size_t i) {
+    const auto looks = [i](const dream::Scene& scene) {
+      const dream::Placement& placed = scene.placements[i];
+      return std::tie(scene.objects[placed.object].id, placed.role, placed.at, placed.heading, placed.scale);
+    };
+    return looks(a) == looks(b);
+  };
+  const std::size_t first = a.crowd.furnishings.empty() ? a.placements.size() : a.crowd.furnishings[0].first;
+  return std::ranges::all_of(a.crowd.parked, is_alike) &&
+         std::ranges::all_of(std::views::iota(first, a.placements.size()), is_alike) &&
+         std::ranges::all_of(a.crowd.flocks, [&](const dream::Flock& flock) {
+           return a.objects[flock.object].id == b.objects[flock.object].id;
+         });
+}
+
+}  // namespace
 
 const dream::Task* MapScene::task_of(const std::string& user_id) const {
   if (!commerce_) return nullptr;
@@ -73,7 +97,7 @@ bool MapScene::looks_like(const MapScene& other) const {
   return scene_.colliders == other.scene_.colliders && markets(scene_) == markets(other.scene_) &&
          std::ranges::equal(scene_.placements, other.scene_.placements, {}, &dream::Placement::id,
                             &dream::Placement::id) &&
-         mine.stalls == theirs.stalls && mine.balls == theirs.balls &&
+         has_the_same_fixtures(scene_, other.scene_) && mine.stalls == theirs.stalls && mine.balls == theirs.balls &&
          std::ranges::equal(mine.damage, theirs.damage, {}, &dream::Blow::collider, &dream::Blow::collider);
 }
 

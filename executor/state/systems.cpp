@@ -12,6 +12,7 @@ Snapshot Systems::snapshot(MapId map, const Pace& pace) const {
   Snapshot taken{context.world_id(), pace, context.calendar().reading(context.now())};
   taken.npcs.reserve(npcs.size());
   for (const NpcId npc : npcs) taken.npcs.push_back(motion.view(npc));
+  crowds.add_views(map, taken.npcs);
   return taken;
 }
 
@@ -29,7 +30,9 @@ void Systems::carry_over_society(Systems& before, const TownDiff& diff) {
 }
 
 void Systems::announce_afresh(const Pace& pace) {
+  crowds.enter_the_rest(std::nullopt);
   announce_maps(pace);
+  crowds.start();
   motion.for_each_present([&](NpcId npc) { controller.announce_plan(npc); });
   happenings.start_the_authors();
   if (!blocks.empty()) heed_blocks();
@@ -39,6 +42,7 @@ void Systems::announce_afresh(const Pace& pace) {
 void Systems::clear_away(Systems& before, const TownDiff& diff) {
   before.dialogs.announce_jump();
   before.motion.for_each_present([&](NpcId npc) { before.motion.remove(npc, std::nullopt); });
+  crowds.clear_away(before.crowds);
   interactions.carry_over(before.interactions, diff);
 }
 
@@ -110,11 +114,14 @@ void Systems::carry_over(Systems& before) {
   interactions.carry_over(before.interactions, diff);
   encounters.carry_over(before.encounters, diff);
   errands.carry_over(before.errands, diff);
+  crowds.carry_over(before.crowds);
   controller.carry_over(before.controller, diff);
   talk_holds.carry_over(before.talk_holds, diff);
   game_holds.carry_over(before.game_holds, diff);
   dialogs.carry_over(before.dialogs, diff);
   controller.enter_the_rest(Motion::Entrance::reload);
+  crowds.enter_the_rest(Passage::reload);
+  crowds.start();
   requests.carry_over(before.requests, diff);
   happenings.start_the_authors();
   sweep.notices_changed();

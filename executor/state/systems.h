@@ -1,5 +1,6 @@
 #pragma once
 
+#include "executor/crowds/crowds.h"
 #include "executor/npcs/sweep.h"
 #include "executor/residents/interactions.h"
 #include "executor/scenes/witnesses.h"
@@ -62,6 +63,7 @@ struct Systems {
 
   Scenes scenes{MapScene::Shared{context, clock, motion, residents, grid, resident_records, programs}};
   Witnesses witnesses{context, motion, scenes};
+  Crowds crowds{context, residents};
 
   TalkHolds talk_holds{context, motion, holds, controller, programs, scenes};
   GameHolds game_holds{context, motion, residents, holds, talk_holds};

@@ -55,7 +55,10 @@ void WorldState::rebuild(std::shared_ptr<const Town> town, const Calendar& calen
                          std::optional<MapId> starts_over) {
   assert(how != Rebuild::carrying_on || now == this->now());
   systems_->programs.save();
-  if (starts_over) systems_->scenes.forget(*starts_over);
+  if (starts_over) {
+    systems_->scenes.forget(*starts_over);
+    systems_->crowds.forget(*starts_over);
+  }
   auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now, how);
   how == Rebuild::carrying_on ? next->carry_over(*systems_) : next->jump_from(*systems_, pace_of(calendar));
   switch_to(std::move(next), starts_over);

@@ -18,7 +18,7 @@ class WorldState {
   [[nodiscard]] WorldTime now() const { return systems_->context.now(); }
   [[nodiscard]] const Calendar& calendar() const { return systems_->context.calendar(); }
   [[nodiscard]] Pace pace() const;
-  [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const { return look_up(town()->npc_ids, id, "NPC"); }
+  [[nodiscard]] Answer<NpcId> find_npc(std::string_view id) const { return look_up_npc(*town(), id); }
 
   void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                std::optional<MapId> starts_over = {});

@@ -7,8 +7,6 @@ namespace {
 
 using namespace executor;
 
-const std::string& id_of(const Town& town, NpcId npc) { return town.npc(npc).id; }
-
 std::shared_ptr<const Action> action_of(const std::shared_ptr<const View>& view) { return {view, &view->action}; }
 
 void show(MapIndex::Entry& entry, View view, const Town& town) {
@@ -22,7 +20,7 @@ void MapIndex::start_from(const Event& snapshot) {
   entries_.clear();
   grid_ = {};
   for (const View& view : std::get<Snapshot>(snapshot.what).npcs) {
-    Entry& entry = entries_[id_of(*snapshot.town, view.npc)];
+    Entry& entry = entries_[snapshot.town->id_of(view.npc)];
     show(entry, view, *snapshot.town);
     move(entry, action_of(entry.view));
   }
@@ -36,7 +34,7 @@ void MapIndex::renumber(const Event& snapshot) {
 }
 
 MapIndex::Entry* MapIndex::find(const Town& town, NpcId npc) {
-  const auto found = entries_.find(id_of(town, npc));
+  const auto found = entries_.find(town.id_of(npc));
   return found == entries_.end() ? nullptr : &found->second;
 }
 
@@ -55,7 +53,7 @@ std::optional<Whereabouts> MapIndex::apply(const Event& event) {
   if (npc == kNo<NpcId>) return std::nullopt;
   const Town& town = *event.town;
   if (const auto* entered = std::get_if<Entered>(&event.what)) {
-    Entry& entry = entries_[id_of(town, npc)];
+    Entry& entry = entries_[town.id_of(npc)];
     show(entry, *entered->view, town);
     move(entry, action_of(entry.view));
   }
@@ -81,7 +79,7 @@ std::optional<Whereabouts> MapIndex::apply(const Event& event) {
     if (const Entry* partner = find(town, talk->npcs[1])) where.partner = partner->action;
   } else if (std::holds_alternative<Left>(event.what)) {
     move(*entry, nullptr);
-    entries_.erase(id_of(town, npc));
+    entries_.erase(town.id_of(npc));
   }
   return where;
 }

@@ -89,6 +89,21 @@ void stream_events(Runtime& runtime, const Source& source, Answer<Page> page, st
   }
 }
 
+// Keeps crowds moving for as long as it lasts.
+class Watch {
+ public:
+  Watch(Runtime& runtime, std::string map_id) : runtime_(runtime), map_id_(std::move(map_id)) {
+    runtime_.lock()->world.apply(executor::WatchMap{map_id_, true});
+  }
+  ~Watch() { runtime_.lock()->world.apply(executor::WatchMap{map_id_, false}); }
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+
+ private:
+  Runtime& runtime_;
+  std::string map_id_;
+};
+
 Answer<> get_events(Runtime& runtime, Call& call) {
   const std::string map_id(query_text(call, "mapId"));
   std::int64_t latest = 0;
@@ -101,9 +116,13 @@ Answer<> get_events(Runtime& runtime, Call& call) {
   const auto after = query_integer(call, "after", 0, INT64_MAX, latest);
   const auto wait = query_integer(call, "wait", 0, INT64_MAX, 0);
   const auto only_kept = query_switch(call, "kept");
+  const auto watches = query_switch(call, "watch");
   WORLD_NPC_TRY(after);
   WORLD_NPC_TRY(wait);
   WORLD_NPC_TRY(only_kept);
+  WORLD_NPC_TRY(watches);
+  if (*watches && !call.wants_stream)
+    return refuse(refused::kInvalidRequest, R"("watch" lasts as long as a stream: send Accept: text/event-stream)");
   if (*after > latest)
     return refuse(refused::kCursorExpired, "this cursor is not from this state file: take a snapshot");
 
@@ -113,9 +132,12 @@ Answer<> get_events(Runtime& runtime, Call& call) {
       source(static_cast<std::uint64_t>(*after), milliseconds(call.wants_stream ? 1 : std::min(*wait, kMaxWaitMs)));
   WORLD_NPC_TRY(page);
   if (call.wants_stream) {
-    call.respond(
-        {.content_type = wire::kEventStream,
-         .stream = std::bind_front(stream_events, std::ref(runtime), source, page, call.caller.expires_utc_ms)});
+    const auto stream = [=, &runtime, expires_utc_ms = call.caller.expires_utc_ms](const wire::Send& send) {
+      std::optional<Watch> watch;
+      if (*watches) watch.emplace(runtime, map_id);
+      stream_events(runtime, source, page, expires_utc_ms, send);
+    };
+    call.respond({.content_type = wire::kEventStream, .stream = stream});
     return {};
   }
   JsonWriter out;

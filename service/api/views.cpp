@@ -17,6 +17,7 @@ struct OneNpc {
 Answer<OneNpc> look_at(Runtime& runtime, std::string_view npc_id) {
   const auto locked = runtime.lock();
   const executor::World& world = *locked->world;
+  if (const auto member = world.town()->member_ids.find(npc_id)) return OneNpc{world.town(), world.view(*member)};
   return world.find_npc(npc_id).map(
       [&](NpcId npc) { return OneNpc{world.town(), world.view(npc), std::string(world.fallback_reason(npc))}; });
 }
@@ -75,6 +76,7 @@ Answer<> get_npc(Runtime& runtime, Call& call) {
 Answer<> get_plan(Runtime& runtime, Call& call) {
   const auto npc = look_at(runtime, call.params[0]);
   WORLD_NPC_TRY(npc);
+  if (is_member(npc->view.npc)) return refuse(refused::kConflict, "one of a crowd has no plan");
   if (!npc->view.present) return refuse(refused::kConflict, "the NPC is away, and has no plan");
   JsonWriter out;
   wire::write_plan_fields(out.begin_object(), *npc->town, npc->view.npc, *npc->view.plan);

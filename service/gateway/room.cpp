@@ -238,8 +238,9 @@ void Room::join(Client& client, const CatchUp& catch_up) {
     npc_count_ = snapshot.event().town->npcs.size();
     if (catch_up.sight) {
       viewers_.place(client, snapshot.map_id(), *catch_up.sight);
-    } else {
-      by_map_[*client.maps.insert(snapshot.map_id()).first].insert(&client);
+    } else if (client.maps.insert(snapshot.map_id()).second) {
+      by_map_[snapshot.map_id()].insert(&client);
+      tell_crowd(client, snapshot.map_id(), true);
     }
   }
   for (const auto& event : catch_up.events) {
@@ -256,12 +257,20 @@ void Room::catch_up(const Client& client) {
 
 void Room::unwatch(Client& client, const std::string& map_id) {
   remove_from(by_map_, map_id, client);
-  client.maps.erase(map_id);
+  if (client.maps.erase(map_id) > 0) tell_crowd(client, map_id, false);
 }
 
 void Room::leave_all_maps(Client& client) {
   viewers_.remove(client);
-  for (const std::string& map_id : std::exchange(client.maps, {})) remove_from(by_map_, map_id, client);
+  for (const std::string& map_id : std::set(client.maps)) unwatch(client, map_id);
+}
+
+// A resident's presence already keeps a crowd moving.
+void Room::tell_crowd(const Client& client, const std::string& map_id, bool is_watched) {
+  if (!client.is(Role::backend)) return;
+  in_the_world([&runtime = world_->runtime(), command = executor::WatchMap{map_id, is_watched}] {
+    runtime.lock()->world.apply(command);
+  });
 }
 
 void Room::close_all(const Refusal& why) {

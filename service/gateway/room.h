@@ -44,6 +44,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void listen();
   void join(Client& client, const runtime::CatchUp& catch_up);
   void leave_all_maps(Client& client);
+  void tell_crowd(const Client& client, const std::string& map_id, bool is_watched);
   void turn_out(const std::string& user_id, const Refusal& why);
   void close_all(const Refusal& why);
   void deliver(const std::shared_ptr<const runtime::Published>& event);

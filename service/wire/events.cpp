@@ -24,7 +24,10 @@ void write_action(JsonWriter& out, const Town& town, const Action& action) {
     write_point_fields(out.key(key).begin_object().field("mapId", town.graph.map(map).id), at).end_object();
   };
   out.begin_object();
-  std::visit(Overloaded{[&](const Walk& walk) { out.field("kind", "walk").array_field("path", walk.path); },
+  std::visit(Overloaded{[&](const Walk& walk) {
+                          out.field("kind", "walk").array_field("path", walk.path);
+                          if (!walk.title.empty()) out.field("title", walk.title);
+                        },
                         [&](const Transition& transition) {
                           out.field("kind", "transition");
                           write_door("from", transition.from_map, transition.from);
@@ -190,7 +193,7 @@ class EventWriter {
     out_.begin_object().field("type", type).field("seq", event_.seq).field("at", event_.at);
     return out_.field("mapId", town_.graph.map(event_.map).id);
   }
-  JsonWriter& begin(std::string_view type, NpcId npc) { return begin(type).field("npcId", town_.npc(npc).id); }
+  JsonWriter& begin(std::string_view type, NpcId npc) { return begin(type).field("npcId", town_.id_of(npc)); }
 
   const Event& event_;
   const Town& town_;
@@ -223,12 +226,15 @@ std::string to_json_for_strangers(Event event) {
 }
 
 void write_view(JsonWriter& out, const Town& town, const View& view) {
-  const Npc& npc = town.npc(view.npc);
-  out.begin_object()
-      .field("npcId", npc.id)
-      .field("name", npc.name)
-      .field("role", npc.role)
-      .field("present", view.present);
+  out.begin_object().field("npcId", town.id_of(view.npc));
+  if (is_member(view.npc)) {
+    const CrowdMember& member = town.member(view.npc);
+    out.field("name", member.name).field("role", "").field("object", member.object);
+    out.field("gait", member.hops ? "hop" : "walk");
+  } else {
+    out.field("name", town.npc(view.npc).name).field("role", town.npc(view.npc).role);
+  }
+  out.field("present", view.present);
   if (view.present) {
     write_point_fields(out.field("mapId", town.graph.map(view.map).id), view.at).field("version", view.version);
     out.field("dailyGoal", view.plan->goal.view()).field("planSource", name_of(view.plan->source));
@@ -240,7 +246,7 @@ void write_view(JsonWriter& out, const Town& town, const View& view) {
       out.key(key).null();
     }
   }
-  write_meta(out, npc.meta);
+  is_member(view.npc) ? write_meta(out, {}) : write_meta(out, town.npc(view.npc).meta);
   out.end_object();
 }
 

@@ -1,21 +1,16 @@
 #include "service/wire/scenes.h"
 
-#include <cmath>
-
 #include "base/overloaded.h"
 #include "dream/collider.h"
 #include "dream/commerce/party.h"
 #include "service/wire/commerce.h"
+#include "service/wire/crowds.h"
 
 namespace world_npc::wire {
 namespace {
 
 using dream::Scene;
 using executor::SceneNews;
-
-// Adding 0 turns -0 into 0.
-double rounded(double number) { return std::round(number * 1e6) / 1e6 + 0.0; }
-Point rounded(Point point) { return {rounded(point.x), rounded(point.y)}; }
 
 JsonWriter& write_triple(JsonWriter& out, double a, double b, double c) {
   return out.begin_array().value(rounded(a)).value(rounded(b)).value(rounded(c)).end_array();
@@ -144,6 +139,7 @@ void write_layout_fields(JsonWriter& out, const Scene* scene) {
     out.field("label", shown.objects[shown.placements[collider.placement].object].label).end_object();
   }
   write_catalog_fields(out.end_array(), shown.economy.value_or(dream::Economy{}));
+  write_crowd_fields(out, shown);
 }
 
 }  // namespace world_npc::wire

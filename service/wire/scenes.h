@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,10 @@
 // if you can.
 namespace world_npc::wire {
 
+// Adding 0 turns -0 into 0.
+[[nodiscard]] inline double rounded(double number) { return std::round(number * 1e6) / 1e6 + 0.0; }
+[[nodiscard]] inline Point rounded(Point point) { return {rounded(point.x), rounded(point.y)}; }
+
 [[nodiscard]] std::string_view event_type(const executor::SceneNews& news);
 void write_news_fields(JsonWriter& out, const dream::Scene& scene, const executor::SceneNews& news);
 
@@ -17,7 +22,7 @@ void write_news_fields(JsonWriter& out, const dream::Scene& scene, const executo
 [[nodiscard]] std::string to_json(const dream::Scene* scene, const dream::Driven& driven);
 // "damage", "debris", "balls" and "markets".
 void write_scene_fields(JsonWriter& out, const executor::SceneView& view);
-// What does not change: "props", "goods" and "tasks".
+// What does not change: "props", "goods", "tasks" and those of the crowd.
 void write_layout_fields(JsonWriter& out, const dream::Scene* scene);
 
 }  // namespace world_npc::wire

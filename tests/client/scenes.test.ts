@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Api } from "world-npc-client";
-import { beside, PATIENT, serve, token } from "../support/service.js";
+import { Api, Feed } from "world-npc-client";
+import { beside, eventually, PATIENT, serve, token } from "../support/service.js";
 
 test("the calls break, trade and start the harbor's scene over", PATIENT, async (t) => {
   const { api, url } = await serve(t, { WORLD: "harbor" });
@@ -19,4 +19,18 @@ test("the calls break, trade and start the harbor's scene over", PATIENT, async 
   assert.equal((await api.economy("port")).residentTasks[0]?.userId, "kit");
   await api.startOver("port");
   assert.deepEqual([(await kit.scene("port")).damage, (await kit.account("kit")).task], [[], undefined]);
+});
+
+test("a feed that watches wakes the harbor's crowd, and its picture tells members apart", PATIENT, async (t) => {
+  const { api } = await serve(t, { WORLD: "harbor" });
+  const feed = new Feed(api, { mapId: "port", watch: true });
+  t.after(() => feed.close());
+  await eventually(() => feed.town.npc("yard_cat")?.activeAction.kind === "walk");
+  const { planSource, object, gait } = feed.town.npc("yard_cat") ?? {};
+  assert.deepEqual([planSource, object, gait], ["ambient", "cat", "walk"]);
+  assert.equal(feed.town.npc("gaspar")?.object, undefined);
+  await api.testTime({ advanceMs: 5000 });
+  const { x, y } = await beside(api, "yard_cat");
+  const pose = feed.town.pose("yard_cat", (await api.status()).now);
+  assert.ok(pose && Math.hypot(pose.x - x, pose.y - y) < 0.1 && x !== 1140);
 });

@@ -108,7 +108,7 @@ TEST(WorldScripts, ADreamFileIsAWorldWithAClockAndAnOpeningBalance) {
   EXPECT_EQ(town.opening_account, (Account{12, 4, 70}));
 
   const Checked checked = check_path(file);
-  EXPECT_EQ(checked.counts, R"({"behaviors":2,"states":2,"routes":0,"npcs":1,"pieces":{}})");
+  EXPECT_EQ(checked.counts, R"({"behaviors":2,"states":2,"routes":0,"npcs":1,"members":0,"instances":{},"pieces":{}})");
   EXPECT_THAT(checked.carried, testing::ElementsAre(testing::Field(&NotRun::feature, "material")));
 }
 

@@ -153,7 +153,7 @@ TEST(Compile, ChecksBehaviorsRoutesAndPlacements) {
           {"role=npc", "role=npc,at=[0,0]", "E_PLACEMENT"},
           {"at=[300,300]", "at=[300,300],offset=1", "E_PLACEMENT"},
           {"at=[300,300]", "at=[300,300],parked=true", "E_PLACEMENT"},
-          {"at=[300,300]", "at=[300,300],role=ambient,motion=roam(anything=goes)", "ok"},
+          {"at=[300,300]", "at=[300,300],role=ambient,motion=roam(anything=goes)", "E_FIELD_UNKNOWN"},
       });
 }
 

@@ -108,6 +108,15 @@ class ClientChecks:
         game.until("npc_snapshot")
         self.assertEqual(list(game.do("picture")["npcs"]), ["npc_ada"])
 
+    def test_it_follows_a_crowd_and_tells_its_members_apart(self):
+        service = self.serve(WORLD="harbor")
+        game = self.join_beside(service, "yard_cat")
+        for _ in range(3):
+            service.time(advanceMs=7000)
+            self.assert_same_picture(game, service, "port")
+        kinds = {key: (npc["ambient"], npc["object"]) for key, npc in game.do("picture")["npcs"].items()}
+        self.assertEqual((kinds["yard_cat"], kinds["gaspar"]), ((True, "cat"), (False, "")))
+
     def test_it_buys_before_and_after_a_restart(self):
         service = self.serve(WORLD="harbor")
         game = self.join_beside(service, "simao")

@@ -84,6 +84,13 @@ class Godot(ClientChecks, GodotCase):
             game.until("npc_spoke", npcId=npc)
         eventually(lambda: (bubbles := game.do("bubbles"))[0]["bottom"] <= bubbles[1]["top"])
 
+    def test_the_panel_does_not_open_for_a_member_of_a_crowd(self):
+        service = self.serve(WORLD="harbor", START_TIME="2026-06-05T03:00")
+        game = self.stage(service, "yard_cat")
+        screen_with(game, lambda screen: "yard_cat" in screen["figures"])
+        game.do("keys", keys=["Enter"])
+        self.assertEqual(game.do("screen")["talksTo"], "")
+
     def test_a_snapshot_over_the_limit_is_reported(self):
         crowd = "".join(f'{{"id": "n{n}", "name": "N", "home": "loc_hut"}},' for n in range(4000))
         self.edit_world(('"npcs": [', '"npcs": [' + crowd))

@@ -121,8 +121,9 @@ TEST(NpcEdits, NoOneJumpsOrWalksIntoABlockWhateverTheGameDoes) {
       rig.run_for(random.chance(0.5) ? random.between(0, 3000) : random.between(0, 200) * kSecond);
       for (const Event& event : std::span(rig.events).subspan(seen)) {
         const auto* start = std::get_if<ActionStarted>(&event.what);
-        const Walk* walk =
-            start != nullptr && !event.town->npc(start->npc).is_placed() ? start->action.as<Walk>() : nullptr;
+        const Walk* walk = start != nullptr && !is_member(start->npc) && !event.town->npc(start->npc).is_placed()
+                               ? start->action.as<Walk>()
+                               : nullptr;
         // One who is caught inside a block may leave it by its first leg.
         for (std::size_t leg = 0; walk != nullptr && leg + 1 < walk->path.size(); ++leg) {
           for (const auto& [id, polygon] : rig.world->blocks(event.map)) {

@@ -1,8 +1,9 @@
 """The WebSocket gateway's protocol and limits."""
 
+import shutil
 import time
 
-from rig import BACKEND, MINUTE, Case, cooperate, eventually, token
+from rig import BACKEND, MINUTE, ROOT, Case, cooperate, eventually, token
 
 
 class Gateway(Case):
@@ -109,7 +110,10 @@ class Gateway(Case):
         self.assertEqual((player.receive()["code"], player.receive()), ("unauthenticated", None))
 
     def test_a_client_that_stops_reading_is_closed_with_no_gap_and_harms_no_other(self):
-        service = self.serve(WORLD="harbor")
+        # A day of the crowd in one step would be more than any client may have waiting.
+        scene = shutil.copytree(ROOT / "config/towns/harbor", self.folder / "quiet") / "port.dream"
+        scene.write_text(scene.read_text().replace("include background(module=crowd);", ""))
+        service = self.serve(WORLD="quiet")
         stalled, healthy = self.connect(service, BACKEND, receive_buffer=4096), self.connect(service, BACKEND)
         for link in (stalled, healthy):
             link.send(type="watch", mapId="port")

@@ -201,6 +201,7 @@ class Dream(WithExamples):
 
     def test_check_counts_and_lists_what_is_not_run(self):
         checked = json.loads(self.run_program("check", "watch.dream", "--json").stdout)
-        self.assertEqual(checked["counts"], {"behaviors": 1, "states": 3, "routes": 1, "npcs": 1, "pieces": {}})
+        self.assertEqual(checked["counts"], {"behaviors": 1, "states": 3, "routes": 1, "npcs": 1, "members": 0,
+                                             "instances": {}, "pieces": {}})
         self.assertEqual([(item["feature"], item["line"]) for item in checked["carried"]], [("material", 3)])
         self.assertIn("watch.dream:3: material", self.run_program("check", ".").stdout)

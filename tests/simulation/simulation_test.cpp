@@ -68,6 +68,10 @@ class Simulation {
              std::array{R"(["n_cross", "n_mill_a"],)", R"(["n_cross", "n_well_a"],)", "Old ", R"("speed": 45,)"}),
          "");
     folder_.write("world.json", text);
+    if (!is_harbor_) return;
+    text = read_bytes("config/towns/harbor/crowd.dream");
+    edit(random_.pick(std::array{"side=left,", ",wait_s=4", ",junction=true", ",heading_deg=-20"}), "");
+    folder_.write("crowd.dream", text);
   }
 
   void take(const std::vector<executor::Event>& events) {
@@ -78,6 +82,10 @@ class Simulation {
       events_.push_back(wire::to_json(event));
       if (spoke == nullptr || !spoke->speech->is_private) secrets_.check_public(events_.back());
       check_society(event);
+      const auto* end = std::get_if<executor::ActionCompleted>(&event.what);
+      if (end != nullptr && event.town->id_of(end->npc) == "yard_cat") {
+        EXPECT_LE(distance(end->at, {1140, 615}), 40.001);
+      }
     }
   }
 
@@ -160,6 +168,17 @@ class Simulation {
     const char* action = random_.pick(std::array{"buy", "buy", "sell", "eat", "work", "work", "repair", "cancel"});
     stand_.call("POST", trader + "/commerce",
                 fmt::format(R"({{"action": "{}", "good": "{}"}})", action, random_.pick(std::array{"pie", "plank"})));
+  }
+
+  // Watches come and go, and a resident walks up to the cat.
+  void stir_the_crowd(const std::string& user) {
+    if (random_.chance(0.1))
+      return stand_.call("POST", "/npcs/yard_cat/interact", fmt::format(R"({{"userId": "{}"}})", user),
+                         [](const Reply& reply) { EXPECT_GE(reply.status, 409); });
+    if (random_.chance(0.4))
+      return stand_.runtime().lock()->world.apply(executor::WatchMap{"port", random_.chance(0.4)});
+    const int x = random_.between(1080, 1200);
+    stand_.call("PUT", "/residents/" + user + "/presence", fmt::format(R"({{"mapId": "port", "x": {}, "y": 600}})", x));
   }
 
   void check_credits() {
@@ -302,6 +321,7 @@ class Simulation {
   void do_something() {
     const std::string user = kUsers[random_.chance(0.6) ? 0 : random_.below(kUsers.size())];
     if (is_harbor_ && random_.chance(0.25)) return trade();
+    if (is_harbor_ && random_.chance(0.06)) return stir_the_crowd(user);
     if (random_.chance(0.12)) return steer_a_mind(user);
     if (random_.chance(0.04)) return start_a_happening(user);
     const std::uint64_t roll = random_.below(200);

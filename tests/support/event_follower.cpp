@@ -12,9 +12,9 @@ void EventFollower::follow(const Event& event) {
   EXPECT_GT(event.seq, std::exchange(seq_, event.seq));
   const Town& town = *event.town;
   const std::string& map_id = town.graph.map(event.map).id;
-  const auto show = [&](const View& view) { tracks_[town.npc(view.npc).id] = {view.version, view.action, map_id}; };
+  const auto show = [&](const View& view) { tracks_[town.id_of(view.npc)] = {view.version, view.action, map_id}; };
   const auto started = [&](const ActionStarted& start) {
-    Track& track = tracks_.at(town.npc(start.npc).id);
+    Track& track = tracks_.at(town.id_of(start.npc));
     if (start.version == track.version) return;  // Shown by npc_entered.
     EXPECT_FALSE(track.action);
     EXPECT_GT(start.version, track.version);
@@ -25,7 +25,7 @@ void EventFollower::follow(const Event& event) {
     track = {start.version, start.action, map_id};
   };
   const auto completed = [&](const ActionCompleted& end) {
-    Track& track = tracks_.at(town.npc(end.npc).id);
+    Track& track = tracks_.at(town.id_of(end.npc));
     ASSERT_TRUE(track.action && track.version == end.version);
     EXPECT_TRUE(end.interrupted ? event.at < track.action->ends_at : event.at == track.action->ends_at);
     const auto* transition = track.action->as<Transition>();
@@ -54,7 +54,7 @@ void EventFollower::follow(const Event& event) {
   };
   std::visit(
       Overloaded{started, completed, planned, snapshot, [&](const Entered& entered) { show(*entered.view); },
-                 [&](const Left& left) { EXPECT_EQ(tracks_.erase(town.npc(left.npc).id), 1U); }, [](const auto&) {}},
+                 [&](const Left& left) { EXPECT_EQ(tracks_.erase(town.id_of(left.npc)), 1U); }, [](const auto&) {}},
       event.what);
 }
 
@@ -64,7 +64,7 @@ void EventFollower::check_against(const World& world) const {
   for (std::size_t map = 0; map < town.graph.maps().size(); ++map) {
     const Event snapshot = world.snapshot(id_at<MapId>(map));
     for (const View& view : std::get<Snapshot>(snapshot.what).npcs) {
-      const Track& track = tracks_.at(town.npc(view.npc).id);
+      const Track& track = tracks_.at(town.id_of(view.npc));
       EXPECT_TRUE(track.action && track.version == view.version && track.map_id == town.graph.maps()[map].id);
       EXPECT_GT(view.action.ends_at, world.now());
       ++present;

@@ -15,6 +15,7 @@ namespace WorldNpc
         {
             (Id, Name, Role) = (view["npcId"].Text, view["name"].Text, view["role"].Text);
             (MapId, Meta) = (view["mapId"].Text, view["meta"]);
+            (IsAmbient, ObjectId) = (view["planSource"].Text == "ambient", view["object"].Text);
             stated = new NpcPose(view["x"].Number, view["y"].Number, 1);
             Start(view["version"].Whole, view["activeAction"]);
         }
@@ -26,6 +27,12 @@ namespace WorldNpc
 
         /// <summary>The game's own JSON, from the world file.</summary>
         public Json Meta { get; }
+
+        /// <summary>Whether it is a member of a crowd, which cannot be talked to.</summary>
+        public bool IsAmbient { get; }
+
+        /// <summary>A member's Dream object. It is empty for any other NPC.</summary>
+        public string ObjectId { get; }
 
         public long Version { get; private set; }
 

@@ -33,6 +33,9 @@ func step(direction: Vector2) -> void:
 func _npc_action(npc: WorldNpc) -> void:
 	coat = Color.from_hsv(npc.id.md5_buffer()[0] / 255.0, 0.6, 0.65)
 	caption = npc.name + (" (asleep)" if npc.action.get("activityKind") == "sleep" else "")
+	if npc.is_ambient:
+		caption = ""
+		scale = Vector2.ONE * (0.4 if npc.object_id == "cat" else 0.8)
 	if npc.action.kind == "walk":
 		_face = SKIN
 

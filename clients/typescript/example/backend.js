@@ -12,7 +12,9 @@ try {
   const { date, time } = feed.town.clock.calendar();
   console.log(`${world.name}, ${date} ${time}`);
 
-  const npc = feed.town.npcs().find((one) => one.planSource !== "program" && one.activeAction.kind === "perform");
+  const npc = feed.town
+    .npcs()
+    .find((one) => !["program", "ambient"].includes(one.planSource) && one.activeAction.kind === "perform");
   const pose = npc && feed.town.pose(npc.npcId);
   if (!npc || !pose) throw new WorldNpcError("not_found", "nobody is standing still just now");
 

@@ -116,7 +116,7 @@ export class Api {
 
   /** One connection's events, each with the cursor to resume from. `Feed` adds snapshots and reconnecting. */
   async *eventStream(
-    query: { after: number; mapId?: string; kept?: boolean },
+    query: { after: number; mapId?: string; kept?: boolean; watch?: boolean },
     signal?: AbortSignal,
   ): AsyncGenerator<{ cursor: number; event?: wire.TownEvent }> {
     let cursor = query.after;

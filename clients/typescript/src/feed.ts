@@ -13,6 +13,8 @@ export interface FeedOptions {
   mapId?: string;
   /** A saved `cursor`: the events since then are delivered too. */
   after?: number;
+  /** Keeps the crowds of those maps moving, as a resident there would. */
+  watch?: boolean;
   retry?: RetryOptions;
   /** A picture to keep up to date, such as an earlier feed's. Without it, a new one. */
   town?: TownPicture;
@@ -117,7 +119,7 @@ export class Feed extends Emitter<FeedEvents> {
   }
 
   private async stream(): Promise<void> {
-    const query = { after: this.cursor ?? 0, mapId: this.options.mapId };
+    const query = { after: this.cursor ?? 0, mapId: this.options.mapId, watch: this.options.watch };
     let opened = false;
     for await (const { cursor, event } of this.api.eventStream(query, this.stop.signal)) {
       if (this.stop.signal.aborted) return;

@@ -90,6 +90,11 @@ export interface components {
             kind: "walk";
             /** @description Covered at constant speed. */
             path: components["schemas"]["Point"][];
+            /**
+             * @description Only for a member of a crowd.
+             * @enum {unknown}
+             */
+            title?: "walk" | "roam" | "flee";
             startedAt: components["schemas"]["Instant"];
             endsAt: components["schemas"]["Instant"];
             errandId?: string;
@@ -130,7 +135,18 @@ export interface components {
             y: number;
             version: number;
             dailyGoal: string;
-            planSource: components["schemas"]["Source"];
+            /**
+             * @description A member of a crowd is `ambient`. It cannot be talked to or steered.
+             * @enum {unknown}
+             */
+            planSource: "model" | "fallback" | "program" | "game" | "ambient";
+            /** @description Only for a member of a crowd: the id of its Dream object. */
+            object?: string;
+            /**
+             * @description Only for a member of a crowd.
+             * @enum {unknown}
+             */
+            gait?: "walk" | "hop";
             currentActivity: components["schemas"]["Activity"];
             activeAction: components["schemas"]["Action"];
             meta: unknown;
@@ -1080,8 +1096,46 @@ export interface components {
                 [key: string]: components["schemas"]["Market"];
             };
         };
+        /** @description A Dream object that stands where the scene put it. */
+        Fixture: {
+            placementId: string;
+            object: string;
+            label: string;
+            x: number;
+            y: number;
+            /** @description In radians, from +x towards +y. */
+            heading: number;
+            /** @description Of the disc around its parts. */
+            radius: number;
+        };
+        /** @description Birds that a client flies by itself, within an ellipse around `x` and `y`. */
+        Flock: {
+            flockId: string;
+            object: string;
+            label: string;
+            x: number;
+            y: number;
+            radius: components["schemas"]["Point"];
+            count: number;
+            altitude: number;
+            speed: number;
+            seed: number;
+            flapHz: number;
+            flapDeg: number;
+        };
         /** @description What only an edit changes. */
         SceneLayout: {
+            /** @description All that furnishing made. One that is `ambient` is a member of the crowd, at its start, and one that is `controllable` is also in `parked`. */
+            instances: (components["schemas"]["Fixture"] & {
+                /** @enum {unknown} */
+                role: "prop" | "ambient" | "controllable";
+                /** @enum {unknown} */
+                pose: "rest" | null;
+                /** @description A colour, as #rrggbb. */
+                paving: string | null;
+            })[];
+            parked: components["schemas"]["Fixture"][];
+            flocks: components["schemas"]["Flock"][];
             props: (components["schemas"]["Prop"] & {
                 label: string;
             })[];
@@ -1783,6 +1837,8 @@ export interface operations {
                 wait?: number;
                 /** @description Only the events that a game must not miss, which are served for 30 days. `after=0` starts from the oldest. */
                 kept?: boolean;
+                /** @description Only for a stream. While it lasts, the crowds of its map, or of every map, keep moving. */
+                watch?: boolean;
             };
             header?: never;
             path?: never;
@@ -3877,6 +3933,10 @@ export type Piece = components["schemas"]["Piece"];
 export type Hit = components["schemas"]["Hit"];
 export type Market = components["schemas"]["Market"];
 export type Scene = components["schemas"]["Scene"];
+/** A Dream object that stands where the scene put it. */
+export type Fixture = components["schemas"]["Fixture"];
+/** Birds that a client flies by itself, within an ellipse around `x` and `y`. */
+export type Flock = components["schemas"]["Flock"];
 /** What only an edit changes. */
 export type SceneLayout = components["schemas"]["SceneLayout"];
 /** An id that is left out means the nearest that fits. Buying and selling need `good`. */

@@ -15,7 +15,9 @@ interface Entry {
 
 function entryOf(view: NpcView): Entry {
   const { npcId, name, role, meta, mapId, version, dailyGoal, planSource, activeAction, x, y } = view;
-  return { npc: { npcId, name, role, meta, mapId, version, dailyGoal, planSource, activeAction }, x, y, ended: false };
+  const npc = { npcId, name, role, meta, mapId, version, dailyGoal, planSource, activeAction };
+  const { object, gait } = view;
+  return { npc: object === undefined ? npc : { ...npc, object, gait }, x, y, ended: false };
 }
 
 /** The maps that a client has had snapshots of, kept up to date by their events. */

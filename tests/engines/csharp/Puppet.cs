@@ -83,7 +83,15 @@ Json Picture()
     {
         NpcPose pose = npc.PoseAt(now);
         Json heading = pose.Heading is double radians ? radians : Json.Null;
-        npcs[npc.Id] = new() { ["mapId"] = npc.MapId, ["x"] = pose.X, ["y"] = pose.Y, ["heading"] = heading };
+        npcs[npc.Id] = new()
+        {
+            ["mapId"] = npc.MapId,
+            ["x"] = pose.X,
+            ["y"] = pose.Y,
+            ["heading"] = heading,
+            ["ambient"] = npc.IsAmbient,
+            ["object"] = npc.ObjectId,
+        };
     }
     string calendar = town.Clock.Calendar.ToString("yyyy-MM-dd HH:mm", CultureInfo.InvariantCulture);
     return new() { ["now"] = now, ["calendar"] = calendar, ["npcs"] = npcs };

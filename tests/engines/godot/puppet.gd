@@ -87,6 +87,7 @@ func do_picture(_order):
 			var pose = npc.pose_at(now)
 			var heading = pose.direction.angle() if pose.direction else null
 			npcs[npc.id] = {"mapId": npc.map_id, "x": pose.position.x, "y": pose.position.y, "heading": heading}
+			npcs[npc.id].merge({"ambient": npc.is_ambient, "object": npc.object_id})
 	var calendar = Time.get_datetime_string_from_unix_time(town.clock.calendar(), true).left(16)
 	return {"now": now, "calendar": calendar, "npcs": npcs}
 

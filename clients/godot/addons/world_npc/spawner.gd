@@ -82,8 +82,10 @@ func figure_of(npc_id: String) -> Node2D:
 	return _figures.get(npc_id)
 
 
+## A member of a crowd never is, since it cannot be talked to.
 func is_in_reach(npc_id: String) -> bool:
-	return player != null and npc_id in _figures and _distance_to(npc_id) <= reach
+	var npc := connection.town.find(npc_id) if player and npc_id in _figures else null
+	return npc != null and not npc.is_ambient and _distance_to(npc_id) <= reach
 
 
 ## The id of the NPC within reach that is nearest to the player, or "". [param passed_over], such as a follower, is

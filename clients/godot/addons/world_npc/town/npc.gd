@@ -8,6 +8,10 @@ var role: String
 var map_id: String
 ## The game's own JSON from the world file, or null.
 var meta: Variant
+## Whether it is a member of a crowd, which cannot be talked to.
+var is_ambient: bool
+## A member's Dream object. It is empty for any other NPC.
+var object_id: String
 var version: int
 ## What it is doing. Its "kind" is "walk", "transition" or "perform".
 var action: Dictionary
@@ -25,6 +29,8 @@ func _init(view: Dictionary) -> void:
 	role = view.role if view.role else ""
 	map_id = view.mapId
 	meta = view.meta
+	is_ambient = view.planSource == "ambient"
+	object_id = view.get("object", "")
 	_stated = Vector2(view.x, view.y)
 	start(view.version, view.activeAction)
 
