@@ -82,7 +82,8 @@ bool Crowds::is_watched(MapId map) const {
 }
 
 void Crowds::watch(const WatchMap& command) {
-  if ((watches_[command.map_id] += command.is_watched ? 1 : -1) <= 0) watches_.erase(command.map_id);
+  const int watchers = watches_[command.map_id] += command.is_watched ? 1 : -1;
+  if (watchers <= 0) watches_.erase(command.map_id);
   for (const auto& entry : crowds_) rouse(entry.first);
 }
 
