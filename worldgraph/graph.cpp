@@ -52,6 +52,7 @@ void Graph::finish() {
   for (std::size_t i = 0; i < parts_->nodes.size(); ++i) {
     if (!portals(id_at<NodeId>(i)).empty()) parts_->maps[index(parts_->nodes[i].map)].doors.push_back(id_at<NodeId>(i));
   }
+  if (std::ranges::any_of(maps(), &Map::is_large)) parts_->landmarks = Landmarks(*this);
 }
 
 // An island's number is that of its first node.

@@ -10,18 +10,24 @@
 #include "base/geometry.h"
 #include "base/id_index.h"
 #include "base/ids.h"
+#include "worldgraph/landmarks.h"
 
 namespace world_npc {
 
 using Polygon = std::vector<Point>;
 
 struct Map {
+  // Up to here a search of the whole map is quick, and worth keeping for each goal.
+  static constexpr std::uint32_t kMostNodesIfSmall = 1024;
+
   std::string id;
   std::string name;
   std::vector<Polygon> obstacles;
   std::uint32_t first_node = 0;  // A map's nodes are numbered together.
   std::uint32_t node_count = 0;
   std::vector<NodeId> doors;  // Its nodes that have a portal.
+
+  [[nodiscard]] bool is_large() const { return node_count > kMostNodesIfSmall; }
 };
 
 struct Node {
@@ -71,6 +77,9 @@ class Graph {
   [[nodiscard]] std::span<const Lane> lanes(NodeId from) const { return parts_->lanes.of(from); }
   [[nodiscard]] std::span<const Portal> portals(NodeId from) const { return parts_->portals.of(from); }
 
+  // Empty unless a map is large.
+  [[nodiscard]] const Landmarks& landmarks() const { return parts_->landmarks; }
+
   // Each edge is two lanes.
   [[nodiscard]] std::size_t lane_count() const { return parts_->lanes.links.size(); }
   [[nodiscard]] std::size_t number_of(const Lane& lane) const {
@@ -106,6 +115,7 @@ class Graph {
     IdIndex<NodeId> node_ids;
     Links<Lane> lanes;
     Links<Portal> portals;
+    Landmarks landmarks;
   };
 
   std::shared_ptr<Parts> parts_ = std::make_shared<Parts>();

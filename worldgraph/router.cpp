@@ -1,9 +1,18 @@
 #include "worldgraph/router.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <utility>
 
 namespace world_npc {
+namespace {
+
+// Bounds fall short of the true cost, so doors are searched this many times as far as the goal seems to be.
+constexpr double kHorizon = 2;
+
+}  // namespace
+
 bool is_joined(const Graph& graph, NodeId from, RouteStep step) {
   if (step.is_portal()) {
     return std::ranges::any_of(graph.portals(from),
@@ -12,8 +21,7 @@ bool is_joined(const Graph& graph, NodeId from, RouteStep step) {
   return from == step.node || std::ranges::any_of(graph.lanes(from), [&](Lane lane) { return lane.to == step.node; });
 }
 
-Router::Router(const Graph& graph, std::size_t cache_bytes)
-    : graph_(graph), ways_(graph, closed_, cache_bytes), arrivals_(graph.node_count()) {
+Router::Router(const Graph& graph, std::size_t cache_bytes) : graph_(graph), ways_(graph, closed_, cache_bytes) {
   for (const Map& map : graph.maps()) {
     has_inner_portal_.push_back(std::ranges::any_of(map.doors, [&](NodeId door) {
       return std::ranges::any_of(graph.portals(door),
@@ -24,12 +32,17 @@ Router::Router(const Graph& graph, std::size_t cache_bytes)
 
 void Router::append_walk(NodeId from, NodeId to, Route& route) {
   const WayCache::Ways ways = ways_.to(to);
-  const std::uint32_t first = graph_.map(graph_.node(to).map).first_node;
   while (from != to) {
-    from = ways.next[index(from) - first];
+    from = ways.next(from);
     route.push_back({from});
     prefetch(&graph_.node(from));  // Whoever walks the route reads its places next.
   }
+}
+
+double Router::walk_px(NodeId from, NodeId to) {
+  if (!graph_.map(graph_.node(from).map).is_large()) return ways_.distance_px(from, to);
+  met_large_map_ = true;
+  return graph_.landmarks().least_px_between(from, to);
 }
 
 bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double speed) {
@@ -42,42 +55,48 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
   };
   const auto offer_walk = [&](NodeId at, NodeId goal, double ms) {
     if (closed_.island(at) != closed_.island(goal) || at == goal) return;
-    const std::uint32_t first = graph_.map(graph_.node(at).map).first_node;
-    offer(goal, {ms + ways_.to(goal).distance_px[index(at) - first] * 1000 / speed, at, RouteStep::kLane, searches_});
+    offer(goal, {ms + walk_px(at, goal) * 1000 / speed, at, RouteStep::kLane, searches_});
   };
   const auto leads_somewhere = [&](NodeId door) {
     return std::ranges::any_of(graph_.portals(door), [&](Portal p) { return maps.contains(graph_.node(p.to).map); });
   };
 
+  arrivals_.resize(graph_.node_count());
   door_queue_.clear();
+  entries_.clear();
+  met_large_map_ = false;
+  horizon_px_ = HUGE_VAL;
   offer(from, {0, from, RouteStep::kLane, ++searches_});
   while (!door_queue_.empty()) {
     std::ranges::pop_heap(door_queue_, std::greater());
     const auto [ms, at] = door_queue_.back();
     door_queue_.pop_back();
-    if (at == to) return true;
+    const double px = ms * speed / 1000;
+    if (px > horizon_px_ || (at == to && !met_large_map_)) return true;
     const Arrival arrival = arrivals_[index(at)];
     if (ms > arrival.ms) continue;
+    if (at == to) horizon_px_ = kHorizon * px;
     for (const Portal& portal : graph_.portals(at)) {
       if (!maps.contains(graph_.node(portal.to).map)) continue;
       offer(portal.to, {ms + portal.duration_ms, at, portal.duration_ms, searches_});
     }
     // One walk covers a whole map, so two in a row never help.
     if (at != from && arrival.portal_ms == RouteStep::kLane) continue;
+    entries_.push_back({at, px});
     const std::vector<NodeId>& doors = graph_.map(graph_.node(at).map).doors;
     // Asked for together, they come in the time of one.
     for (const NodeId door : doors) {
       prefetch(graph_.portals(door).data());
       prefetch(&graph_.node(door));
       prefetch(&arrivals_[index(door)]);
-      ways_.prefetch_start(door);
+      ways_.prefetch_door(door);
     }
     offer_walk(at, to, ms);
     for (const NodeId door : doors) {
       if (leads_somewhere(door)) offer_walk(at, door, ms);
     }
   }
-  return false;
+  return std::exchange(horizon_px_, HUGE_VAL) != HUGE_VAL;
 }
 
 bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route) {
@@ -86,10 +105,16 @@ bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Rout
   // Most NPCs keep to one map, where no door can help.
   if (maps.only.size() == 1 && graph_.node(from).map == maps.only[0] && !has_inner_portal_[index(maps.only[0])]) {
     if (closed_.island(from) != closed_.island(to)) return false;
-    append_walk(from, to, route);
+    graph_.map(maps.only[0]).is_large()
+        ? guided_.find({from, to, maps, speed, std::array{GuidedSearch::Entry{from}}, HUGE_VAL}, route)
+        : append_walk(from, to, route);
     return true;
   }
   if (!search_doors(from, to, maps, speed)) return false;
+  if (met_large_map_) {
+    guided_.find({from, to, maps, speed, entries_, horizon_px_}, route);
+    return true;
+  }
   corners_.clear();
   for (NodeId at = to; at != from; at = arrivals_[index(at)].from) corners_.push_back(at);
   for (auto corner = corners_.rbegin(); corner != corners_.rend(); ++corner) {

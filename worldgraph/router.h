@@ -5,31 +5,21 @@
 #include <optional>
 #include <vector>
 
+#include "worldgraph/guided_search.h"
 #include "worldgraph/way_cache.h"
 
 namespace world_npc {
 
-// One move of a route: along a lane to `node`, or through a portal to it.
-struct RouteStep {
-  static constexpr std::int32_t kLane = -1;
-
-  NodeId node{};
-  std::int32_t portal_ms = kLane;
-
-  [[nodiscard]] bool is_portal() const { return portal_ms != kLane; }
-};
-
-using Route = std::vector<RouteStep>;  // Leaves out the node that it starts from.
-
 // Whether the graph has the lane or the portal that the step takes.
 [[nodiscard]] bool is_joined(const Graph& graph, NodeId from, RouteStep step);
 
-// Finds quickest routes. For each goal it keeps the way there from every node of the goal's map, which all NPCs
-// share whatever their speed; routes between maps are then a small search over doors. What is cached never changes
-// an answer. For one thread. `graph` must outlive it.
+// Finds quickest routes. On a small map it keeps, for each goal, the way there from every node, which all NPCs share
+// whatever their speed; routes between maps are then a search over doors. On a large map that search has only the
+// landmarks' bounds, and guides one over the lanes. What is cached never changes an answer.
+// For one thread. `graph` must outlive it.
 class Router {
  public:
-  static constexpr std::size_t kDefaultCacheBytes = std::size_t{128} << 20;
+  static constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
 
   explicit Router(const Graph& graph, std::size_t cache_bytes = kDefaultCacheBytes);
 
@@ -39,7 +29,7 @@ class Router {
   // No route will use a lane of the map that one of these touches.
   void set_blocks(MapId map, std::vector<Polygon> blocks) {
     closed_.set_blocks(map, std::move(blocks));
-    ways_.clear();
+    ways_.forget(map);
   }
 
   [[nodiscard]] const ClosedLanes& closed() const { return closed_; }
@@ -54,16 +44,23 @@ class Router {
   };
 
   void append_walk(NodeId from, NodeId to, Route& route);
+  // On a large map, only the least that it can be.
+  [[nodiscard]] double walk_px(NodeId from, NodeId to);
   bool search_doors(NodeId from, NodeId to, const MapSet& maps, double speed);
 
   const Graph& graph_;
   ClosedLanes closed_{graph_};
   WayCache ways_;
+  GuidedSearch guided_{graph_, closed_};
   std::vector<bool> has_inner_portal_;  // For each map.
   std::vector<Arrival> arrivals_;
   std::uint64_t searches_ = 0;
   std::vector<std::pair<double, NodeId>> door_queue_;
   std::vector<NodeId> corners_;
+  // What the last search over doors leaves for the guided one, if it met a large map.
+  bool met_large_map_ = false;
+  std::vector<GuidedSearch::Entry> entries_;
+  double horizon_px_ = 0;
 };
 
 }  // namespace world_npc

@@ -7,54 +7,44 @@
 #include <utility>
 
 namespace world_npc {
-namespace {
-
-std::size_t capacity_for(const Graph& graph, std::size_t max_bytes) {
-  std::size_t largest = 0;
-  std::size_t all_pairs = 0;
-  for (const Map& map : graph.maps()) {
-    largest = std::max<std::size_t>(largest, map.node_count);
-    all_pairs += std::size_t{map.node_count} * map.node_count;
-  }
-  return std::clamp(max_bytes / (sizeof(NodeId) + sizeof(float)), largest, all_pairs);
-}
-
-}  // namespace
 
 WayCache::WayCache(const Graph& graph, const ClosedLanes& closed, std::size_t max_bytes)
-    : graph_(graph), closed_(closed), capacity_(capacity_for(graph, max_bytes)), starts_(graph.node_count(), kAbsent) {
-  next_.reserve(capacity_);
-  distance_px_.reserve(capacity_);
-}
-
-void WayCache::clear() {
-  for (const NodeId goal : std::exchange(goals_, {})) starts_[index(goal)] = kAbsent;
-  free_from_ = 0;
-}
-
-void WayCache::make_room(NodeId goal, std::size_t size) {
-  const auto drop_those_before = [&](std::size_t end) {
-    for (; !goals_.empty(); goals_.pop_front()) {
-      std::uint32_t& start = starts_[index(goals_.front())];
-      if (start < free_from_ || start >= end) return;
-      start = kAbsent;
-    }
-  };
-  if (free_from_ + size > capacity_) {
-    drop_those_before(capacity_);
-    free_from_ = 0;
+    : graph_(graph), closed_(closed) {
+  steps_.starts.assign(graph.node_count(), decltype(steps_)::kAbsent);
+  door_distances_.starts = steps_.starts;
+  std::size_t pairs = 0;
+  std::size_t door_pairs = 0;
+  for (const Map& map : graph.maps()) {
+    if (map.is_large()) continue;
+    pairs += std::size_t{map.node_count} * map.node_count;
+    door_pairs += map.doors.size() * map.node_count;
   }
-  drop_those_before(free_from_ + size);
-  goals_.push_back(goal);
-  starts_[index(goal)] = static_cast<std::uint32_t>(free_from_);
-  free_from_ += size;
-  next_.resize(std::max(next_.size(), free_from_));
-  distance_px_.resize(next_.size());
+  // What is not yet used takes no memory.
+  steps_.values.reserve(std::min(pairs, max_bytes / sizeof(std::uint16_t)));
+  door_distances_.values.reserve(std::min(door_pairs, max_bytes / sizeof(float)));
 }
 
-void WayCache::search(NodeId goal, const Map& map, Ways ways) {
-  std::ranges::fill(ways.distance_px, std::numeric_limits<float>::infinity());
-  ways.distance_px[index(goal) - map.first_node] = 0;
+void WayCache::forget(MapId id) {
+  const Map& map = graph_.map(id);
+  for (auto* starts : {&steps_.starts, &door_distances_.starts})
+    std::fill_n(starts->begin() + map.first_node, map.node_count, decltype(steps_)::kAbsent);
+}
+
+template <class Value>
+void WayCache::keep(Tables<Value>& tables, NodeId goal, const std::vector<Value>& found) {
+  if (tables.values.size() + found.size() > tables.values.capacity() && !tables.values.empty()) {
+    std::ranges::fill(tables.starts, tables.kAbsent);
+    tables.values.clear();
+  }
+  tables.starts[index(goal)] = static_cast<std::uint32_t>(tables.values.size());
+  tables.values.insert(tables.values.end(), found.begin(), found.end());
+}
+
+void WayCache::search(NodeId goal) {
+  const Map& map = graph_.map(graph_.node(goal).map);
+  found_steps_.resize(map.node_count);
+  found_distances_.assign(map.node_count, std::numeric_limits<float>::infinity());
+  found_distances_[index(goal) - map.first_node] = 0;
   const std::span<const Lane> first_lanes = graph_.lanes(id_at<NodeId>(map.first_node));
   prefetch(first_lanes.data(), std::min<std::size_t>(map.node_count, 256) * 4 * sizeof(Lane));
   // Floats that are not negative sort as their bits do, so a distance and its node compare as one integer.
@@ -63,13 +53,13 @@ void WayCache::search(NodeId goal, const Map& map, Ways ways) {
     const auto reached = std::bit_cast<float>(static_cast<std::uint32_t>(queue_.back() >> 32));
     const auto at = id_at<NodeId>(queue_.back() & UINT32_MAX);
     queue_.pop_back();
-    if (reached > ways.distance_px[index(at) - map.first_node]) continue;
+    if (reached > found_distances_[index(at) - map.first_node]) continue;
     for (const Lane& lane : graph_.lanes(at)) {
       const std::size_t neighbour = index(lane.to) - map.first_node;
       const float further = reached + lane.length_px;
-      if (further >= ways.distance_px[neighbour] || closed_.is_closed(lane)) continue;
-      ways.distance_px[neighbour] = further;
-      ways.next[neighbour] = at;
+      if (further >= found_distances_[neighbour] || closed_.is_closed(lane)) continue;
+      found_distances_[neighbour] = further;
+      found_steps_[neighbour] = static_cast<std::uint16_t>(index(at) - map.first_node);
       queue_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(further)} << 32 | index(lane.to));
       std::ranges::push_heap(queue_, std::greater());
     }
@@ -77,13 +67,26 @@ void WayCache::search(NodeId goal, const Map& map, Ways ways) {
 }
 
 WayCache::Ways WayCache::to(NodeId goal) {
-  const Map& map = graph_.map(graph_.node(goal).map);
-  const bool is_new = starts_[index(goal)] == kAbsent;
-  if (is_new) make_room(goal, map.node_count);
-  const std::uint32_t start = starts_[index(goal)];
-  const Ways ways{{&next_[start], map.node_count}, {&distance_px_[start], map.node_count}};
-  if (is_new) search(goal, map, ways);
-  return ways;
+  if (!steps_.has(goal)) {
+    search(goal);
+    keep(steps_, goal, found_steps_);
+  }
+  return {steps_.of(goal), graph_.map(graph_.node(goal).map).first_node};
+}
+
+double WayCache::distance_px(NodeId from, NodeId to) {
+  if (graph_.portals(to).empty() && !graph_.portals(from).empty()) std::swap(from, to);
+  if (graph_.portals(to).empty()) {
+    double px = 0;
+    for (const Ways ways = this->to(to); from != to; from = ways.next(from))
+      px += distance(graph_.node(from).at, graph_.node(ways.next(from)).at);
+    return px;
+  }
+  if (!door_distances_.has(to)) {
+    search(to);
+    keep(door_distances_, to, found_distances_);
+  }
+  return door_distances_.of(to)[index(from) - graph_.map(graph_.node(to).map).first_node];
 }
 
 }  // namespace world_npc

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <span>
 #include <vector>
 
 #include "base/prefetch.h"
@@ -10,44 +8,57 @@
 
 namespace world_npc {
 
-// For each goal that has been asked for, the way there from every node of its map. The oldest make room for the new.
+// For each goal on a small map that has been asked for, the way there from every node of that map.
 // For one thread. `graph` and `closed` must outlive it.
 class WayCache {
  public:
-  // Indexed by a node's position on the goal's map.
   struct Ways {
-    std::span<NodeId> next;
-    std::span<float> distance_px;
+    const std::uint16_t* steps;  // Both by and to a node's position on the map.
+    std::uint32_t first_node;
+
+    [[nodiscard]] NodeId next(NodeId from) const { return NodeId{first_node + steps[index(from) - first_node]}; }
   };
 
-  // It always has room for one goal, whatever `max_bytes` says.
+  // The ways start afresh when they fill `max_bytes`, and so do the distances to doors.
   WayCache(const Graph& graph, const ClosedLanes& closed, std::size_t max_bytes);
 
   // Valid until the next call.
   Ways to(NodeId goal);
-  void clear();
+  // The two are on one island.
+  double distance_px(NodeId from, NodeId to);
+  void forget(MapId map);
 
-  // Hints of a call to come, in this order and some time apart.
-  void prefetch_start(NodeId goal) const { prefetch(&starts_[index(goal)]); }
+  // Hints of a call to come. The ways come some time after their start.
+  void prefetch_start(NodeId goal) const { prefetch(&steps_.starts[index(goal)]); }
   void prefetch_ways(NodeId goal) const {
-    if (starts_[index(goal)] != kAbsent) prefetch(&next_[starts_[index(goal)]], 512);
+    if (steps_.has(goal)) prefetch(steps_.of(goal), 320);
   }
+  void prefetch_door(NodeId door) const { prefetch(&door_distances_.starts[index(door)]); }
 
  private:
-  static constexpr std::uint32_t kAbsent = UINT32_MAX;
+  // For some goals, a value for each node of the goal's map.
+  template <class Value>
+  struct Tables {
+    static constexpr std::uint32_t kAbsent = UINT32_MAX;
 
-  void make_room(NodeId goal, std::size_t size);
-  void search(NodeId goal, const Map& map, Ways ways);
+    std::vector<std::uint32_t> starts;
+    std::vector<Value> values;
+
+    [[nodiscard]] bool has(NodeId goal) const { return starts[index(goal)] != kAbsent; }
+    [[nodiscard]] const Value* of(NodeId goal) const { return &values[starts[index(goal)]]; }
+  };
+
+  template <class Value>
+  void keep(Tables<Value>& tables, NodeId goal, const std::vector<Value>& found);
+  void search(NodeId goal);
 
   const Graph& graph_;
   const ClosedLanes& closed_;
-  // A ring of `capacity_` entries, in two arrays since a walk within one map reads only the first.
-  std::size_t capacity_;
-  std::vector<NodeId> next_;
-  std::vector<float> distance_px_;
-  std::size_t free_from_ = 0;
-  std::vector<std::uint32_t> starts_;  // By goal.
-  std::deque<NodeId> goals_;           // Oldest first.
+  Tables<std::uint16_t> steps_;
+  Tables<float> door_distances_;
+  // Of the last search.
+  std::vector<std::uint16_t> found_steps_;
+  std::vector<float> found_distances_;
   std::vector<std::uint64_t> queue_;
 };
 
