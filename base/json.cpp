@@ -17,7 +17,6 @@ void write(JsonWriter& out, const JsonDocument& document, std::uint32_t at) {
     case Kind::null: out.null(); return;
     case Kind::boolean: out.value(node.integer != 0); return;
     case Kind::integer: out.value(node.integer); return;
-    case Kind::unsigned_integer: out.value(node.unsigned_integer); return;
     case Kind::real: out.value(node.real); return;
     case Kind::long_integer: out.raw(document.view(node.text)); return;
     case Kind::string: out.value(document.view(node.text)); return;
@@ -26,8 +25,8 @@ void write(JsonWriter& out, const JsonDocument& document, std::uint32_t at) {
   }
   const bool object = node.kind == Kind::object;
   object ? out.begin_object() : out.begin_array();
-  for (std::uint32_t child = at + 1; child < node.after; child = document.nodes[child].after) {
-    if (object) out.key(document.view(document.nodes[child].key));
+  for (std::uint32_t child = at + 1; child < node.items.after; child = document.after(child)) {
+    if (object) out.key(document.key_of(child));
     write(out, document, child);
   }
   object ? out.end_object() : out.end_array();
@@ -44,7 +43,7 @@ bool Json::is_object() const { return exists() && document_->nodes[node_].kind =
 bool Json::is_number() const {
   if (!exists()) return false;
   const Kind kind = document_->nodes[node_].kind;
-  return kind == Kind::integer || kind == Kind::unsigned_integer || kind == Kind::real || kind == Kind::long_integer;
+  return kind == Kind::integer || kind == Kind::real || kind == Kind::long_integer;
 }
 
 bool Json::boolean() const { return is_bool() && document_->nodes[node_].integer != 0; }
@@ -54,7 +53,7 @@ double Json::number() const {
   const JsonDocument::Node& node = document_->nodes[node_];
   if (node.kind == Kind::real) return node.real;
   if (node.kind == Kind::long_integer) return std::stod(std::string(document_->view(node.text)));
-  return node.kind == Kind::integer ? static_cast<double>(node.integer) : static_cast<double>(node.unsigned_integer);
+  return static_cast<double>(node.integer);
 }
 
 std::int64_t Json::integer() const {
@@ -64,26 +63,22 @@ std::int64_t Json::integer() const {
 }
 
 std::string_view Json::text() const { return is_string() ? document_->view(document_->nodes[node_].text) : ""; }
-std::string_view Json::key() const { return exists() ? document_->view(document_->nodes[node_].key) : ""; }
+std::string_view Json::key() const { return exists() ? document_->key_of(node_) : ""; }
 
-std::size_t Json::size() const {
-  return is_array() || is_object() ? static_cast<std::size_t>(document_->nodes[node_].integer) : 0;
-}
+std::size_t Json::size() const { return is_array() || is_object() ? document_->nodes[node_].items.count : 0; }
 
 Json Json::operator[](std::string_view key) const {
   if (!is_object()) return {};
-  const auto& nodes = document_->nodes;
-  for (std::uint32_t child = node_ + 1; child < nodes[node_].after; child = nodes[child].after) {
-    if (document_->view(nodes[child].key) == key) return {document_, child};
+  for (std::uint32_t child = node_ + 1; child < document_->after(node_); child = document_->after(child)) {
+    if (document_->key_of(child) == key) return {document_, child};
   }
   return {};
 }
 
 Json Json::member(std::string_view key) const {
   if (!is_object()) return {};
-  const auto& nodes = document_->nodes;
-  for (std::uint32_t child = node_ + 1; child < nodes[node_].after; child = nodes[child].after) {
-    std::string_view written = document_->view(nodes[child].key);
+  for (std::uint32_t child = node_ + 1; child < document_->after(node_); child = document_->after(child)) {
+    std::string_view written = document_->key_of(child);
     if (written.starts_with(' ') || written.ends_with(' ')) written = trim(written);
     if (written.size() == key.size() && equals_ignoring_case(written, key)) return {document_, child};
   }
@@ -93,15 +88,15 @@ Json Json::member(std::string_view key) const {
 Json Json::at(std::size_t position) const {
   if (position >= size()) return {};
   std::uint32_t child = node_ + 1;
-  for (; position > 0; --position) child = document_->nodes[child].after;
+  for (; position > 0; --position) child = document_->after(child);
   return {document_, child};
 }
 
 Json::Iterator Json::begin() const { return Iterator(exists() ? Json(document_, node_ + 1) : Json()); }
-Json::Iterator Json::end() const { return Iterator({nullptr, exists() ? document_->nodes[node_].after : 0}); }
+Json::Iterator Json::end() const { return Iterator({nullptr, exists() ? document_->after(node_) : 0}); }
 
 Json::Iterator& Json::Iterator::operator++() {
-  at_.node_ = at_.document_->nodes[at_.node_].after;
+  at_.node_ = at_.document_->after(at_.node_);
   return *this;
 }
 

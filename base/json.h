@@ -31,6 +31,8 @@ class Json {
 
   // The error has a line and column but no file.
   [[nodiscard]] static Result<Json, Diagnostic> parse(std::string_view text, JsonSyntax syntax = JsonSyntax::strict);
+  // For a text so large that a copy of it matters.
+  [[nodiscard]] static Result<Json, Diagnostic> parse_relaxed(std::string text);
 
   [[nodiscard]] bool exists() const { return document_ != nullptr; }
   [[nodiscard]] bool is_null() const;

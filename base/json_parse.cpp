@@ -77,9 +77,7 @@ class DocumentBuilder {
   bool number_integer(std::int64_t value) { return add(Kind::integer, value); }
   bool number_unsigned(std::uint64_t value) {
     if (value <= INT64_MAX) return number_integer(static_cast<std::int64_t>(value));
-    add(Kind::unsigned_integer);
-    document_.nodes.back().unsigned_integer = value;
-    return true;
+    return number_float(0, std::to_string(value));
   }
   bool number_float(double value, const std::string& source) {
     if (source.find_first_of(".eE") == std::string::npos) {
@@ -98,7 +96,13 @@ class DocumentBuilder {
   }
   bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
   bool key(const std::string& value) {
-    last_key_ = key_ = keep(value);
+    // Most keys have been seen before, and are kept once.
+    std::uint32_t& recent = recent_keys_[std::hash<std::string>()(value) % recent_keys_.size()];
+    if (document_.view(document_.keys[recent]) != value) {
+      recent = static_cast<std::uint32_t>(document_.keys.size());
+      document_.keys.push_back(keep(value));
+    }
+    last_key_ = key_ = recent;
     token_end_ = offset();
     return true;
   }
@@ -134,13 +138,12 @@ class DocumentBuilder {
 
   bool add(Kind kind, std::int64_t integer = 0) {
     auto& nodes = document_.nodes;
-    if (!open_.empty()) ++nodes[open_.back()].integer;
+    if (!open_.empty()) ++nodes[open_.back()].items.count;
     const std::string_view skipped = " \t\r\n,:]}";
     while (token_end_ < source_.size() && skipped.find(source_[token_end_]) != std::string_view::npos) ++token_end_;
     JsonDocument::Node& node = nodes.emplace_back();
     node.kind = kind;
     node.source_offset = static_cast<std::uint32_t>(token_end_);
-    node.after = static_cast<std::uint32_t>(nodes.size());
     node.key = std::exchange(key_, {});
     node.integer = integer;
     token_end_ = offset();
@@ -152,12 +155,13 @@ class DocumentBuilder {
       return refuse(offset() - 1, fmt::format("JSON is nested over {} levels deep", Json::kMaxDepth), "flatten it");
     }
     add(kind);
+    document_.nodes.back().items = {};
     open_.push_back(document_.nodes.size() - 1);
     return true;
   }
 
   bool close() {
-    document_.nodes[open_.back()].after = static_cast<std::uint32_t>(document_.nodes.size());
+    document_.nodes[open_.back()].items.after = static_cast<std::uint32_t>(document_.nodes.size());
     open_.pop_back();
     return true;
   }
@@ -169,7 +173,7 @@ class DocumentBuilder {
               .column = 1 + static_cast<int>(before.size() - (before.rfind('\n') + 1)),
               .message = std::move(message),
               .hint = std::move(hint),
-              .last_key = document_.strings.substr(last_key_.offset, last_key_.size)};
+              .last_key = std::string(document_.view(document_.keys[last_key_]))};
     return false;
   }
 
@@ -178,23 +182,25 @@ class DocumentBuilder {
   const char* reached_ = source_.data();
   std::size_t token_end_ = 0;
   std::vector<std::size_t> open_;
-  JsonDocument::Slice key_{};
-  JsonDocument::Slice last_key_{};
+  std::array<std::uint32_t, 128> recent_keys_{};
+  std::uint32_t key_ = 0;
+  std::uint32_t last_key_ = 0;
   Diagnostic error_;
 };
 
 }  // namespace
 
+Result<Json, Diagnostic> Json::parse_relaxed(std::string text) {
+  blank_relaxed_syntax(text);
+  return parse(text);
+}
+
 Result<Json, Diagnostic> Json::parse(std::string_view text, JsonSyntax syntax) {
+  if (syntax == JsonSyntax::relaxed) return parse_relaxed(std::string(text));
   if (text.size() > INT32_MAX) return fail(Diagnostic{.code = "too_large", .message = "JSON is over 2 GiB"});
-  std::string blanked;
-  if (syntax == JsonSyntax::relaxed) {
-    blanked = text;
-    blank_relaxed_syntax(blanked);
-    text = blanked;
-  }
   auto document = std::make_shared<JsonDocument>();
-  document->nodes.reserve(text.size() / 12 + 1);
+  document->nodes.reserve(text.size() / 6 + 1);
+  document->strings.reserve(text.size() / 2);
   DocumentBuilder builder(text, *document);
   if (!builder.parse()) return fail(builder.error());
   document->line_starts.push_back(0);

@@ -28,6 +28,7 @@ struct WorldSettings {
   double time_scale = 1;
   std::string start_time;
   std::string record;
+  std::uint64_t largest_town = 2000;  // Only tests set it. See executor::Options.
 };
 
 // With those of the process: its ports, keys, model, budget, storage and matches.

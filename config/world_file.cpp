@@ -128,11 +128,12 @@ void read_world(WorldReader& reader, const Json& root) {
   fields.check_keys();
 }
 
-LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::string_view file) {
+LoadedWorld parse_in(const WorldSource* source, std::string text, std::string_view file) {
   JsonProblems problems{std::string(file)};
   AuthoredFiles files(source, problems);
   auto town = std::make_shared<Town>();
-  if (const auto root = Json::parse(text, JsonSyntax::relaxed)) {
+  const auto root = Json::parse_relaxed(std::move(text));
+  if (root) {
     WorldReader reader(*town, problems, files);
     read_world(reader, *root);
   } else {
@@ -152,14 +153,16 @@ LoadedWorld parse_in(const WorldSource* source, std::string_view text, std::stri
 
 LoadedWorld load_from(const WorldSource& source) {
   if (source.is_dream()) return load_dream_world(source);
-  const auto text = source.read(source.main_file(), kMaxWorldBytes);
+  auto text = source.read(source.main_file(), kMaxWorldBytes);
   if (!text) return {nullptr, {text.error()}};
-  return parse_in(&source, *text, source.shown_path(source.main_file()));
+  return parse_in(&source, std::move(*text), source.shown_path(source.main_file()));
 }
 
 }  // namespace
 
-LoadedWorld parse_world(std::string_view text, std::string_view file) { return parse_in(nullptr, text, file); }
+LoadedWorld parse_world(std::string_view text, std::string_view file) {
+  return parse_in(nullptr, std::string(text), file);
+}
 
 LoadedWorld load_world(std::string_view name, bool keep_files) {
   auto source = WorldSource::find(name);

@@ -33,6 +33,8 @@ struct Options {
   // When no more NPCs than this hear a notice, it concerns them all. The default is for recordings that lack it.
   std::uint64_t small_audience = UINT64_MAX;
   std::string world_id;  // Where many are hosted. If empty, the town's.
+  // With more NPCs than this, a pause, a skip or a block reaches them one for each timer. The same default.
+  std::uint64_t largest_town = UINT64_MAX;
 };
 
 struct Start {

@@ -301,6 +301,7 @@ struct Output {
   std::vector<Record> undo;  // What the writes replaced, in the same order.
   std::vector<EncounterJob> encounter_jobs;
   std::vector<std::shared_ptr<const Town>> retired_towns;  // Keeps Event::town valid across a reload.
+  std::vector<std::shared_ptr<const void>> litter;         // Large, and of no more use: for another thread to free.
 
   void clear() {
     events.clear();
@@ -308,6 +309,7 @@ struct Output {
     undo.clear();
     encounter_jobs.clear();
     retired_towns.clear();
+    litter.clear();
   }
 };
 

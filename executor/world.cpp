@@ -21,6 +21,7 @@ void World::fire() {
   ++timers_fired_;
   if (timer.at > now()) systems.context.move_to(timer.at);
   switch (timer.alarm) {
+    case Alarm::update: return systems.update.step();
     case Alarm::notices: return systems.notices.expire();
     case Alarm::sweep: return systems.sweep.step();
     case Alarm::scenes: return systems.scenes.wake();
@@ -49,7 +50,8 @@ void World::fire() {
 bool World::advance(WorldTime until, std::size_t max_steps) {
   Systems& systems = this->systems();
   const auto jobs = [&] {
-    return systems.context.output.encounter_jobs.size() + (systems.sweep.under_way() ? 0 : systems.requests.queued());
+    return systems.context.output.encounter_jobs.size() +
+           (systems.sweep.under_way() || is_updating() ? 0 : systems.requests.queued());
   };
   const std::size_t jobs_before = jobs();
   for (std::size_t step = 0; next_due() <= until; ++step) {
@@ -62,6 +64,17 @@ bool World::advance(WorldTime until, std::size_t max_steps) {
 }
 
 WorldTime World::next_due() { return systems().context.timers.next_at(); }
+
+std::uint64_t World::updates_begun() const { return state_->updates_begun; }
+bool World::is_updating() const { return systems().update.under_way(); }
+
+std::function<std::shared_ptr<Groundwork>(const std::shared_ptr<const Town>&)> World::groundwork_maker() const {
+  return [before = town(), options = systems().context.options](const std::shared_ptr<const Town>& after) {
+    return std::make_shared<Groundwork>(before, after, options);
+  };
+}
+
+void World::offer(std::shared_ptr<Groundwork> groundwork) { state_->groundwork = std::move(groundwork); }
 
 void World::take_output(Output& output) { state_->take_output(output); }
 
@@ -147,7 +160,7 @@ Census World::census() const {
           systems.requests.asked(),
           systems.requests.deferred(),
           systems.encounters.pending(),
-          systems.sweep.under_way(),
+          systems.sweep.under_way() || is_updating(),
           systems.schedules.count(Source::program),
           systems.requests.first_plans_wanted(),
           systems.schedules.reused_count()};

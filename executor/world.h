@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,7 @@ namespace world_npc::executor {
 struct EconomyView;
 struct SceneView;
 
+struct Groundwork;
 struct Systems;
 
 // The running world, as a pure state machine: commands and time go in; events, writes and jobs come out. It has no
@@ -32,6 +34,9 @@ class World {
   [[nodiscard]] WorldTime next_due();
   // Since the start. With now(), it fixes a command's place among timers that are due at the same moment.
   [[nodiscard]] std::uint64_t timers_fired() const { return timers_fired_; }
+  // Whether a pause, a skip or a block has yet to reach some of a city's NPCs. Its timers are due now.
+  [[nodiscard]] bool is_updating() const;
+  [[nodiscard]] std::uint64_t updates_begun() const;
   // Swaps what has been produced into `output`, whose storage is reused.
   void take_output(Output& output);
 
@@ -40,6 +45,10 @@ class World {
   auto apply(const Some& command) {
     return command.run(*state_);
   }
+
+  // Any thread may call the result, to do beforehand most of the work of a Reload. Offering that changes no outcome.
+  [[nodiscard]] std::function<std::shared_ptr<Groundwork>(const std::shared_ptr<const Town>&)> groundwork_maker() const;
+  void offer(std::shared_ptr<Groundwork> groundwork);
 
   [[nodiscard]] const std::shared_ptr<const Town>& town() const;
   [[nodiscard]] const std::string& id() const;

@@ -184,7 +184,7 @@ Answer<config::LoadedWorld> Host::reload(HostedWorld& world) {
   const std::scoped_lock one_at_a_time(reloading_);
   config::LoadedWorld loaded = config::load_world(settings().world, !settings().record.empty());
   if (!loaded.town) return loaded;
-  return world.runtime().lock()->edits.reload(loaded.town).map([&](const Diagnostics& warnings) {
+  return world.runtime().reload(loaded.town).map([&](const Diagnostics& warnings) {
     loaded.problems.insert(loaded.problems.end(), warnings.begin(), warnings.end());
     return std::move(loaded);
   });

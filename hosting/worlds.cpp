@@ -263,7 +263,7 @@ config::LoadedWorld Worlds::reload_template(const std::string& name, const std::
     const Held held(*this, entry.first);
     if (!held->world || held->entry->template_name != name) continue;
     // The latest, in case another reload has overtaken this one.
-    const auto warnings = held->world->runtime().lock()->edits.reload(templates_.find(name).value());
+    const auto warnings = held->world->runtime().reload(templates_.find(name).value());
     if (warnings && entry.first == asking_id)
       loaded.problems.insert(loaded.problems.end(), warnings->begin(), warnings->end());
   }

@@ -55,8 +55,19 @@ void Edits::edit_npc(const Receipts::Key& key, NpcEdit edit, std::function<std::
                  });
 }
 
-Answer<Diagnostics> Edits::reload(const std::shared_ptr<const Town>& town) {
-  config::LoadedWorld edited = with_stored_edits(town, core_.world->records(executor::kind::kNpcEdit));
+std::function<Edits::Prepared()> Edits::preparer(const std::shared_ptr<const Town>& town) const {
+  return [town, before = core_.world->town(), edits = core_.world->records(executor::kind::kNpcEdit),
+          make_groundwork = core_.world->groundwork_maker()] {
+    Prepared prepared{before, with_stored_edits(town, edits)};
+    if (town->id == before->id) prepared.groundwork = make_groundwork(prepared.edited.town);
+    return prepared;
+  };
+}
+
+Answer<Diagnostics> Edits::reload(const std::shared_ptr<const Town>& town, Prepared prepared) {
+  if (prepared.before != core_.world->town()) prepared = preparer(town)();  // An NPC was edited meanwhile.
+  config::LoadedWorld& edited = prepared.edited;
+  core_.world.offer(std::move(prepared.groundwork));
   return core_.world.apply(executor::Reload{edited.town}).map([&] {
     presences_.tell_the_unplaced();
     core_.prepare_directory();

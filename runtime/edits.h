@@ -21,7 +21,16 @@ class Edits {
                 Respond respond);
 
   // `town` is as the files now have it. Gives a warning for each edit that it has no room for.
-  Answer<Diagnostics> reload(const std::shared_ptr<const Town>& town);
+  Answer<Diagnostics> reload(const std::shared_ptr<const Town>& town) { return reload(town, preparer(town)()); }
+
+  // The same in two steps, of which the longer, calling the preparer, needs no lock.
+  struct Prepared {
+    std::shared_ptr<const Town> before;
+    config::LoadedWorld edited;
+    std::shared_ptr<executor::Groundwork> groundwork;
+  };
+  [[nodiscard]] std::function<Prepared()> preparer(const std::shared_ptr<const Town>& town) const;
+  Answer<Diagnostics> reload(const std::shared_ptr<const Town>& town, Prepared prepared);
 
   // Builds the town anew from its files and the stored edits, as when a failed write has taken some back.
   void follow_the_records();

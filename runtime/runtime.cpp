@@ -91,6 +91,12 @@ void Runtime::ask_for_tick(std::int64_t wait_ms) {
   wake_in_(wait_ms);
 }
 
+Answer<Diagnostics> Runtime::reload(const std::shared_ptr<const Town>& town) {
+  const auto prepare = lock()->edits.preparer(town);
+  Edits::Prepared prepared = prepare();
+  return lock()->edits.reload(town, std::move(prepared));
+}
+
 void Runtime::start(std::function<void(std::int64_t)> wake_in) {
   const Lock lock(*this);
   wake_in_ = std::move(wake_in);

@@ -35,6 +35,8 @@ class Runtime {
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Feed& feed() { return feed_; }
   [[nodiscard]] std::shared_ptr<const Town> town() { return lock()->world->town(); }
+  // See Edits::reload. It holds the lock only for the change itself.
+  Answer<Diagnostics> reload(const std::shared_ptr<const Town>& town);
 
   // From now on the world keeps up with the clock. `wake_in` is called under the lock, and must see to it that tick()
   // is called after that many milliseconds; its earlier calls may be dropped.

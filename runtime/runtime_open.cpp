@@ -30,7 +30,8 @@ Result<executor::Start> choose_start(const Setup& setup, std::vector<Record> sto
                                     .social_enabled = settings.social_enabled,
                                     .social_cooldown_ms = settings.social_cooldown_ms,
                                     .small_audience = kSmallAudience,
-                                    .world_id = setup.world_id},
+                                    .world_id = setup.world_id,
+                                    .largest_town = settings.largest_town},
                         .stored = std::move(stored),
                         .now = setup.clock.utc_ms(),
                         .time_scale = settings.time_scale};

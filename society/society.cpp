@@ -3,6 +3,7 @@
 #include <cassert>
 #include <utility>
 
+#include "base/prefetch.h"
 #include "base/random.h"
 
 namespace world_npc::society {
@@ -12,28 +13,32 @@ namespace {
 constexpr std::size_t kMostTiesInATown = 32, kMostTiesInACity = 8, kLargestTown = 1000;
 constexpr std::uint64_t kSteps = 6;  // How well two get on: a day's first meeting adds 0 to 5.
 
+std::vector<Tie> authored_ties(const Npc& npc) {
+  std::vector<Tie> ties;
+  for (const Relation& relation : npc.mind().relations)
+    ties.push_back({.to = relation.to, .given = static_cast<std::int8_t>(relation.liking), .is_authored = true});
+  return ties;
+}
+
 }  // namespace
 
-Society::Society(const Town& town, std::uint64_t seed)
+std::vector<Society::Person> Society::people_of(const Town& town) {
+  std::vector<Person> people;
+  people.reserve(town.npcs.size());
+  for (const Npc& npc : town.npcs) people.push_back({authored_ties(npc)});
+  return people;
+}
+
+Society::Society(const Town& town, std::uint64_t seed, std::vector<Person>& people)
     : town_(&town),
       seed_(seed),
       most_ties_(town.npcs.size() <= kLargestTown ? kMostTiesInATown : kMostTiesInACity),
-      people_(town.npcs.size()) {
-  for (std::size_t npc = 0; npc < people_.size(); ++npc) give_authored_ties(id_at<NpcId>(npc));
-}
-
-void Society::give_authored_ties(NpcId npc) {
-  for (const Relation& relation : town_->npc(npc).mind().relations) {
-    people_[index(npc)].ties.push_back(
-        {.to = relation.to, .given = static_cast<std::int8_t>(relation.liking), .is_authored = true});
-  }
-}
+      people_(people) {}
 
 void Society::edit(const Town& edited, NpcId npc) {
   town_ = &edited;
   people_.resize(edited.npcs.size());
-  const std::vector<Tie> before = std::exchange(people_[index(npc)].ties, {});
-  give_authored_ties(npc);
+  const std::vector<Tie> before = std::exchange(people_[index(npc)].ties, authored_ties(edited.npc(npc)));
   for (const Tie& tie : before) {
     if (tie.meetings > 0) restore(npc, tie);
   }
@@ -114,15 +119,21 @@ void Society::carry_over(Society& before, const std::function<std::optional<NpcI
   std::vector<NpcId> ids(before.people_.size());
   for (std::size_t was = 0; was < ids.size(); ++was) ids[was] = becomes(id_at<NpcId>(was)).value_or(kNo<NpcId>);
   for (std::size_t was = 0; was < ids.size(); ++was) {
+    if (was + 8 < ids.size()) prefetch(before.people_[was + 8].ties.data(), 128);
     if (ids[was] == kNo<NpcId>) continue;
-    for (Tie tie : before.people_[was].ties) {
-      tie.to = ids[index(tie.to)];
-      if (tie.to != kNo<NpcId> && tie.meetings > 0) restore(ids[was], tie);
-    }
-    for (Belief belief : before.people_[was].beliefs) {
+    auto [ties, beliefs] = std::move(before.people_[was]);
+    for (Tie& tie : ties) tie = {ids[index(tie.to)], tie.last_met, tie.meetings, 0, tie.growth, tie.growth_before};
+    std::erase_if(ties, [](const Tie& tie) { return tie.to == kNo<NpcId> || tie.meetings == 0; });
+    Person& person = people_[index(ids[was])];
+    if (person.ties.empty()) person.ties.swap(ties);
+    for (const Tie& tie : ties) restore(ids[was], tie);
+
+    std::erase_if(beliefs, [&](const Belief& belief) { return story(belief.story) == nullptr; });
+    for (Belief& belief : beliefs) {
       if (belief.teller != kNo<NpcId>) belief.teller = ids[index(belief.teller)];
-      restore(ids[was], belief);
     }
+    beliefs.insert(beliefs.begin(), person.beliefs.begin(), person.beliefs.end());
+    person.beliefs = std::move(beliefs);
   }
 }
 

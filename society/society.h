@@ -21,8 +21,11 @@ class Society {
     std::vector<Belief> beliefs;
   };
 
-  // With the author's relations, and no story.
-  Society(const Town& town, std::uint64_t seed);
+  // Everyone, with the author's relations alone.
+  [[nodiscard]] static std::vector<Person> people_of(const Town& town);
+
+  // With no story. `people` must outlive it.
+  Society(const Town& town, std::uint64_t seed, std::vector<Person>& people);
 
   const Story& add(Story story);
   void remove(std::uint64_t number);
@@ -56,14 +59,13 @@ class Society {
   void edit(const Town& edited, NpcId npc);
 
  private:
-  void give_authored_ties(NpcId npc);
   [[nodiscard]] Absence excuse(NpcId npc, const Story& story, NpcId teller, CalendarTime now) const;
 
   const Town* town_;
   std::uint64_t seed_;
   std::size_t most_ties_;
   std::vector<Story> stories_;  // By number.
-  std::vector<Person> people_;
+  std::vector<Person>& people_;
 };
 
 }  // namespace world_npc::society

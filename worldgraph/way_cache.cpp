@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <limits>
 #include <utility>
 
@@ -48,11 +47,11 @@ void WayCache::search(NodeId goal) {
   const std::span<const Lane> first_lanes = graph_.lanes(id_at<NodeId>(map.first_node));
   prefetch(first_lanes.data(), std::min<std::size_t>(map.node_count, 256) * 4 * sizeof(Lane));
   // Floats that are not negative sort as their bits do, so a distance and its node compare as one integer.
-  for (queue_.push_back(index(goal)); !queue_.empty();) {
-    std::ranges::pop_heap(queue_, std::greater());
-    const auto reached = std::bit_cast<float>(static_cast<std::uint32_t>(queue_.back() >> 32));
-    const auto at = id_at<NodeId>(queue_.back() & UINT32_MAX);
-    queue_.pop_back();
+  // The queue is kept in order by hand: it is short, and most that join it belong near its end.
+  queue_.assign(1, index(goal));
+  for (std::size_t head = 0; head < queue_.size();) {
+    const auto reached = std::bit_cast<float>(static_cast<std::uint32_t>(queue_[head] >> 32));
+    const auto at = id_at<NodeId>(queue_[head++] & UINT32_MAX);
     if (reached > found_distances_[index(at) - map.first_node]) continue;
     for (const Lane& lane : graph_.lanes(at)) {
       const std::size_t neighbour = index(lane.to) - map.first_node;
@@ -60,8 +59,11 @@ void WayCache::search(NodeId goal) {
       if (further >= found_distances_[neighbour] || closed_.is_closed(lane)) continue;
       found_distances_[neighbour] = further;
       found_steps_[neighbour] = static_cast<std::uint16_t>(index(at) - map.first_node);
-      queue_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(further)} << 32 | index(lane.to));
-      std::ranges::push_heap(queue_, std::greater());
+      const std::uint64_t entry = std::uint64_t{std::bit_cast<std::uint32_t>(further)} << 32 | index(lane.to);
+      std::size_t place = queue_.size();
+      for (queue_.push_back(entry); place > head && entry < queue_[place - 1]; --place)
+        queue_[place] = queue_[place - 1];
+      queue_[place] = entry;
     }
   }
 }

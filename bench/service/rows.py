@@ -6,12 +6,12 @@ import json
 import math
 import re
 import resource
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+from city import million, open_map, routes, stalls
 from figures import ROUNDS, Figure, Towns, medians
 from fleet import database, forwarding, takeover
 from matches import begin_matches, check_work
@@ -19,29 +19,16 @@ from near import near
 from rush import SECONDS, slow_model, talk
 from society import party as hold_party
 from society import Step, rumors, run_script
-from stand import BUILD, HERE, Service, environment, output_of, running, serving, token, wrk
+from stand import BUILD, DAY_MS, HERE, Service, made_town, output_of, running, serving, simulate, token, wrk
 from talks import talks
 from worlds import awake, edit, neighbours, sleepers, wake
-
-DAY_MS = 86_400_000
-
-
-def simulate(world: Path, encounters: bool) -> dict[str, float]:
-    done = subprocess.run(
-        [BUILD / "world-npc", "simulate", "--start-time", "2026-03-05T00:00", "--days", "1", "--quiet"],
-        env=environment(WORLD=world, SOCIAL_ENABLED=encounters),
-        stderr=subprocess.PIPE,
-        check=True,
-    )
-    summary: dict[str, float] = json.loads(done.stderr.splitlines()[-1])
-    return summary
 
 
 def day(towns: Towns) -> Iterator[Figure]:
     npcs = len(json.loads(towns.large.read_bytes())["npcs"])
     rounds = []
     for _ in range(ROUNDS):
-        small, large, social = simulate(towns.small, False), simulate(towns.large, False), simulate(towns.large, True)
+        small, large, social = simulate(towns.small), simulate(towns.large), simulate(towns.large, encounters=True)
         actions = int(large["actions"])
         rounds.append(
             (
@@ -58,7 +45,7 @@ def day(towns: Towns) -> Iterator[Figure]:
         "A day, to a bare queue",
         large_ns / timer_ns,
         f"{large_ns:,.0f} ns an action, {timer_ns:,.0f} ns a timer, {actions:,} actions",
-        at_most=15,
+        at_most=6,
     )
     yield Figure("An action, large town to small", large_ns / small_ns, f"{small_ns:,.0f} ns in the small", at_most=1.5)
     yield Figure("Encounters on, to off", social_ns / large_ns, f"{social_ns:,.0f} ns", at_most=2)
@@ -313,6 +300,10 @@ ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
     row.__name__: row
     for row in (
         day,
+        open_map,
+        routes,
+        million,
+        stalls,
         happenings,
         party,
         memory,
@@ -337,12 +328,6 @@ ROWS: dict[str, Callable[[Towns], Iterator[Figure]]] = {
         takeover,
     )
 }
-
-
-def made_town(npcs: int) -> Path:
-    path = BUILD / f"town-{npcs}.json"
-    path.write_text(output_of("bench_town", npcs))
-    return path
 
 
 def main() -> int:

@@ -19,6 +19,7 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
 SECRET = "b" * 32
+DAY_MS = 86_400_000
 
 
 def token(subject: str, role: str = "resident") -> str:
@@ -40,6 +41,24 @@ def environment(**settings: object) -> dict[str, str]:
 
 def output_of(program: str, *arguments: object) -> str:
     return subprocess.run([BUILD / program, *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def made_town(npcs: int, *side: int) -> Path:
+    """In districts, or with a side, on one open map."""
+    path = BUILD / f"town-{'-'.join(map(str, (npcs, *side)))}.json"
+    path.write_text(output_of("bench_town", npcs, *side))
+    return path
+
+
+def simulate(world: Path, encounters: bool = False) -> dict[str, float]:
+    done = subprocess.run(
+        [BUILD / "world-npc", "simulate", "--start-time", "2026-03-05T00:00", "--days", "1", "--quiet"],
+        env=environment(WORLD=world, SOCIAL_ENABLED=encounters),
+        stderr=subprocess.PIPE,
+        check=True,
+    )
+    summary: dict[str, float] = json.loads(done.stderr.splitlines()[-1])
+    return summary
 
 
 class Process:

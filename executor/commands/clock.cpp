@@ -11,6 +11,7 @@ auto no_game_clock() {
 }  // namespace
 
 void SaveClock::run(WorldState& world) const {
+  if (is_last) world->update.finish();
   world->programs.save();
   if (is_last) world->society_store.write_all();
   world.save_clock();
@@ -29,8 +30,7 @@ Answer<> SkipTo::run(WorldState& world) const {
   if (to < world->context.time())
     return refuse(refused::kConflict, "the clock skips forward only, and that time has passed");
   world.save_clock(true);
-  world.rebuild(world.town(), calendar_of(*world.town(), world.now(), to, world.pace().paused), world.now(),
-                Rebuild::as_jump);
+  world.skip_to(calendar_of(*world.town(), world.now(), to, world.pace().paused));
   return {};
 }
 
@@ -45,11 +45,7 @@ Answer<> SetPaused::run(WorldState& world) const {
   world->scenes.review();
   world->errands.wake_all();
   world->promises.wake_all();
-  world->motion.for_each_present([&](NpcId npc) {
-    world->controller.keep_up_to_date(npc);
-    world->controller.review(npc);
-  });
-  world.announce_maps();
+  world.update({.reviews = true, .snapshots = true});
   SaveClock().run(world);
   return {};
 }
@@ -59,7 +55,7 @@ void SetFrozen::run(WorldState& world) const {
   world.save_clock(true);
   world.is_frozen = frozen;
   world.save_clock();
-  world.announce_maps();
+  world.update({.snapshots = true});
 }
 
 Record TakeCheckpoint::run(WorldState& world) const {
@@ -80,7 +76,7 @@ void LoadSave::run(WorldState& world) const {
 }
 
 void SetTimeScale::run(WorldState& world) const {
-  if (std::exchange(world.time_scale, scale) != scale) world.announce_maps();
+  if (std::exchange(world.time_scale, scale) != scale) world.update({.snapshots = true});
 }
 
 }  // namespace world_npc::executor

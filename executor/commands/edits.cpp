@@ -31,7 +31,7 @@ Answer<> EditNpc::run(WorldState& world) const {
 }
 
 Answer<> SetBlock::run(WorldState& world) const {
-  return world->blocks.set(*this).map([&] { world->heed_blocks(); });
+  return world->blocks.set(*this).map([&] { world.update({.heeds_blocks = true}); });
 }
 
 }  // namespace world_npc::executor

@@ -59,7 +59,7 @@ void Undo::run(WorldState& world) const {
   const bool thaws_or_freezes = clock && std::exchange(world.is_frozen, clock->frozen) != clock->frozen;
   if (clock && world->context.records.find(kind::kCheckpoint, kWorldKey) != nullptr)
     return world.take_up_records(world.town_before_load, *clock);
-  if (thaws_or_freezes) world.announce_maps();
+  if (thaws_or_freezes) world.update({.snapshots = true});
   if (clock && clock->game_reading) {
     return world.rebuild(world.town(), calendar_of(*world.town(), world.now(), clock->game_reading, clock->paused),
                          world.now(), Rebuild::as_jump);

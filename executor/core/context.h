@@ -30,13 +30,13 @@ enum class Rebuild {
 // What every system uses: the town, the time, the timers, the records and the output.
 class WorldContext {
  public:
-  WorldContext(std::shared_ptr<const Town> loaded, LastingState& lasting, const Calendar& calendar, WorldTime now,
-               Rebuild how)
+  WorldContext(std::shared_ptr<const Town> loaded, LastingState& lasting, Timers& queue, const Calendar& calendar,
+               WorldTime now, Rebuild how)
       : shared_town(std::move(loaded)),
         options(lasting.options),
         records(lasting.records),
         output(lasting.output),
-        timers(town().npcs.size()),
+        timers(queue),
         keeps_later_orders(how == Rebuild::as_correction),
         carries_on(how == Rebuild::carrying_on || how == Rebuild::resuming),
         seq_(lasting.seq),
@@ -54,6 +54,7 @@ class WorldContext {
 
   [[nodiscard]] const Town& town() const { return *shared_town; }
   [[nodiscard]] const std::string& world_id() const { return options.world_id.empty() ? town().id : options.world_id; }
+  [[nodiscard]] bool is_a_city() const { return town().npcs.size() > options.largest_town; }
   [[nodiscard]] WorldTime now() const { return now_; }
   [[nodiscard]] const Calendar& calendar() const { return calendar_; }
   // As plans count it: see Calendar::progress.
@@ -84,7 +85,7 @@ class WorldContext {
   const Options options;
   RecordCache& records;
   Output& output;
-  Timers timers;
+  Timers& timers;
   // Whether a stored notice or errand that is dated later than now is brought forward, or dropped.
   const bool keeps_later_orders;
   const bool carries_on;  // No time has passed unseen since the systems before.

@@ -49,12 +49,12 @@ Number item(const Json& array, std::size_t position) {
 
 }  // namespace
 
-SocietyStore::SocietyStore(WorldContext& context, society::Society& society) : context_(context), society_(society) {
-  for (const Npc& npc : context.town().npcs) {
-    by_shard_.push_back(id_at<NpcId>(shard_of_.size()));
-    shard_of_.push_back(shard_for(npc));
+SocietyStore::Table::Table(const Town& town) {
+  for (const Npc& npc : town.npcs) {
+    by_shard.push_back(id_at<NpcId>(shard_of.size()));
+    shard_of.push_back(shard_for(npc));
   }
-  std::ranges::stable_sort(by_shard_, {}, [&](NpcId npc) { return shard_of_[index(npc)]; });
+  std::ranges::stable_sort(by_shard, {}, [&](NpcId npc) { return shard_of[index(npc)]; });
 }
 
 std::uint16_t SocietyStore::shard_for(const Npc& npc) {

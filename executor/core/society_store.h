@@ -14,7 +14,15 @@ namespace world_npc::executor {
 // steady rate: at once in a town, and in turn in a city, whose meetings would otherwise cost more than its walks.
 class SocietyStore {
  public:
-  SocietyStore(WorldContext& context, society::Society& society);
+  struct Table {
+    explicit Table(const Town& town);
+
+    std::vector<std::uint16_t> shard_of;
+    std::vector<NpcId> by_shard;
+  };
+
+  SocietyStore(WorldContext& context, Table& table, society::Society& society)
+      : context_(context), society_(society), shard_of_(table.shard_of), by_shard_(table.by_shard) {}
 
   // For a start. The stories are in the society.
   void load();
@@ -42,8 +50,8 @@ class SocietyStore {
 
   WorldContext& context_;
   society::Society& society_;
-  std::vector<std::uint16_t> shard_of_;
-  std::vector<NpcId> by_shard_;
+  std::vector<std::uint16_t>& shard_of_;
+  std::vector<NpcId>& by_shard_;
   std::array<Backlog, 2> backlogs_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/prefetch.h"
+#include "base/quad_heap.h"
 
 namespace world_npc::executor {
 namespace {
@@ -25,38 +26,12 @@ void Timers::make_room(std::size_t npc_count) {
     std::copy_n(&due_[kTownAlarms + alarm * room_], room_, &due[kTownAlarms + alarm * room]);
   due_ = std::move(due);
   room_ = room;
+  later_.reserve(2 * room);
 }
 
 bool Timers::is_live(Entry entry) const {
   const Due timer = unpack(entry);
   return due_[slot(timer.alarm, timer.npc)] == timer.at;
-}
-
-void Timers::push_later(Entry entry) {
-  std::size_t at = later_.size();
-  later_.push_back(entry);
-  for (; at > 0 && entry < later_[(at - 1) / 4]; at = (at - 1) / 4) later_[at] = later_[(at - 1) / 4];
-  later_[at] = entry;
-}
-
-Timers::Entry Timers::pop_later() {
-  const Entry first = later_.front();
-  const Entry moved = later_.back();
-  const std::size_t size = later_.size() - 1;
-  std::size_t at = 0;
-  for (std::size_t child = 1; child < size; child = 4 * at + 1) {
-    // Sums in place of branches, which the processor could only guess at.
-    const auto lesser = [&](std::size_t a, std::size_t b) { return a + (b - a) * (later_[b] < later_[a]); };
-    const auto sibling = [&](std::size_t step) { return std::min(child + step, size - 1); };
-    if (4 * child + 16 < size) prefetch(&later_[4 * child + 1], 16 * sizeof(Entry));
-    const std::size_t least = lesser(lesser(child, sibling(1)), lesser(sibling(2), sibling(3)));
-    if (moved <= later_[least]) break;
-    later_[at] = later_[least];
-    at = least;
-  }
-  later_[at] = moved;
-  later_.pop_back();
-  return first;
 }
 
 // With time held still, replaced timers would never surface. A sorted array is a valid heap.
@@ -76,14 +51,14 @@ void Timers::set(Alarm alarm, NpcId npc, WorldTime at) {
     entry = soon_.front();
     soon_.erase(soon_.begin());
   }
-  push_later(entry);
+  quad_heap::push(later_, entry);
   if (later_.size() > 2 * due_.size()) drop_replaced();
 }
 
 WorldTime Timers::next_at() {
   for (;; soon_.pop_back()) {
     while (soon_.size() < kLookahead && !later_.empty()) {
-      const Due timer = unpack(*soon_.insert(soon_.begin(), pop_later()));
+      const Due timer = unpack(*soon_.insert(soon_.begin(), quad_heap::pop(later_)));
       prefetch(&due_[slot(timer.alarm, timer.npc)]);
     }
     if (soon_.empty()) return kNever;

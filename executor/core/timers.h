@@ -11,6 +11,7 @@ namespace world_npc::executor {
 
 // Timers due at the same moment fire in this order. Those before `action` belong to the town; the rest to an NPC.
 enum class Alarm : std::uint8_t {
+  update,
   notices,
   sweep,
   scenes,
@@ -50,6 +51,8 @@ class Timers {
   void set(Alarm alarm, NpcId npc, WorldTime at);
   void set(Alarm alarm, WorldTime at) { set(alarm, NpcId{}, at); }
 
+  void cancel_the_towns() { std::fill_n(due_.begin(), kTownAlarms, kNever); }
+
   // Unless it is already due sooner.
   void set_sooner(Alarm alarm, NpcId npc, WorldTime at) { set(alarm, npc, std::min(at, due_[slot(alarm, npc)])); }
 
@@ -72,13 +75,11 @@ class Timers {
     return index(alarm) < kTownAlarms ? index(alarm) : kTownAlarms + (index(alarm) - kTownAlarms) * room_ + index(npc);
   }
   [[nodiscard]] bool is_live(Entry entry) const;
-  void push_later(Entry entry);
-  Entry pop_later();
   void drop_replaced();
 
   // A replaced timer stays until it surfaces; `due_` tells which are still meant.
   std::vector<Entry> soon_;   // The first few, the earliest last.
-  std::vector<Entry> later_;  // The rest, as a heap with four children to a parent, which misses the cache less.
+  std::vector<Entry> later_;  // The rest, as a quad_heap.
   std::vector<WorldTime> due_;
   std::size_t room_ = 0;  // In NPCs.
 };

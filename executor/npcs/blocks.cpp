@@ -10,9 +10,11 @@
 
 namespace world_npc::executor {
 
-Blocks::Blocks(WorldContext& context) : context_(context), router_(context.town().unedited().graph) {
-  if (context.records.all(kind::kBlock).empty()) return;
-  for (std::size_t map = 0; map < context.town().graph.maps().size(); ++map) close_lanes(id_at<MapId>(map));
+Blocks::Blocks(WorldContext& context, Router& router) : context_(context), router_(router) {
+  if (!empty() || context.records.all(kind::kBlock).empty()) return;
+  for (std::size_t map = 0; map < context.town().graph.maps().size(); ++map) {
+    if (!on(id_at<MapId>(map)).empty()) close_lanes(id_at<MapId>(map));
+  }
 }
 
 std::map<std::string, Polygon> Blocks::on(MapId map) const {

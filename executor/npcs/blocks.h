@@ -14,7 +14,8 @@ class Blocks {
  public:
   static constexpr std::size_t kMax = 1000;
 
-  explicit Blocks(WorldContext& context);
+  // A router that has blocks has the stored ones.
+  Blocks(WorldContext& context, Router& router);
 
   Answer<> set(const SetBlock& command);
 
@@ -36,7 +37,7 @@ class Blocks {
   void close_lanes(MapId map);
 
   WorldContext& context_;
-  Router router_;
+  Router& router_;
   std::unordered_map<NpcId, Places> sides_;
   mutable std::map<std::pair<std::uint32_t, std::uint32_t>, Places> by_range_and_island_;
 };

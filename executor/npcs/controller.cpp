@@ -128,7 +128,7 @@ void NpcController::settle(NpcId npc, Aim aim) {
     errands_.set(npc, std::move(arrived));
     aim = aim_of(npc);
   }
-  const bool is_shown = motion_.body(npc).entrance != Motion::Entrance::silent;
+  const bool is_shown = motion_.body(npc).is_shown();
   motion_.perform(npc, std::move(aim.what), aim.until, aim.errand);
   encounters_.settled(npc, is_shown);
 }
@@ -139,7 +139,7 @@ void NpcController::action_ended(NpcId npc) {
   assert(motion_.body(npc).action.started_at == context_.now());
 }
 
-void NpcController::enter(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place) {
+void NpcController::put(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place) {
   schedules_.start_day(npc);
   if (!is_placed(npc) && !place) {
     const Errand* errand = errands_.find(npc);
@@ -150,8 +150,23 @@ void NpcController::enter(NpcId npc, Motion::Entrance entrance, std::optional<Lo
   }
   is_placed(npc) ? programs_.put(npc, entrance) : motion_.put(npc, *place, entrance);
   proceed(npc);
+}
+
+void NpcController::enter(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place) {
+  put(npc, entrance, place);
   requests_.start_day(npc);
   if (entrance != Motion::Entrance::silent) announce_plan(npc);
+}
+
+void NpcController::follow_skip(NpcId npc) {
+  if (motion_.is_left_behind(npc) && !holds_.is_held(npc)) motion_.remove(npc, std::nullopt);
+  if (!motion_.body(npc).present) {
+    put(npc, Motion::Entrance::hidden, std::nullopt);
+    return requests_.keep_up_to_date(npc);
+  }
+  motion_.bring_along(npc);
+  if (!keep_up_to_date(npc)) apply_news(npc);
+  review(npc);
 }
 
 void NpcController::leave(NpcId npc, Passage reason) {
@@ -338,23 +353,27 @@ void NpcController::enter_the_rest(Motion::Entrance entrance) {
 
 void NpcController::carry_over(NpcController& before, const TownDiff& diff) {
   before.motion_.for_each_present([&](NpcId was) {
+    before.schedules_.prefetch_ahead(was);
     if (!carry_over(before, was, diff)) before.motion_.remove(was, Passage::reload);
   });
 }
 
-bool NpcController::carry_over(const NpcController& before, NpcId was, const TownDiff& diff) {
+bool NpcController::carry_over(NpcController& before, NpcId was, const TownDiff& diff) {
   const auto id_of = [](const Errand* errand) { return errand != nullptr ? errand->id : 0; };
   const auto npc = diff.npc(was);
-  if (!npc || !should_be_present(context_, *npc) || id_of(errands_.find(*npc)) != id_of(before.errands_.find(was)))
-    return false;
-  const Npc& becomes = context_.town().npc(*npc);
-  if (!diff.keeps_behavior(diff.before().npc(was), becomes)) return false;
-  if (becomes.is_placed()) {
-    schedules_.start_day(*npc);
-    return programs_.carry_over(*npc, before.programs_, was, diff);
+  if (!npc || id_of(errands_.find(*npc)) != id_of(before.errands_.find(was))) return false;
+  const bool is_in_doubt = !diff.leaves_alone(was);
+  if (is_in_doubt) {
+    const Npc& becomes = context_.town().npc(*npc);
+    if (!should_be_present(context_, *npc) || !diff.keeps_behavior(diff.before().npc(was), becomes)) return false;
+    if (becomes.is_placed()) {
+      schedules_.start_day(*npc);
+      return programs_.carry_over(*npc, before.programs_, was, diff);
+    }
   }
-  auto schedule = before.schedules_.translate(was, diff, becomes);
-  auto body = before.motion_.translate(was, diff, motion_, becomes);
+  const bool has_new_names = is_in_doubt && diff.renames_a_place_in(*before.schedules_.plan(was));
+  auto schedule = before.schedules_.translate(was, diff);
+  auto body = before.motion_.translate(was, diff, motion_);
   if (!schedule || !body || schedule->date != context_.today()) return false;
 
   schedules_.install(*npc, std::move(*schedule));
@@ -362,7 +381,7 @@ bool NpcController::carry_over(const NpcController& before, NpcId was, const Tow
   programs_.follow(*npc);
   requests_.start_day(*npc);
   context_.timers.set(Alarm::encounter, *npc, context_.now());
-  if (diff.renames_a_place_in(*before.schedules_.plan(was))) announce_plan(*npc);
+  if (has_new_names) announce_plan(*npc);
   return true;
 }
 

@@ -19,6 +19,8 @@ class NpcController {
 
   // Brings an absent NPC in at `place`, or else where its errand or plan puts it.
   void enter(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place = {});
+  // For a skip. It is stood where its errand or plan puts it, unless something has had to do with it since.
+  void follow_skip(NpcId npc);
   void leave(NpcId npc, Passage reason);
   void announce_plan(NpcId npc);
 
@@ -75,7 +77,8 @@ class NpcController {
   void announce_takeover(NpcId npc, PlanRequests::Takeover takeover);
   void head_for_aim(NpcId npc, const Aim& aim);
   [[nodiscard]] bool is_placed(NpcId npc) const { return context_.town().npc(npc).is_placed(); }
-  bool carry_over(const NpcController& before, NpcId was, const TownDiff& diff);
+  void put(NpcId npc, Motion::Entrance entrance, std::optional<LocationId> place);
+  bool carry_over(NpcController& before, NpcId was, const TownDiff& diff);
   void proceed(NpcId npc);
   void follow_plan(NpcId npc);
   void settle(NpcId npc, Aim aim);

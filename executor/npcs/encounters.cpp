@@ -22,7 +22,9 @@ std::int32_t minutes_in(CalendarTime time) { return static_cast<std::int32_t>(ti
 
 }  // namespace
 
-Encounters::Encounters(WorldContext& context, society::Society& society, SocietyStore& store,
+Encounters::Table::Table(const Town& town) : talkers(one_for_each_npc<Talker>(town)), circles(town.locations.size()) {}
+
+Encounters::Encounters(WorldContext& context, Table& table, society::Society& society, SocietyStore& store,
                        const Schedules& schedules, const Motion& motion, const Residents& residents, const Holds& holds,
                        const Notices& notices, const Gatherings& gatherings, Happenings& happenings,
                        Recollections& recollections, SmallTalks& small_talks)
@@ -38,8 +40,8 @@ Encounters::Encounters(WorldContext& context, society::Society& society, Society
       happenings_(happenings),
       recollections_(recollections),
       small_talks_(small_talks),
-      talkers_(one_for_each_npc<Talker>(context.town())),
-      circles_(context.town().locations.size()) {}
+      talkers_(table.talkers),
+      circles_(table.circles) {}
 
 const Perform* Encounters::sociable(NpcId npc, WorldTime for_ms) const {
   const Motion::Body& body = motion_.body(npc);

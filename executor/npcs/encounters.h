@@ -20,9 +20,11 @@ class Encounters {
  public:
   static constexpr std::size_t kRemembered = 20;
 
-  Encounters(WorldContext& context, society::Society& society, SocietyStore& store, const Schedules& schedules,
-             const Motion& motion, const Residents& residents, const Holds& holds, const Notices& notices,
-             const Gatherings& gatherings, Happenings& happenings, Recollections& recollections,
+  struct Table;
+
+  Encounters(WorldContext& context, Table& table, society::Society& society, SocietyStore& store,
+             const Schedules& schedules, const Motion& motion, const Residents& residents, const Holds& holds,
+             const Notices& notices, const Gatherings& gatherings, Happenings& happenings, Recollections& recollections,
              SmallTalks& small_talks);
 
   // The NPC has settled at its plan's current activity. One that no snapshot has shown yet is offered after that.
@@ -95,10 +97,17 @@ class Encounters {
   Happenings& happenings_;
   Recollections& recollections_;
   SmallTalks& small_talks_;
-  std::vector<Talker> talkers_;
-  std::vector<Circle> circles_;
+  std::vector<Talker>& talkers_;
+  std::vector<Circle>& circles_;
   std::map<std::uint64_t, Pairing> pending_;
   std::deque<PastEncounter> latest_;
+};
+
+struct Encounters::Table {
+  explicit Table(const Town& town);
+
+  std::vector<Talker> talkers;
+  std::vector<Circle> circles;
 };
 
 }  // namespace world_npc::executor

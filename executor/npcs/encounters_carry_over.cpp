@@ -8,12 +8,17 @@ namespace world_npc::executor {
 
 void Encounters::carry_over(const Encounters& before, const TownDiff& diff) {
   if (context_.now() < before.context_.now()) return;
-  for (std::size_t was = 0; was < before.talkers_.size(); ++was) {
+  for (std::size_t was = 0; &talkers_ != &before.talkers_ && was < before.talkers_.size(); ++was) {
     const auto npc = diff.npc(id_at<NpcId>(was));
     if (!npc) continue;
-    Talker& talker = talkers_[index(*npc)] = before.talkers_[was];
-    if (talker.free_at == kNever) talker.free_at = 0;  // What the model is writing will be dropped.
-    talker.place = kNo<LocationId>;
+    talkers_[index(*npc)] = before.talkers_[was];
+    talkers_[index(*npc)].place = kNo<LocationId>;
+  }
+  // What the model is writing will be dropped.
+  for (const auto& entry : before.pending_) {
+    for (const NpcId was : entry.second.npcs) {
+      if (const auto npc = diff.npc(was)) talkers_[index(*npc)].free_at = 0;
+    }
   }
   for (const PastEncounter& past : before.latest_) {
     const auto first = diff.npc(past.npcs[0]);

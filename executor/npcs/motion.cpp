@@ -14,6 +14,20 @@ namespace {
 // A resident who walks round an NPC causes 16 actions, however often they report.
 constexpr double kSmallestTurn = std::numbers::pi / 8;
 
+// Not every path and route is taken from the spares, so they could pile up past what `npcs` would ever use.
+template <class Buffer>
+void keep_spare(std::vector<Buffer>& spares, Buffer buffer, std::size_t npcs) {
+  if (spares.size() <= npcs / 4) spares.push_back(std::move(buffer));
+}
+
+template <class Buffer>
+Buffer take_spare(std::vector<Buffer>& spares) {
+  if (spares.empty()) return {};
+  Buffer spare = std::move(spares.back());
+  spares.pop_back();
+  return spare;
+}
+
 WorldTime walking_ms(double length_px, double speed) {
   return length_px == 0 ? 0 : std::max<WorldTime>(1, std::llround(length_px / speed * 1000));
 }
@@ -44,14 +58,34 @@ WorldTime duration_ms(const Graph& graph, Point from, std::span<const RouteStep>
 
 }  // namespace
 
-Motion::Motion(WorldContext& context, const Schedules& schedules, Blocks& blocks)
+Motion::Table::Table(const Town& town)
+    : spots(town), bodies(one_for_each_npc<Body>(town)), rosters(town.graph.maps().size()) {}
+
+Motion::Motion(WorldContext& context, Table& table, const Schedules& schedules, Blocks& blocks)
     : context_(context),
       graph_(context.town().unedited().graph),
       schedules_(schedules),
       blocks_(blocks),
-      spots_(context.town()),
-      bodies_(one_for_each_npc<Body>(context.town())),
-      rosters_(graph_.maps().size()) {}
+      spots_(table.spots),
+      bodies_(table.bodies),
+      rosters_(table.rosters),
+      era_(table.era) {}
+
+void Motion::leave_all_behind() {
+  ++era_;
+  spots_.release_all();
+}
+
+void Motion::bring_along(NpcId npc) {
+  Body& b = bodies_[index(npc)];
+  if (std::exchange(b.era, era_) != era_ && b.spot != kNo<NodeId>) spots_.take(b.spot, npc);
+}
+
+void Motion::show(MapId map) {
+  for (const NpcId npc : on_map(map)) {
+    if (body(npc).entrance == Entrance::hidden) bodies_[index(npc)].entrance = Entrance::ordinary;
+  }
+}
 
 View Motion::view(NpcId npc) const {
   const Body& b = body(npc);
@@ -80,14 +114,18 @@ void Motion::leave_roster(NpcId npc) {
 void Motion::put(NpcId npc, LocationId place, Entrance entrance) {
   assert(!body(npc).present);
   const NodeId spot = spots_.choose(context_.town().npc(npc), place);
-  bodies_[index(npc)] = {
-      .present = true, .entrance = entrance, .destination = place, .spot = spot, .footing = footing_at(spot)};
+  bodies_[index(npc)] = {.present = true,
+                         .entrance = entrance,
+                         .era = era_,
+                         .destination = place,
+                         .spot = spot,
+                         .footing = footing_at(spot)};
   spots_.take(spot, npc);
   enter_roster(npc, graph_.node(spot).map);
 }
 
 void Motion::put(NpcId npc, MapId map, Point at, Entrance entrance) {
-  bodies_[index(npc)] = {.present = true, .entrance = entrance, .footing = {at}};
+  bodies_[index(npc)] = {.present = true, .entrance = entrance, .era = era_, .footing = {at}};
   enter_roster(npc, map);
 }
 
@@ -95,14 +133,15 @@ void Motion::remove(NpcId npc, std::optional<Passage> reason) {
   Body& b = bodies_[index(npc)];
   if (b.action.as<Transition>() == nullptr) finish(npc);
   context_.timers.set(Alarm::action, npc, kNever);
-  if (reason) context_.emit(b.map, Left{npc, *reason});
+  if (reason && b.is_shown()) context_.emit(b.map, Left{npc, *reason});
   leave_roster(npc);
-  if (b.spot != kNo<NodeId>) spots_.release(b.spot);
+  if (b.spot != kNo<NodeId> && b.era == era_) spots_.release(b.spot);
   blocks_.forget_side(npc);
   b = {};
 }
 
 void Motion::head_for(NpcId npc, LocationId place) {
+  bring_along(npc);
   const Npc& who = context_.town().npc(npc);
   Body& b = bodies_[index(npc)];
   if (b.destination != place) {
@@ -115,6 +154,7 @@ void Motion::head_for(NpcId npc, LocationId place) {
   b.leg_begin = b.leg_end = 0;
   b.leg_from = b.footing;
   b.short_px = 0;
+  if (b.route.capacity() == 0) b.route = take_spare(spare_routes_);
   [[maybe_unused]] const bool found =
       router_.find(b.footing.ahead, b.spot, context_.town().range_of(who).maps, who.speed, b.route);
   assert(found);
@@ -131,6 +171,7 @@ void Motion::head_for_an_open_spot(NpcId npc) {
 }
 
 void Motion::head_for(NpcId npc, const Footing& goal) {
+  bring_along(npc);
   Body& b = bodies_[index(npc)];
   if (b.spot != kNo<NodeId>) spots_.release(std::exchange(b.spot, kNo<NodeId>));
   b.destination = kNo<LocationId>;
@@ -202,6 +243,7 @@ WorldTime Motion::could_arrive_at(NpcId npc, const Footing& goal) {
 }
 
 void Motion::spread_out(NpcId npc) {
+  bring_along(npc);
   Body& b = bodies_[index(npc)];
   if (spots_.could_spread_out(context_.town().npc(npc), b.destination, b.spot)) {
     head_for(npc, std::exchange(b.destination, kNo<LocationId>));
@@ -209,6 +251,7 @@ void Motion::spread_out(NpcId npc) {
 }
 
 void Motion::wander(NpcId npc) {
+  bring_along(npc);
   Body& b = bodies_[index(npc)];
   const std::uint64_t draw = mix(context_.town().npc(npc).id_hash, static_cast<std::uint64_t>(context_.now()));
   const auto free = spots_.any_free(b.destination, draw);
@@ -237,11 +280,7 @@ bool Motion::travel(NpcId npc, std::uint64_t errand) {
     begin(npc, context_.now() + step.portal_ms, errand);
     return true;
   }
-  std::vector<Point> path;
-  if (!spare_paths_.empty()) {
-    path = std::move(spare_paths_.back());
-    spare_paths_.pop_back();
-  }
+  std::vector<Point> path = take_spare(spare_paths_);
   path.assign(1, b.footing.at);
   while (b.en_route() && !b.route[b.leg_end].is_portal()) {
     const Footing from = std::exchange(b.footing, footing_at(b.route[b.leg_end++].node));
@@ -266,6 +305,10 @@ void Motion::perform(NpcId npc, Perform what, WorldTime ends_at, std::uint64_t e
   what.at = b.footing.at;
   if (!what.heading) what.heading = b.facing;
   replace_action(b, std::move(what));
+  if (!b.en_route() && b.route.capacity() > 0) {
+    keep_spare(spare_routes_, std::exchange(b.route, {}), bodies_.size());
+    b.leg_begin = b.leg_end = 0;
+  }
   begin(npc, ends_at, errand);
 }
 
@@ -290,9 +333,8 @@ void Motion::face(NpcId npc, std::optional<double> heading) {
 }
 
 void Motion::replace_action(Body& body, decltype(Action::what) what) {
-  auto* walk = std::get_if<Walk>(&body.action.what);
-  // A placement's paths are made by its caller, and would only pile up here.
-  if (walk != nullptr && !body.route.empty()) spare_paths_.push_back(std::move(walk->path));
+  if (auto* walk = std::get_if<Walk>(&body.action.what))
+    keep_spare(spare_paths_, std::move(walk->path), bodies_.size());
   body.action.what = std::move(what);
 }
 
@@ -304,9 +346,11 @@ void Motion::begin(NpcId npc, WorldTime ends_at, std::uint64_t errand) {
   b.action.errand = errand;
   context_.timers.set(Alarm::action, npc, ends_at);
   // The version is the next number of the sequence, which is how it never repeats.
-  const Entrance entrance = std::exchange(b.entrance, Entrance::ordinary);
-  b.version = entrance == Entrance::silent ? context_.next_seq() : context_.seq() + 1;
-  if (entrance == Entrance::silent) return;
+  const bool is_shown = b.is_shown();
+  const Entrance entrance = b.entrance;
+  if (entrance != Entrance::hidden) b.entrance = Entrance::ordinary;
+  b.version = is_shown ? context_.seq() + 1 : context_.next_seq();
+  if (!is_shown) return;
   if (entrance != Entrance::ordinary) {
     const Passage reason = entrance == Entrance::transition ? Passage::transition
                            : entrance == Entrance::presence ? Passage::presence
@@ -342,7 +386,7 @@ void Motion::finish(NpcId npc) {
   const auto* transition = b.action.as<Transition>();
   assert(!interrupted || transition == nullptr);
   if (interrupted && b.action.as<Walk>() != nullptr) stop_on_the_way(b);
-  context_.emit(b.map, ActionCompleted{npc, b.version, interrupted, b.footing.at});
+  if (b.is_shown()) context_.emit(b.map, ActionCompleted{npc, b.version, interrupted, b.footing.at});
   if (transition == nullptr) return;
   context_.emit(b.map, Left{npc, Passage::transition});
   leave_roster(npc);
@@ -351,12 +395,14 @@ void Motion::finish(NpcId npc) {
 }
 
 void Motion::show_anew(NpcId npc) {
+  if (!body(npc).is_shown()) return;
   context_.emit(body(npc).map, Left{npc, Passage::reload});
   bodies_[index(npc)].entrance = Entrance::reload;
 }
 
 void Motion::install(NpcId npc, Body body) {
   Body& b = bodies_[index(npc)] = std::move(body);
+  b.era = era_;
   if (b.spot != kNo<NodeId>) spots_.take(b.spot, npc);
   enter_roster(npc, b.map);
   context_.timers.set(Alarm::action, npc, b.action.ends_at);

@@ -18,8 +18,9 @@ class Motion {
  public:
   using Footing = LanePoint;
 
-  // How the next action is made known. A start or a jump tells no one, since snapshots follow.
-  enum class Entrance : std::uint8_t { ordinary, silent, transition, presence, reload };
+  // How the next action is made known. A start or a jump tells no one, since snapshots follow. In a
+  // city's skip, commands may come before those, so nothing that a `hidden` NPC does is told until show().
+  enum class Entrance : std::uint8_t { ordinary, silent, hidden, transition, presence, reload };
 
   struct Body {
     Action action;
@@ -28,6 +29,7 @@ class Motion {
     Entrance entrance = Entrance::ordinary;
     MapId map{};
     std::uint32_t place_in_roster = 0;
+    std::uint32_t era = 0;  // If not the table's, a skip has yet to move it, and its spot counts as free.
     LocationId destination = kNo<LocationId>;
     NodeId spot = kNo<NodeId>;  // The destination's, taken on setting out.
     Route route;
@@ -41,9 +43,27 @@ class Motion {
     bool is_cut_off = false;      // Blocks leave no way to where it last headed for.
 
     [[nodiscard]] bool en_route() const { return leg_end < route.size(); }
+    [[nodiscard]] bool is_shown() const { return entrance != Entrance::silent && entrance != Entrance::hidden; }
   };
 
-  Motion(WorldContext& context, const Schedules& schedules, Blocks& blocks);
+  struct Table {
+    explicit Table(const Town& town);
+
+    Spots spots;
+    std::vector<Body> bodies;
+    std::vector<std::vector<NpcId>> rosters;
+    std::uint32_t era = 0;
+  };
+
+  Motion(WorldContext& context, Table& table, const Schedules& schedules, Blocks& blocks);
+
+  // For a skip that moves the NPCs one by one. Each is left behind until it is put or sent somewhere.
+  void leave_all_behind();
+  [[nodiscard]] bool is_left_behind(NpcId npc) const { return body(npc).present && body(npc).era != era_; }
+  // It stays where it is.
+  void bring_along(NpcId npc);
+  // For when the map's snapshot has gone out.
+  void show(MapId map);
 
   // These three are for an edit to one NPC.
   void make_room() { bodies_.resize(context_.town().npcs.size()); }
@@ -119,8 +139,7 @@ class Motion {
   void finish(NpcId npc);
 
   // The NPC's body in an edited town, unless the edit touches its route or spot.
-  [[nodiscard]] std::optional<Body> translate(NpcId npc, const TownDiff& diff, const Motion& into,
-                                              const Npc& becomes) const;
+  [[nodiscard]] std::optional<Body> translate(NpcId npc, const TownDiff& diff, const Motion& into) const;
   void install(NpcId npc, Body body);
 
  private:
@@ -148,10 +167,13 @@ class Motion {
   Blocks& blocks_;
   Router& router_ = blocks_.router();
   LaneFinder lanes_{graph_};
-  Spots spots_;
-  std::vector<Body> bodies_;
-  std::vector<std::vector<NpcId>> rosters_;
-  std::vector<std::vector<Point>> spare_paths_;  // From finished walks, so that a new one seldom allocates.
+  Spots& spots_;
+  std::vector<Body>& bodies_;
+  std::vector<std::vector<NpcId>>& rosters_;
+  std::uint32_t& era_;
+  // From finished walks, so that a new one seldom allocates, and those who stand hold none.
+  std::vector<std::vector<Point>> spare_paths_;
+  std::vector<Route> spare_routes_;
 };
 
 }  // namespace world_npc::executor

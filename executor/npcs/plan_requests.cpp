@@ -12,7 +12,7 @@ constexpr int kMaxFailures = 5;
 
 }  // namespace
 
-PlanRequests::PlanRequests(WorldContext& context, const Schedules& schedules, const Motion& motion,
+PlanRequests::PlanRequests(WorldContext& context, Table& table, const Schedules& schedules, const Motion& motion,
                            const Residents& residents, const Notices& notices, const Recollections& recollections,
                            const StoredPlans& stored, const Outlooks& outlooks)
     : context_(context),
@@ -23,8 +23,11 @@ PlanRequests::PlanRequests(WorldContext& context, const Schedules& schedules, co
       recollections_(recollections),
       stored_(stored),
       outlooks_(outlooks),
-      requests_(context.options.has_model ? context.town().npcs.size() : 0),
-      counts_{requests_.size()},
+      requests_(table.requests),
+      counts_(table.counts),
+      first_plans_wanted_(table.first_plans_wanted),
+      lanes_(table.lanes),
+      deferred_(table.deferred),
       order_{mix(context.options.seed, static_cast<std::uint64_t>(context.today()))} {}
 
 void PlanRequests::make_room() {
@@ -77,6 +80,10 @@ void PlanRequests::start_day(NpcId npc) {
   if (keeps_its_place && request.revision) ++first_plans_wanted_;
   request = {.date = context_.today(), .step = request.step, .cooldown_ends = request.cooldown_ends};
   if (needs_plan && !keeps_its_place) move(npc, Step::queued);
+}
+
+void PlanRequests::keep_up_to_date(NpcId npc) {
+  if (uses_model(npc) && requests_[index(npc)].date != context_.today()) start_day(npc);
 }
 
 void PlanRequests::want_revision(NpcId npc) {

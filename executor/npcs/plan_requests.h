@@ -23,12 +23,16 @@ class PlanRequests {
     bool revision = false;
   };
 
-  PlanRequests(WorldContext& context, const Schedules& schedules, const Motion& motion, const Residents& residents,
-               const Notices& notices, const Recollections& recollections, const StoredPlans& stored,
-               const Outlooks& outlooks);
+  struct Table;
+
+  PlanRequests(WorldContext& context, Table& table, const Schedules& schedules, const Motion& motion,
+               const Residents& residents, const Notices& notices, const Recollections& recollections,
+               const StoredPlans& stored, const Outlooks& outlooks);
 
   // Forgets what was asked for an earlier day, and asks for this one's plan if the NPC has no new one from the model.
   void start_day(NpcId npc);
+  // The same, unless it has been done today.
+  void keep_up_to_date(NpcId npc);
   void cancel(NpcId npc);
   // For an NPC that an edit has added.
   void make_room();
@@ -92,13 +96,23 @@ class PlanRequests {
   const Recollections& recollections_;
   const StoredPlans& stored_;
   const Outlooks& outlooks_;
-  std::vector<Request> requests_;  // Empty without a model.
-  std::array<std::size_t, 4> counts_{};
-  std::size_t first_plans_wanted_ = 0;
-  // An NPC whose step has moved on is skipped when its entry comes up.
-  std::array<std::vector<NpcId>, kLanes> lanes_;
-  std::deque<NpcId> deferred_;
+  std::vector<Request>& requests_;
+  std::array<std::size_t, 4>& counts_;
+  std::size_t& first_plans_wanted_;
+  std::array<std::vector<NpcId>, kLanes>& lanes_;
+  std::deque<NpcId>& deferred_;
   Random order_;
+};
+
+struct PlanRequests::Table {
+  Table(const Town& town, const Options& options) : requests(options.has_model ? town.npcs.size() : 0) {}
+
+  std::vector<Request> requests;  // Empty without a model.
+  std::array<std::size_t, 4> counts{requests.size()};
+  std::size_t first_plans_wanted = 0;
+  // An NPC whose step has moved on is skipped when its entry comes up.
+  std::array<std::vector<NpcId>, kLanes> lanes;
+  std::deque<NpcId> deferred;
 };
 
 }  // namespace world_npc::executor

@@ -64,6 +64,8 @@ class Programs {
   // The press has passed the gate, and nothing blocks the view. Gives a copy of its npc_spoke, if it draws a line.
   std::optional<Event> press(NpcId npc, const Press& command, const Standing& standing);
 
+  [[nodiscard]] std::vector<NpcId> actors() const;
+
   // Stores the clock, and the states that need it.
   void save();
   // Erases the stored states of the map's placements.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "base/json_writer.h"
 #include "executor/npcs/programs.h"
@@ -84,6 +85,11 @@ void Programs::add_actor(NpcId npc, const Authored& authored) {
   if (!is_placed || !actor.is_observant) return;
   actor.area = ResidentGrid::around(authored.map, haunts(*authored.scene, *authored.placement), kNoticePx);
   grid_.watch(npc, actor.area);
+}
+
+std::vector<NpcId> Programs::actors() const {
+  const auto npcs = std::views::keys(actors_);
+  return {npcs.begin(), npcs.end()};
 }
 
 void Programs::edit(NpcId npc) {

@@ -4,7 +4,6 @@
 #include <cassert>
 
 #include "dream/scene.h"
-#include "executor/core/by_npc.h"
 #include "planner/day_edit.h"
 #include "planner/fallback.h"
 #include "planner/goals.h"
@@ -35,7 +34,7 @@ Plan placement_plan(const Town& town, const Npc& npc, Date date) {
 
 }  // namespace
 
-Schedules::Schedules(WorldContext& context, const society::Society& society, const Notices& notices,
+Schedules::Schedules(WorldContext& context, Table& table, const society::Society& society, const Notices& notices,
                      const Gatherings& gatherings, const Blocks& blocks, StoredPlans& stored)
     : context_(context),
       society_(society),
@@ -43,7 +42,9 @@ Schedules::Schedules(WorldContext& context, const society::Society& society, con
       gatherings_(gatherings),
       blocks_(blocks),
       stored_(stored),
-      schedules_(one_for_each_npc<Schedule>(context.town())) {}
+      schedules_(table.schedules),
+      counts_(table.counts),
+      reused_(table.reused) {}
 
 const Activity& Schedules::activity(NpcId npc) const {
   const Schedule& schedule = schedules_[index(npc)];
@@ -120,9 +121,9 @@ void Schedules::clear(NpcId npc) { install(npc, {}); }
 void Schedules::start_day(NpcId npc) {
   const Date today = context_.today();
   stored_.drop_the_day_before_yesterday(context_.town().npc(npc));
-  auto base = std::make_shared<const Plan>(planned(npc, today));
+  auto base = std::make_shared<Plan>(planned(npc, today));
   if (notices_.empty() && blocks_.empty() && !gatherings_.concerns(npc)) return install(npc, {today, std::move(base)});
-  install(npc, {today, std::make_shared<const Plan>(disrupted(npc, *base)), base});
+  install(npc, {today, std::make_shared<Plan>(disrupted(npc, *base)), base});
 }
 
 bool Schedules::apply_news(NpcId npc) {
@@ -132,7 +133,7 @@ bool Schedules::apply_news(NpcId npc) {
   if (same_from(schedule.in_force->activities, wanted.activities, context_.minute())) return false;
   wanted.activities = splice(schedule.in_force->activities, wanted.activities, context_.minute());
   planner::join_repeats(wanted.activities);
-  install(npc, {schedule.date, std::make_shared<const Plan>(std::move(wanted)), base});
+  install(npc, {schedule.date, std::make_shared<Plan>(std::move(wanted)), base});
   return true;
 }
 
@@ -166,8 +167,8 @@ void Schedules::put_in(NpcId npc, const PlanDraft& draft, int minute, bool revis
   // Joining could lengthen the current activity, which a revision must leave as it is.
   if (!revision) planner::join_repeats(in_force.activities);
   stored_.save(who, base);
-  auto kept_base = base == in_force ? nullptr : std::make_shared<const Plan>(std::move(base));
-  install(npc, {schedule.date, std::make_shared<const Plan>(std::move(in_force)), std::move(kept_base)});
+  auto kept_base = base == in_force ? nullptr : std::make_shared<Plan>(std::move(base));
+  install(npc, {schedule.date, std::make_shared<Plan>(std::move(in_force)), std::move(kept_base)});
 }
 
 void Schedules::write_checkpoint(JsonWriter& out, NpcId npc) const {
@@ -193,17 +194,24 @@ void Schedules::resume(NpcId npc, const Json& checkpoint) {
   }
   // The files may have changed meanwhile.
   if (!same_from(in_force.activities, today.in_force->activities, context_.minute())) return;
-  install(npc, {today.date, std::make_shared<const Plan>(std::move(in_force)),
-                today.planned ? today.planned : today.in_force});
+  install(npc,
+          {today.date, std::make_shared<Plan>(std::move(in_force)), today.planned ? today.planned : today.in_force});
 }
 
-std::optional<Schedules::Schedule> Schedules::translate(NpcId npc, const TownDiff& diff, const Npc& becomes) const {
-  Schedule schedule = schedules_[index(npc)];
+std::optional<Schedules::Schedule> Schedules::translate(NpcId npc, const TownDiff& diff) {
+  Schedule schedule = std::move(schedules_[index(npc)]);
   for (auto* held : {&schedule.in_force, &schedule.planned}) {
     if (!*held) continue;
-    auto kept = diff.plan(**held, becomes);
-    if (!kept) return std::nullopt;
-    *held = std::make_shared<const Plan>(std::move(*kept));
+    if (!diff.leaves_alone(npc)) {
+      auto kept = diff.plan(**held, diff.before().npc(npc), diff.after().npc(*diff.npc(npc)));
+      if (!kept) return std::nullopt;
+      *held = std::make_shared<Plan>(std::move(*kept));
+    } else if (diff.renumbers_locations()) {
+      // One that nothing else holds is changed where it is. The copy of the pointer orders this after its last reader.
+      const auto plan = held->use_count() == 1 ? std::const_pointer_cast<Plan>(*held) : std::make_shared<Plan>(**held);
+      for (Activity& activity : plan->activities) activity.location = *diff.location(activity.location);
+      *held = plan;
+    }
   }
   return schedule;
 }

@@ -5,6 +5,7 @@
 
 #include "base/json_writer.h"
 #include "base/prefetch.h"
+#include "executor/core/by_npc.h"
 #include "executor/core/context.h"
 #include "executor/core/town_diff.h"
 #include "executor/npcs/blocks.h"
@@ -17,7 +18,22 @@ namespace world_npc::executor {
 // Each NPC's plan for today. It announces nothing and moves no one: its callers do.
 class Schedules {
  public:
-  Schedules(WorldContext& context, const society::Society& society, const Notices& notices,
+  struct Schedule {
+    Date date{INT32_MIN};
+    std::shared_ptr<const Plan> in_force;
+    std::shared_ptr<const Plan> planned;          // Without notices or gatherings. Null if they have changed nothing.
+    mutable const Activity* last_read = nullptr;  // Of those in force. It spares each action a search of the day.
+  };
+
+  struct Table {
+    explicit Table(const Town& town) : schedules(one_for_each_npc<Schedule>(town)) {}
+
+    std::vector<Schedule> schedules;
+    std::array<std::size_t, 3> counts{};
+    std::size_t reused = 0;
+  };
+
+  Schedules(WorldContext& context, Table& table, const society::Society& society, const Notices& notices,
             const Gatherings& gatherings, const Blocks& blocks, StoredPlans& stored);
 
   void make_room() { schedules_.resize(context_.town().npcs.size()); }
@@ -28,6 +44,12 @@ class Schedules {
   // Hints that activity() will be asked, in this order and some time apart.
   void prefetch_schedule(NpcId npc) const { prefetch(&schedules_[index(npc)], sizeof(Schedule)); }
   void prefetch_activity(NpcId npc) const { prefetch(schedules_[index(npc)].last_read, 2 * sizeof(Activity)); }
+  // For one who visits the NPCs in order, and has come to this one.
+  void prefetch_ahead(NpcId npc) const {
+    if (index(npc) + 8 >= schedules_.size()) return;
+    prefetch(schedules_[index(npc) + 8].in_force.get(), sizeof(Plan));
+    if (const auto& sooner = schedules_[index(npc) + 4].in_force) prefetch(sooner->activities.data(), 320);
+  }
   [[nodiscard]] bool is_current(NpcId npc) const { return schedules_[index(npc)].date == context_.today(); }
   // The model's stored plan for that date, or else the fallback. Notices, the season and gatherings are left out.
   [[nodiscard]] Plan planned(NpcId npc, Date date) const;
@@ -52,14 +74,8 @@ class Schedules {
   // Starts its day.
   void resume(NpcId npc, const Json& checkpoint);
 
-  // The part of an NPC's schedule that can be carried into an edited town.
-  struct Schedule {
-    Date date{INT32_MIN};
-    std::shared_ptr<const Plan> in_force;
-    std::shared_ptr<const Plan> planned;          // Without notices or gatherings. Null if they have changed nothing.
-    mutable const Activity* last_read = nullptr;  // Of those in force. It spares each action a search of the day.
-  };
-  [[nodiscard]] std::optional<Schedule> translate(NpcId npc, const TownDiff& diff, const Npc& becomes) const;
+  // Takes an NPC's schedule away for an edited town, unless the edit has spoilt it.
+  [[nodiscard]] std::optional<Schedule> translate(NpcId npc, const TownDiff& diff);
   void install(NpcId npc, Schedule schedule);
 
  private:
@@ -73,9 +89,9 @@ class Schedules {
   const Gatherings& gatherings_;
   const Blocks& blocks_;
   StoredPlans& stored_;
-  std::vector<Schedule> schedules_;
-  std::array<std::size_t, 3> counts_{};
-  std::size_t reused_ = 0;
+  std::vector<Schedule>& schedules_;
+  std::array<std::size_t, 3>& counts_;
+  std::size_t& reused_;
 };
 
 }  // namespace world_npc::executor

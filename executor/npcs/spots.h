@@ -34,6 +34,9 @@ class Spots {
   }
   void take(NodeId spot, NpcId npc) { crowds_[index(spot)] = {crowds_[index(spot)].count + 1, npc}; }
   void release(NodeId spot) { --crowds_[index(spot)].count; }
+  void release_all() {
+    for (Crowd& crowd : crowds_) crowd.count -= crowd.count % kKept;
+  }
 
  private:
   struct Crowd {

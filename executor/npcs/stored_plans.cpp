@@ -44,11 +44,12 @@ PlanDraft draft_in(const Json& json) {
 }
 
 StoredPlans::StoredPlans(WorldContext& context) : context_(context) {
-  const std::string today = key_of(context.today(), "");
-  const std::string yesterday = key_of(context.today() - 1, "");
-  for (const std::string& key : context.records.keys(kind::kPlan)) {
-    if (!key.starts_with(today) && !key.starts_with(yesterday)) context.records.erase(kind::kPlan, key);
-  }
+  const RecordCache::Records& plans = context.records.all(kind::kPlan);
+  const std::string first = key_of(context.today() - 1, "");
+  const std::string after = key_of(context.today() + 1, "");
+  while (!plans.empty() && plans.begin()->first < first) context.records.erase(kind::kPlan, plans.begin()->first);
+  for (auto later = plans.lower_bound(after); later != plans.end();)
+    context.records.erase(kind::kPlan, (later++)->first);
 }
 
 std::optional<StoredPlans::Stored> StoredPlans::find(const Npc& npc, Date date) const {

@@ -16,12 +16,6 @@ Snapshot Systems::snapshot(MapId map, const Pace& pace) const {
   return taken;
 }
 
-void Systems::announce_maps(const Pace& pace) {
-  for (std::size_t map = 0; map < context.town().graph.maps().size(); ++map) {
-    context.emit(id_at<MapId>(map), snapshot(id_at<MapId>(map), pace));
-  }
-}
-
 // Before anyone's day is planned.
 void Systems::carry_over_society(Systems& before, const TownDiff& diff) {
   society.carry_over(before.society, [&](NpcId was) { return diff.npc(was); });
@@ -31,11 +25,13 @@ void Systems::carry_over_society(Systems& before, const TownDiff& diff) {
 
 void Systems::announce_afresh(const Pace& pace) {
   crowds.enter_the_rest(std::nullopt);
-  announce_maps(pace);
+  update.begin({.snapshots = true}, pace);
+  update.finish();
   crowds.start();
   motion.for_each_present([&](NpcId npc) { controller.announce_plan(npc); });
   happenings.start_the_authors();
-  if (!blocks.empty()) heed_blocks();
+  update.begin({.heeds_blocks = !blocks.empty()}, pace);
+  update.finish();
 }
 
 // Ends what clients see of the town before, and takes over its residents.
@@ -56,8 +52,7 @@ void Systems::take_up(Systems* before, const Json& checkpoint, const Pace& pace)
   for (const NpcId npc : resumed) controller.review_resumed(npc);
 }
 
-void Systems::jump_from(Systems& before, const Pace& pace) {
-  const TownDiff diff(before.context.town(), context.town());
+void Systems::jump_from(Systems& before, const TownDiff& diff, const Pace& pace) {
   carry_over_society(before, diff);
   clear_away(before, diff);
   encounters.carry_over(before.encounters, diff);
@@ -66,13 +61,35 @@ void Systems::jump_from(Systems& before, const Pace& pace) {
   announce_afresh(pace);
 }
 
+void Systems::skip_from(Systems& before, const TownDiff& diff, const Pace& pace) {
+  carry_over_society(before, diff);
+  before.dialogs.announce_jump();
+  motion.leave_all_behind();
+  // A program's state must agree with its body, so these cannot wait for their turn.
+  std::vector<NpcId> actors = programs.actors();
+  std::erase_if(actors, [&](NpcId npc) { return !motion.body(npc).present; });
+  for (const NpcId npc : actors) {
+    before.motion.remove(npc, std::nullopt);
+    context.timers.set(Alarm::program, npc, kNever);
+  }
+  interactions.carry_over(before.interactions, diff);
+  encounters.carry_over(before.encounters, diff);
+  for (const NpcId npc : actors) controller.follow_skip(npc);
+  // They keep no calendar, so they walk on.
+  crowds.carry_over(before.crowds);
+  crowds.enter_the_rest(Passage::reload);
+  crowds.start();
+  happenings.start_the_authors();
+  update.begin({.skips = true, .snapshots = true, .heeds_blocks = !blocks.empty()}, pace);
+}
+
 void Systems::edit_npc(std::shared_ptr<const Town> edited, NpcId npc) {
   const std::shared_ptr<const Town> before = context.shared_town;
   assert(&edited->unedited() == &before->unedited());
   context.output.retired_towns.push_back(before);
   const Npc& becomes = edited->npc(npc);
   const bool is_here = index(npc) < before->npcs.size() && motion.body(npc).present;
-  const bool behaves_alike = is_here && TownDiff(*before, *edited).keeps_behavior(before->npc(npc), becomes);
+  const bool behaves_alike = is_here && PlacesDiff(*before, *edited).keeps_behavior(before->npc(npc), becomes);
   if (is_here) {
     dialogs.close_all(npc);
     if (!behaves_alike) requests.cancel(npc);
@@ -102,14 +119,7 @@ void Systems::edit_npc(std::shared_ptr<const Town> edited, NpcId npc) {
   promises.wake_all();
 }
 
-void Systems::heed_blocks() {
-  motion.for_each_present([&](NpcId npc) { controller.heed_blocks(npc); });
-  errands.wake_all();
-  promises.wake_all();
-}
-
-void Systems::carry_over(Systems& before) {
-  const TownDiff diff(before.context.town(), context.town());
+void Systems::carry_over(Systems& before, const TownDiff& diff, const Pace& pace) {
   carry_over_society(before, diff);
   interactions.carry_over(before.interactions, diff);
   encounters.carry_over(before.encounters, diff);
@@ -125,7 +135,7 @@ void Systems::carry_over(Systems& before) {
   requests.carry_over(before.requests, diff);
   happenings.start_the_authors();
   sweep.notices_changed();
-  if (!blocks.empty() || !before.blocks.empty()) heed_blocks();
+  update.begin({.heeds_blocks = !blocks.empty() || !before.blocks.empty()}, pace);
 }
 
 }  // namespace world_npc::executor

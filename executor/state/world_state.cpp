@@ -33,42 +33,59 @@ Pace WorldState::pace_of(const Calendar& calendar) const {
   return {is_frozen ? 0 : time_scale, clock.day_length_minutes, clock.paused, is_frozen};
 }
 
-void WorldState::take_up_records(std::shared_ptr<const Town> town, const SavedClock& clock) {
+void WorldState::take_up_records(const std::shared_ptr<const Town>& town, const SavedClock& clock) {
   // A save from another world has ids that were drawn from that one's sequence.
   if (clock.seq_ceiling > seq_ceiling_) lasting_.seq = clock.seq_ceiling;
   const Calendar calendar = calendar_of(*town, clock.now, clock.game_reading, clock.paused);
-  build_from_records(std::move(town), calendar, clock.now, Rebuild::as_correction);
+  build_from_records(town, calendar, clock.now, Rebuild::as_correction);
 }
 
-void WorldState::build_from_records(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now,
+void WorldState::build_from_records(const std::shared_ptr<const Town>& town, const Calendar& calendar, WorldTime now,
                                     Rebuild how) {
   Json checkpoint = lasting_.records.read(kind::kCheckpoint, kWorldKey);
   lasting_.records.save({std::string(kind::kCheckpoint), std::string(kWorldKey)}, false);
   if (!is_of_this_moment(checkpoint, now, calendar)) checkpoint = {};
-  auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now,
+  auto next = std::make_unique<Systems>(town, std::make_shared<Tables>(town, lasting_.options), lasting_, calendar, now,
                                         checkpoint.exists() ? Rebuild::resuming : how);
   next->take_up(systems_.get(), checkpoint, pace_of(calendar));
-  switch_to(std::move(next), std::nullopt);
+  if (systems_) next->scenes.announce_changes(systems_->scenes, TownDiff(*this->town(), *town), std::nullopt);
+  switch_to(std::move(next));
 }
 
 void WorldState::rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                          std::optional<MapId> starts_over) {
   assert(how != Rebuild::carrying_on || now == this->now());
+  if (how == Rebuild::carrying_on) systems_->update.finish();
   systems_->programs.save();
   if (starts_over) {
     systems_->scenes.forget(*starts_over);
     systems_->crowds.forget(*starts_over);
   }
-  auto next = std::make_unique<Systems>(std::move(town), lasting_, calendar, now, how);
-  how == Rebuild::carrying_on ? next->carry_over(*systems_) : next->jump_from(*systems_, pace_of(calendar));
-  switch_to(std::move(next), starts_over);
+  auto ready = std::exchange(groundwork, nullptr);
+  if (!ready || ready->before != this->town() || ready->tables->town != town)
+    ready = std::make_shared<Groundwork>(this->town(), town, lasting_.options);
+  auto next = std::make_unique<Systems>(std::move(town), ready->tables, lasting_, calendar, now, how);
+  how == Rebuild::carrying_on ? next->carry_over(*systems_, ready->diff, pace_of(calendar))
+                              : next->jump_from(*systems_, ready->diff, pace_of(calendar));
+  next->scenes.announce_changes(systems_->scenes, ready->diff, starts_over);
+  switch_to(std::move(next));
 }
 
-void WorldState::switch_to(std::unique_ptr<Systems> next, std::optional<MapId> starts_over) {
-  if (systems_) {
-    next->scenes.announce_changes(systems_->scenes, TownDiff(*town(), next->context.town()), starts_over);
-    lasting_.output.retired_towns.push_back(town());
-  }
+void WorldState::skip_to(const Calendar& calendar) {
+  if (!systems_->context.is_a_city()) return rebuild(town(), calendar, now(), Rebuild::as_jump);
+  systems_->programs.save();
+  ++updates_begun;
+  systems_->context.timers.cancel_the_towns();
+  auto next = std::make_unique<Systems>(town(), systems_->tables, lasting_, calendar, now(), Rebuild::as_jump);
+  const TownDiff diff(*town(), *town());
+  next->skip_from(*systems_, diff, pace_of(calendar));
+  next->scenes.announce_changes(systems_->scenes, diff, std::nullopt);
+  switch_to(std::move(next));
+}
+
+void WorldState::switch_to(std::unique_ptr<Systems> next) {
+  if (systems_) lasting_.output.retired_towns.push_back(town());
+  if (systems_ && systems_->context.is_a_city()) lasting_.output.litter.emplace_back(std::move(systems_));
   systems_ = std::move(next);
   systems_->programs.save();
   save_clock();

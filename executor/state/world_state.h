@@ -23,8 +23,13 @@ class WorldState {
   void rebuild(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how,
                std::optional<MapId> starts_over = {});
   // Builds the town from the records alone, at the clock's time. Residents stay where they are.
-  void take_up_records(std::shared_ptr<const Town> town, const SavedClock& clock);
-  void announce_maps() const { systems_->announce_maps(pace()); }
+  void take_up_records(const std::shared_ptr<const Town>& town, const SavedClock& clock);
+  // Moves the calendar on, and not world time.
+  void skip_to(const Calendar& calendar);
+  void update(TownUpdate::Work work) {
+    ++updates_begun;
+    systems_->update.begin(work, pace());
+  }
 
   // `as_undo` makes the clock, as it stands, the way back from the skip or pause that follows.
   void save_clock(bool as_undo = false);
@@ -32,13 +37,16 @@ class WorldState {
 
   double time_scale;
   bool is_frozen;
+  std::uint64_t updates_begun = 0;
   std::shared_ptr<const Town> town_before_load;  // In case the load must be taken back.
+  std::shared_ptr<Groundwork> groundwork;        // For the next rebuild, if it is between these towns.
 
  private:
   [[nodiscard]] bool needs_more_seq() const;
   [[nodiscard]] Pace pace_of(const Calendar& calendar) const;
-  void build_from_records(std::shared_ptr<const Town> town, const Calendar& calendar, WorldTime now, Rebuild how);
-  void switch_to(std::unique_ptr<Systems> next, std::optional<MapId> starts_over);
+  void build_from_records(const std::shared_ptr<const Town>& town, const Calendar& calendar, WorldTime now,
+                          Rebuild how);
+  void switch_to(std::unique_ptr<Systems> next);
 
   LastingState lasting_;
   std::uint64_t seq_ceiling_ = 0;

@@ -29,7 +29,8 @@ void Feed::start_after(std::uint64_t seq) {
   oldest_cursor_ = seq;
 }
 
-void Feed::append(const PublishedEvents& events) {
+std::vector<std::shared_ptr<const void>> Feed::append(const PublishedEvents& events) {
+  std::vector<std::shared_ptr<const void>> towns;
   {
     const std::scoped_lock lock(mutex_);
     for (const auto& event : events) {
@@ -40,9 +41,12 @@ void Feed::append(const PublishedEvents& events) {
       if (weight_ <= most && is_wanted(events_.front()->event().seq)) break;
       weight_ -= weight_of(*events_.front());
       oldest_cursor_ = events_.front()->event().seq;
+      if (const Town* town = events_[0]->event().town; &town->unedited() != &events_[1]->event().town->unedited())
+        towns.push_back(town->shared_from_this());
     }
   }
   arrived_.notify_all();
+  return towns;
 }
 
 bool Feed::is_wanted(std::uint64_t seq) {

@@ -62,7 +62,8 @@ class Feed {
 
   explicit Feed(std::size_t capacity) : capacity_(capacity) {}
 
-  void append(const PublishedEvents& events);
+  // Gives the towns that its last events have just left, since a large one takes long to free.
+  [[nodiscard]] std::vector<std::shared_ptr<const void>> append(const PublishedEvents& events);
   // Waits up to `wait` for an event after the cursor. An empty `map_id` means every map.
   // For a reader who waits, or has more to read, the feed grows past its capacity: a midnight comes all at once.
   [[nodiscard]] Answer<Page> read(std::uint64_t after, std::string_view map_id, std::chrono::milliseconds wait);

@@ -42,13 +42,20 @@ void Outbox::publish(std::vector<executor::Event>& events) {
     auto whereabouts = surroundings_.take_whereabouts(event.seq);
     published.push_back(std::make_shared<const Published>(std::move(event), setup_.encode, std::move(whereabouts)));
   }
-  feed_.append(published);
+  discard(feed_.append(published));
   if (listener) listener(published);
+}
+
+void Outbox::discard(std::vector<std::shared_ptr<const void>> litter) const {
+  if (litter.empty()) return;
+  // However often the work is copied, it is the worker that frees this.
+  setup_.workers->post([shared = std::make_shared<decltype(litter)>(std::move(litter))] { shared->clear(); });
 }
 
 void Outbox::collect() {
   world_.take_output(output_);
   surroundings_.follow(output_.events);
+  discard(std::move(output_.litter));
   std::ranges::move(output_.encounter_jobs, std::back_inserter(encounter_jobs_));
 }
 
@@ -80,12 +87,9 @@ void Outbox::flush() {
   if (!output_.undo.empty()) tie_to_waiting_writes();
   const Kept kept = kept_events();
   if (!output_.writes.empty() || kept) store(std::move(output_.writes), kept, {}, {}, storage::Access::write);
-  if (output_.events.empty()) return;
-  if (held_.empty()) {
-    publish(output_.events);
-  } else {
-    hold(kept);
-  }
+  if (!output_.events.empty()) held_.empty() ? publish(output_.events) : void(hold(kept));
+  if (after_update_.empty() || world_->is_updating()) return;
+  for (auto& then : std::exchange(after_update_, {})) after_events(std::move(then));
 }
 
 void Outbox::commit(Task also, Done done, std::optional<storage::Receipt> receipt, storage::Access access) {
@@ -117,6 +121,11 @@ void Outbox::after_events(std::function<void()> then) {
   flush();
   held_.push_back({.done = [then = std::move(then)](bool /*stored*/) { then(); }});
   release();
+}
+
+void Outbox::after_update(std::function<void()> then) {
+  after_update_.push_back(std::move(then));
+  flush();
 }
 
 void Outbox::write(Task task, Done done) { store({}, {}, std::move(task), std::move(done), storage::Access::write); }

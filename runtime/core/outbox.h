@@ -35,6 +35,8 @@ class Outbox {
 
   // Runs `then` once every event so far has gone.
   void after_events(std::function<void()> then);
+  // The same once a city's update is done too.
+  void after_update(std::function<void()> then);
   // A write that has nothing to do with the world.
   void write(Task task, Done done);
   void read(Task task, Done done) const;
@@ -66,6 +68,7 @@ class Outbox {
   };
 
   void collect();
+  void discard(std::vector<std::shared_ptr<const void>> litter) const;
   void publish(std::vector<executor::Event>& events);
   [[nodiscard]] Kept kept_events() const;  // Null if there are none.
   Batch& hold(Kept kept);
@@ -84,6 +87,7 @@ class Outbox {
   executor::Output output_;
   std::vector<executor::EncounterJob> encounter_jobs_;
   std::deque<Batch> held_;
+  std::vector<std::function<void()>> after_update_;
   std::uint64_t released_ = 0;  // Batches so far, which gives each held one a lasting number.
   std::uint64_t published_seq_ = 0;
   bool releasing_ = false;

@@ -23,6 +23,7 @@ class RecordedWorld {
     return world_.apply(command);
   }
 
+  void offer(std::shared_ptr<executor::Groundwork> groundwork) { world_.offer(std::move(groundwork)); }
   bool advance(WorldTime until, std::size_t max_steps) { return world_.advance(until, max_steps); }
   [[nodiscard]] WorldTime next_due() { return world_.next_due(); }
   void take_output(executor::Output& output) { world_.take_output(output); }

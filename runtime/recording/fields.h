@@ -50,7 +50,8 @@ inline constexpr std::array kShape<executor::Speech>{"",          "userId",  "te
                                                      "publicId"};
 template <>
 inline constexpr std::array kShape<executor::Options>{
-    "", "seed", "hasModel", "replanCooldownMs", "socialEnabled", "socialCooldownMs", "smallAudience", "worldId"};
+    "",        "seed",       "hasModel", "replanCooldownMs", "socialEnabled", "socialCooldownMs", "smallAudience",
+    "worldId", "largestTown"};
 template <>
 inline constexpr std::array kShape<executor::Start>{
     "", "town", "options", "stored", "now", "gameReading", "isCorrection", "skippedSeq", "timeScale"};

@@ -349,6 +349,12 @@ void do_something(Rig& rig, Random& random) {
       }
       for (const EncounterJob& job : std::exchange(rig.encounter_jobs, {})) rig.apply(EncounterWritten{job.ticket});
       break;
+    case 12: {
+      const Point at = rig.view(npc).at + Point{30, 0};
+      (void)rig.apply(SetBlock{"map_green", user,
+                               random.chance(0.5) ? Polygon() : Polygon{at, at + Point{9, 40}, at + Point{9, -40}}});
+      break;
+    }
     case 11: rig.run_for(random.between(0, 200) * kMinute); break;
     default: rig.run_for(random.between(0, 9000));
   }
@@ -358,13 +364,18 @@ void do_something(Rig& rig, Random& random) {
 TEST(World, NoMixOfCommandsLeavesAGapOrAJumpAndTheSameMixGivesTheSameEvents) {
   const auto stir = [](std::uint64_t seed) {
     Random random{seed};
-    Rig rig("2026-03-28T07:59", {.seed = seed, .has_model = true}, hamlet(seed % 2 == 0 ? kGameClock : Edits{}));
-    for (int step = 0; step < 300 && !HasFailure(); ++step) do_something(rig, random);
+    // A third are cities, in which some commands come while an update is under way.
+    Rig rig("2026-03-28T07:59", {.seed = seed, .has_model = true, .largest_town = seed % 3 == 0 ? 0 : UINT64_MAX},
+            hamlet(seed % 2 == 0 ? kGameClock : Edits{}));
+    for (int step = 0; step < 300 && !HasFailure(); ++step) {
+      rig.most_update_steps = random.below(12);
+      do_something(rig, random);
+    }
     std::uint64_t hash = 0;
     for (const Event& event : rig.events) hash = mix(mix(hash, event.seq), event.at + event.what.index());
     return hash;
   };
-  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);
     ASSERT_EQ(stir(seed), stir(seed));
   }

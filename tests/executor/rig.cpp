@@ -13,6 +13,10 @@ Moment Rig::moment(std::string_view time) const {
 }
 
 void Rig::run_for(WorldTime ms) {
+  for (std::size_t step = 0; ms == 0 && world->is_updating(); ++step) {
+    if (step == most_update_steps) return drain();
+    world->advance(world->now(), 1);
+  }
   const WorldTime until = world->now() + ms;
   while (!world->advance(until, 7)) drain();
   drain();

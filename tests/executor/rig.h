@@ -60,6 +60,7 @@ class Rig {
   std::vector<Event> events;
   std::vector<EncounterJob> encounter_jobs;
   std::vector<Record> undo;
+  std::size_t most_update_steps = SIZE_MAX;  // Of a city's, after a command.
 
  private:
   void drain();

@@ -353,6 +353,7 @@ class Simulation {
     config::Settings settings{{.interact_cooldown_ms = 0,
                                .start_time = "2026-03-28T16:30",
                                .record = (folder_.path() / "run.jsonl").string()}};
+    if (random_.chance(0.4)) settings.largest_town = 0;
     settings.world = folder_.path().string();
     settings.planner_url = settings.planner_api_key = settings.planner_model = "stand-in";
     return settings;
