@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include <fmt/format.h>
@@ -199,7 +200,7 @@ class NpcReader {
   Town& town_;
   JsonProblems& problems_;
   std::vector<MapSet> maps_;
-  std::vector<Need> needs_;
+  std::deque<Need> needs_;
   std::map<NodeId, std::string> spot_owners_;
 };
 

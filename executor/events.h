@@ -305,6 +305,7 @@ struct Output {
 
   void clear() {
     events.clear();
+    if (events.capacity() > 1 << 14) events.shrink_to_fit();  // After a burst.
     writes.clear();
     undo.clear();
     encounter_jobs.clear();

@@ -212,6 +212,7 @@ Plan fallback_plan(const Town& town, const Npc& npc, Date date, std::uint64_t se
   const std::optional<Visit> visit = seek_company(day, town, npc, date, company, std::cref(day_of), whims);
   stay_out(day, town, npc);
   Label goal = goal_of(day, town, npc, visit, whims);
+  day.shrink_to_fit();
   return {date, Source::fallback, std::move(goal), std::move(day)};
 }
 

@@ -44,7 +44,8 @@ void LockedWorld::write_once(const Receipts::Key& key, Write write, Respond resp
         outbox.after_update([finish, stored] { finish(stored); });
       };
       const bool began_one = world->is_updating() && world->updates_begun() != updates;
-      text ? receipts.commit(key, {std::move(*text)}, began_one ? when_done : finish, write.also) : finish(fail(text.error()));
+      text ? receipts.commit(key, {std::move(*text)}, began_one ? when_done : finish, write.also)
+           : finish(fail(text.error()));
       presences.tell_of_the_write();
     });
   });

@@ -42,6 +42,7 @@ class WorldContext {
         seq_(lasting.seq),
         calendar_(calendar) {
     move_to(now);
+    timers.note_time(now);
   }
 
   void move_to(WorldTime time) {

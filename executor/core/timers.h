@@ -45,6 +45,9 @@ class Timers {
 
   explicit Timers(std::size_t npc_count) { make_room(npc_count); }
 
+  // Only for speed: it says which timers are near.
+  void note_time(WorldTime now);
+
   void make_room(std::size_t npc_count);
 
   // Replaces the earlier timer of that kind. kNever cancels it.
@@ -75,11 +78,18 @@ class Timers {
     return index(alarm) < kTownAlarms ? index(alarm) : kTownAlarms + (index(alarm) - kTownAlarms) * room_ + index(npc);
   }
   [[nodiscard]] bool is_live(Entry entry) const;
+  void put_later(Entry entry);
+  void open_next_bucket();
   void drop_replaced();
 
   // A replaced timer stays until it surfaces; `due_` tells which are still meant.
   std::vector<Entry> soon_;   // The first few, the earliest last.
   std::vector<Entry> later_;  // The rest, as a quad_heap.
+  // A city's heap would not fit the cache, so those due in the next day or so wait unsorted, in a ring of a few seconds
+  // to a bucket. Empty in a town.
+  std::vector<std::vector<Entry>> buckets_;
+  std::size_t in_buckets_ = 0;
+  WorldTime last_opened_ = 0;  // The number of the last bucket to have joined the heap.
   std::vector<WorldTime> due_;
   std::size_t room_ = 0;  // In NPCs.
 };

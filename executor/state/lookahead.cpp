@@ -20,9 +20,8 @@ void own_records(const Systems& systems, NpcId npc) {
 void plan_and_route(const Systems& systems, NpcId npc) {
   const Motion::Body& body = systems.motion.body(npc);
   systems.schedules.prefetch_activity(npc);
-  if (body.en_route() || body.action.as<Perform>() != nullptr)
-    prefetch(body.route.data() + (body.en_route() ? body.leg_end : 0), 128);
-  prefetch(&systems.context.town().range_of(systems.context.town().npc(npc)));
+  if (body.en_route()) prefetch(body.route.data() + body.leg_end, 128);
+  if (body.action.as<Perform>() != nullptr) prefetch(&systems.context.town().range_of(systems.context.town().npc(npc)));
 }
 
 void maps_and_next_leg(const Systems& systems, NpcId npc) {
@@ -31,7 +30,10 @@ void maps_and_next_leg(const Systems& systems, NpcId npc) {
     prefetch(&systems.context.town().graph.node(step.node));
     if (step.is_portal()) break;
   }
-  prefetch(systems.context.town().range_of(systems.context.town().npc(npc)).maps.only.data());
+  if (body.action.as<Perform>() == nullptr) return;
+  // A null pointer would cost a walk of the page tables each time.
+  const MapSet& maps = systems.context.town().range_of(systems.context.town().npc(npc)).maps;
+  if (!maps.only.empty()) prefetch(maps.only.data());
 }
 
 // Where its plan wants it, if anywhere.

@@ -28,10 +28,9 @@ void Systems::announce_afresh(const Pace& pace) {
   update.begin({.snapshots = true}, pace);
   update.finish();
   crowds.start();
-  motion.for_each_present([&](NpcId npc) { controller.announce_plan(npc); });
+  update.begin({.plans = true}, pace);
   happenings.start_the_authors();
   update.begin({.heeds_blocks = !blocks.empty()}, pace);
-  update.finish();
 }
 
 // Ends what clients see of the town before, and takes over its residents.
@@ -80,7 +79,7 @@ void Systems::skip_from(Systems& before, const TownDiff& diff, const Pace& pace)
   crowds.enter_the_rest(Passage::reload);
   crowds.start();
   happenings.start_the_authors();
-  update.begin({.skips = true, .snapshots = true, .heeds_blocks = !blocks.empty()}, pace);
+  update.begin({.skips = true, .snapshots = true, .plans = true, .heeds_blocks = !blocks.empty()}, pace);
 }
 
 void Systems::edit_npc(std::shared_ptr<const Town> edited, NpcId npc) {

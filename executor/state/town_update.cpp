@@ -8,7 +8,7 @@ bool TownUpdate::has(Work work, Phase phase) {
   switch (phase) {
     case Phase::actions: return work.skips || work.reviews;
     case Phase::snapshots: return work.snapshots;
-    case Phase::plans: return work.skips;
+    case Phase::plans: return work.plans;
     case Phase::blocks: return work.heeds_blocks;
     case Phase::done: break;
   }
@@ -22,7 +22,7 @@ void TownUpdate::begin(Work work, const Pace& pace) {
   if (first <= phase_) cursor_ = 0;
   phase_ = std::min(phase_, first);
   work_ = {work_.skips || work.skips, work_.reviews || work.reviews, work_.snapshots || work.snapshots,
-           work_.heeds_blocks || work.heeds_blocks};
+           work_.plans || work.plans, work_.heeds_blocks || work.heeds_blocks};
   pace_ = pace;
   systems_.context.is_a_city() ? systems_.context.timers.set(Alarm::update, systems_.context.now()) : finish();
 }

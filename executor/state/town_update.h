@@ -17,6 +17,7 @@ class TownUpdate {
     bool skips = false;
     bool reviews = false;  // The calendar's pace has changed.
     bool snapshots = false;
+    bool plans = false;
     bool heeds_blocks = false;
   };
 

@@ -1,3 +1,7 @@
+#include <set>
+
+#include "base/random.h"
+#include "executor/core/timers.h"
 #include "tests/executor/rig.h"
 
 namespace world_npc::executor {
@@ -59,6 +63,25 @@ TEST(City, OneWhoIsSpokenToDuringASkipStaysAndThenWalksOn) {
   rig.apply(EndChat{"npc_ada", "u"});
   rig.run_for(kMinute);
   EXPECT_EQ(rig.doing("npc_ada"), "loc_mill");
+}
+
+TEST(City, TimersFireInOrderHoweverFarApartAndHoweverOftenReplaced) {
+  Random random{1};
+  Timers timers(30'000);
+  std::set<std::pair<WorldTime, NpcId>> expected;
+  WorldTime now = 1'770'000'000'000;
+  timers.note_time(now);
+  for (int step = 0; step < 700'000; ++step) {
+    const auto npc = id_at<NpcId>(random.below(300));
+    expected.erase({timers.due(Alarm::action, npc), npc});
+    const WorldTime at = now + static_cast<WorldTime>(random.below(std::uint64_t{1} << random.between(1, 30)));
+    timers.set(Alarm::action, npc, expected.emplace(at, npc).first->first);
+    // Time is held still in between, so that replaced ones pile up.
+    while ((step < 50'000 || step > 650'000) && !expected.empty() && random.chance(0.49)) {
+      ASSERT_EQ(timers.next_at(), now = expected.begin()->first);
+      ASSERT_EQ(timers.pop().npc, expected.extract(expected.begin()).value().second);
+    }
+  }
 }
 
 TEST(Reload, NumbersAnewWhatItLeavesAloneWithOrWithoutGroundwork) {
