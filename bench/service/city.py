@@ -22,7 +22,8 @@ def action_ns(summary: dict[str, float]) -> float:
 def open_map(towns: Towns) -> Iterator[Figure]:
     world = made_town(10_000, 100)
     ours, districts = medians([action_ns(simulate(each)) for each in (world, towns.small)] for _ in range(ROUNDS))
-    yield Figure("An action, open map to districts", ours / districts, f"{ours:,.0f} ns, {districts:,.0f} ns", at_most=15)
+    detail = f"{ours:,.0f} ns, {districts:,.0f} ns"
+    yield Figure("An action, open map to districts", ours / districts, detail, at_most=15)
 
 
 def routes(_: Towns) -> Iterator[Figure]:
