@@ -58,7 +58,7 @@ std::size_t slice_of(Point direction) {
   const double sum = std::abs(direction.x) + std::abs(direction.y);
   const double across = sum == 0 ? 1 : direction.x / sum;
   const double turn = direction.y >= 0 ? (1 - across) / 4 : (3 + across) / 4;
-  return static_cast<std::size_t>(turn * Landmarks::kCount + 0.5) % Landmarks::kCount;
+  return static_cast<std::size_t>(std::lround(turn * Landmarks::kCount)) % Landmarks::kCount;
 }
 
 // In each direction from the island's middle, the node that is the longest walk away. A landmark bounds a route best

@@ -28,6 +28,7 @@ class Landmarks {
   [[nodiscard]] bool empty() const { return distances_.empty(); }
   [[nodiscard]] const Distances& of(NodeId node) const { return distances_[index(node)]; }
   [[nodiscard]] double units_in_a_px() const { return units_in_a_px_; }
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): a length is never negative, and llround is a call for each lane.
   [[nodiscard]] std::int64_t in_units(double px) const { return static_cast<std::int64_t>(px * units_in_a_px_ + 0.5); }
 
   // The two are on one island.
