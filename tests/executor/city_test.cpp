@@ -1,5 +1,7 @@
 #include <set>
 
+#include <fmt/format.h>
+
 #include "base/random.h"
 #include "executor/core/timers.h"
 #include "tests/executor/rig.h"
