@@ -224,6 +224,10 @@ class Service:
             f"/npcs/{npc}/interact", {"userId": user, "message": message, "presence": self.beside(npc), **more}
         )
 
+    def stored(self):
+        """Waits for what the town writes by itself. An answered write is stored after everything before it."""
+        assert self.post("/residents/no-one/account", {"credits": 1}).status == 200
+
     def settled(self):
         """The status, once nothing is waiting for the model."""
 

@@ -196,6 +196,7 @@ class ChangingHands(FleetCase, test_scripts.WithExamples):
         a = self.node(model, LEASE_MS=600_000)
         world = self.world_on(a, "w")
         world.settled()
+        world.stored()  # A commit that the crash left in doubt would make the node drop the world.
         calls = len(model.calls)
         self.server.crash()
         self.assertEqual(pay(world, "r").refusal, (503, "storage_failed"))

@@ -40,8 +40,7 @@ class Journeys(Case):
             service = self.serve(WORLD=world)
             service.time(advanceMs=ahead_ms)
             self.assertEqual((wage(service).get("task") or {}).get("taskId"), task)
-            # An answered write is stored after everything before it.
-            self.assertEqual(service.post("/residents/kit/account", {"credits": 1}).status, 200)
+            service.stored()
             service.kill()
         economy = self.serve(WORLD=world).get("/maps/main/economy")
         pot = economy["markets"]["pot"]

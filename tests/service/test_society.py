@@ -40,6 +40,7 @@ class Theft(Case):
 
     def test_one_who_only_heard_is_cold_and_says_why_until_an_erase(self):
         service = self.harbor()
+        service.stored()
         service.kill()
         service = self.service = self.serve(START_TIME="2026-03-07T09:00")
         service.time(now="2026-03-07T09:00")  # One of many worlds goes on from its stored clock.
