@@ -12,18 +12,6 @@
 
 namespace world_npc {
 
-// Its edges are part of it.
-struct Box {
-  Point low;
-  Point high;
-
-  friend bool operator==(const Box&, const Box&) = default;
-
-  [[nodiscard]] bool touches(const Box& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
-  }
-};
-
 // Finds the boxes that touch another, at a cost that follows how many are near it. Each is kept once, in a grid whose
 // cells are about its own size, so a map's scale needs no setting. Coordinates are within 10^11 of zero.
 template <class Key>

@@ -12,11 +12,15 @@ bool segments_cross(Point a, Point b, Point c, Point d) {
 
 }  // namespace
 
-double distance_to_segment(Point point, Point from, Point to) {
+Point nearest_on_segment(Point point, Point from, Point to) {
   const Point along = to - from;
   const double squared = dot(along, along);
   const double fraction = squared == 0 ? 0 : std::clamp(dot(point - from, along) / squared, 0.0, 1.0);
-  return distance(point, from + along * fraction);
+  return from + along * fraction;
+}
+
+double distance_to_segment(Point point, Point from, Point to) {
+  return distance(point, nearest_on_segment(point, from, to));
 }
 
 bool polygon_contains(std::span<const Point> polygon, Point point) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -20,6 +21,23 @@ struct Point {
 [[nodiscard]] inline double cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
 [[nodiscard]] inline double distance(Point a, Point b) { return std::sqrt(dot(a - b, a - b)); }
 
+// Its edges are part of it.
+struct Box {
+  Point low;
+  Point high;
+
+  friend bool operator==(const Box&, const Box&) = default;
+
+  void include(Point point) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  [[nodiscard]] bool touches(const Box& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
+  }
+};
+
+[[nodiscard]] Point nearest_on_segment(Point point, Point from, Point to);
 [[nodiscard]] double distance_to_segment(Point point, Point from, Point to);
 
 // By the even-odd rule.

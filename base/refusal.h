@@ -42,6 +42,8 @@ inline constexpr Refusal::Code kStorageFailed{"storage_failed"};
 template <class Value = void>
 using Answer = Result<Value, Refusal>;
 
+[[nodiscard]] inline std::string message_of(const Refusal& why) { return why.message; }
+
 [[nodiscard]] inline auto refuse(Refusal::Code code, std::string message) {
   return fail(Refusal{code, std::move(message)});
 }

@@ -190,7 +190,7 @@ void read_acts_and_flags(WorldReader& reader, JsonFields& world) {
 }
 
 void read_mind(WorldReader& reader, JsonFields& fields, Npc& npc) {
-  warn_of_a_secret(reader, fields.get("personality"), npc.personality);
+  warn_of_a_secret(reader, fields.get("personality"), npc.personality.view());
   Mind mind{one_line(fields.text("shortName", kMaxNameCharacters).value_or(""))};
   read_secrets(reader, fields.array("secrets", kMaxSecrets), mind);
   read_act_list(reader, fields.array("acts", kMaxActsOfAnNpc), npc, mind);

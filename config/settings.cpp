@@ -358,6 +358,10 @@ std::vector<std::string_view> setting_names() {
   return names;
 }
 
+std::string host_in_a_url(const std::string& host) {
+  return host.find(':') == std::string::npos ? host : "[" + host + "]";
+}
+
 bool is_loopback(std::string_view host) {
   if (host.starts_with("::ffff:")) host.remove_prefix(7);
   const bool is_address = host.find_first_not_of("0123456789.") == std::string_view::npos;

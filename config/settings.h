@@ -125,5 +125,7 @@ struct LoadedSettings {
 
 // Whether a host name or address, without a port, means this machine.
 [[nodiscard]] bool is_loopback(std::string_view host);
+// An IPv6 address gets its brackets.
+[[nodiscard]] std::string host_in_a_url(const std::string& host);
 
 }  // namespace world_npc::config

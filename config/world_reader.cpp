@@ -75,9 +75,9 @@ std::optional<NpcId> WorldReader::npc(const Json& id) {
 
 void WorldReader::read_character(JsonFields& fields, Npc& npc) {
   npc.role = one_line(fields.text("role", kMaxLineCharacters).value_or(""));
-  npc.personality = fields.text("personality", kMaxProseCharacters).value_or("");
+  npc.personality = Label(fields.text("personality", kMaxProseCharacters).value_or(""));
   npc.lines = read_stock_lines(*this, fields.get("lines"));
-  npc.meta = meta(fields);
+  npc.meta = Label(meta(fields));
   read_mind(*this, fields, npc);
 }
 

@@ -118,10 +118,6 @@ const Edge* Program::pressed_edge(const ProgramState& state, const Presser& pres
   return nullptr;
 }
 
-bool Program::accepts(const ProgramState& state, const Presser& presser, const Surroundings& around) const {
-  return pressed_edge(state, presser, around) != nullptr;
-}
-
 std::string_view Program::speech(const ProgramState& state) const {
   if (!state.replied || state.tick - *state.replied > kSpeechTicks) return {};
   return current(state).say;
@@ -129,11 +125,6 @@ std::string_view Program::speech(const ProgramState& state) const {
 
 Pose Program::pose(const ProgramState& state, const Surroundings& around) const {
   return {position(state.route_ticks, around), state.heading};
-}
-
-Pose Program::pose_at(ProgramState state, Tick tick, const Surroundings& around) const {
-  advance(state, tick, around);
-  return pose(state, around);
 }
 
 bool Program::can_notice(Point point, const Surroundings& around) const {

@@ -113,16 +113,14 @@ class Program {
   // False if a resident at `point` can never set off a near or far edge. Moves between such points change no wake.
   [[nodiscard]] bool can_notice(Point point, const Surroundings& around) const;
 
-  // Whether an interact edge passes. Sight is the caller's to check (sight.h).
-  [[nodiscard]] bool accepts(const ProgramState& state, const Presser& presser, const Surroundings& around) const;
-  // Runs the next tick with the press in it. A press that is ignored runs no tick.
+  // Runs the next tick with the press in it. A press that is ignored runs no tick. Sight is the caller's to check
+  // (sight.h).
   Press press(ProgramState& state, const Presser& presser, const Surroundings& around) const;
 
   [[nodiscard]] const State& current(const ProgramState& state) const { return states_[index(state)]; }
   // The current state's line while the last reply is at most 8 s old.
   [[nodiscard]] std::string_view speech(const ProgramState& state) const;
   [[nodiscard]] Pose pose(const ProgramState& state, const Surroundings& around) const;
-  [[nodiscard]] Pose pose_at(ProgramState state, Tick tick, const Surroundings& around) const;
 
   // From the state's tick until the route or a timer changes the motion; the leg asked for then starts where and when
   // this one ends. Residents can cut it short: ask again after a wake, a move or a press, and see if that continues it.

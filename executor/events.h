@@ -81,6 +81,11 @@ struct View {
   Action action;
 };
 
+// While midnight is being worked off, an NPC may still hold yesterday's plan.
+[[nodiscard]] inline int minute_in(const Plan* plan, CalendarTime now) {
+  return plan != nullptr && plan->date < now.date() ? kMinutesPerDay - 1 : now.minute();
+}
+
 // The view is of a present NPC with a plan. Where it has arrived, its activity is what it is really doing.
 [[nodiscard]] inline Speaker speaker_of(const View& view) {
   Speaker speaker{view.npc, view.plan->goal, activity_at(view.plan->activities, view.minute), false, view.map};

@@ -120,7 +120,6 @@ struct Census {
   std::size_t plans_asked = 0;
   std::size_t plans_deferred = 0;  // Until the model is back.
   std::size_t encounters_pending = 0;
-  bool sweeping = false;  // Midnight, a notice or an update is being worked off, and no plan job is handed out.
   std::size_t placements = 0;
   std::size_t first_plans_wanted = 0;  // Of those queued, asked or put by, the ones that are no revisions.
   std::size_t reused_plans = 0;        // Of the model's.

@@ -50,8 +50,7 @@ void World::fire() {
 bool World::advance(WorldTime until, std::size_t max_steps) {
   Systems& systems = this->systems();
   const auto jobs = [&] {
-    return systems.context.output.encounter_jobs.size() +
-           (systems.sweep.under_way() || is_updating() ? 0 : systems.requests.queued());
+    return systems.context.output.encounter_jobs.size() + (systems.is_sweeping() ? 0 : systems.requests.queued());
   };
   const std::size_t jobs_before = jobs();
   for (std::size_t step = 0; next_due() <= until; ++step) {
@@ -65,7 +64,6 @@ bool World::advance(WorldTime until, std::size_t max_steps) {
 
 WorldTime World::next_due() { return systems().context.timers.next_at(); }
 
-std::uint64_t World::updates_begun() const { return state_->updates_begun; }
 bool World::is_updating() const { return systems().update.under_way(); }
 
 std::function<std::shared_ptr<Groundwork>(const std::shared_ptr<const Town>&)> World::groundwork_maker() const {
@@ -160,7 +158,6 @@ Census World::census() const {
           systems.requests.asked(),
           systems.requests.deferred(),
           systems.encounters.pending(),
-          systems.sweep.under_way() || is_updating(),
           systems.schedules.count(Source::program),
           systems.requests.first_plans_wanted(),
           systems.schedules.reused_count()};

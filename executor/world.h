@@ -36,7 +36,6 @@ class World {
   [[nodiscard]] std::uint64_t timers_fired() const { return timers_fired_; }
   // Whether a pause, a skip or a block has yet to reach some of a city's NPCs. Its timers are due now.
   [[nodiscard]] bool is_updating() const;
-  [[nodiscard]] std::uint64_t updates_begun() const;
   // Swaps what has been produced into `output`, whose storage is reused.
   void take_output(Output& output);
 

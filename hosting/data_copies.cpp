@@ -66,8 +66,7 @@ class ListOfACopy {
 
 Result<void> restore_world(WorldEntry entry, Registry& from, Registry& to, const sqlite::CarryRecords& carry,
                            Copied& done) {
-  const auto as_text = [](const Refusal& why) { return why.message; };
-  const auto present = to.find(entry.id).map_error(as_text);
+  const auto present = to.find(entry.id).map_error(message_of);
   if (!present) return fail(present.error());
   const fs::path copy = from.path_of(entry.file);
   // One that had never woken has nothing to go back to.
@@ -85,8 +84,8 @@ Result<void> restore_world(WorldEntry entry, Registry& from, Registry& to, const
     if (!restored) return fail(restored.error());
     done.set_aside += restored->set_aside.empty() ? 0 : 1;
   }
-  if (*present) return to.put(entry).map_error(as_text);
-  return to.add(entry, INT64_MAX, &from).map([](const auto& /*no rival*/) {}).map_error(as_text);
+  if (*present) return to.put(entry).map_error(message_of);
+  return to.add(entry, INT64_MAX, &from).map([](const auto& /*no rival*/) {}).map_error(message_of);
 }
 
 void count(Copied& done, const WorldEntry& entry, const Result<void>& copied) {

@@ -17,8 +17,6 @@ namespace fs = std::filesystem;
 using storage::Access;
 using storage::Tables;
 
-std::string as_text(const Refusal& why) { return why.message; }
-
 class Importer {
  public:
   Importer(Fleet& fleet, Workers& workers) : fleet_(fleet), workers_(workers) {}
@@ -28,7 +26,7 @@ class Importer {
     const auto list = storage::sqlite::open_store(folder / "worlds.db", Registry::kStateId, workers_);
     if (!list) return fail(list.error());
     Registry source(**list, folder);
-    const auto entries = source.list("", INT32_MAX).map_error(as_text);
+    const auto entries = source.list("", INT32_MAX).map_error(message_of);
     if (!entries) return fail(entries.error());
     for (const WorldEntry& entry : *entries) import_world(entry, source.path_of(entry.file), &source);
     return import_matches(**list).and_then([&] { return import_spending(**list); }).map([&] { return done_; });
@@ -51,17 +49,17 @@ class Importer {
 
   Result<void> copy_world(WorldEntry entry, const fs::path& file, Registry* source, const std::string& id_in_file) {
     const auto taken = fail(std::string("the database has another world with this id"));
-    const auto present = registry_.find(entry.id).map_error(as_text);
+    const auto present = registry_.find(entry.id).map_error(message_of);
     if (!present) return fail(present.error());
     if (*present) return (*present)->imported_from == entry.file ? Result<void>() : taken;
     const bool has_a_file = std::exchange(entry.has_state, true) || fs::exists(file);
     entry.imported_from = std::exchange(entry.file, Registry::draw_file_name());
     const auto copy = [&](const std::unique_ptr<storage::Store>& store) {
       return (has_a_file ? storage::postgres::import_state(file, id_in_file, *store) : Result<void>())
-          .and_then([&] { return registry_.add(entry, INT64_MAX, source).map_error(as_text); })
+          .and_then([&] { return registry_.add(entry, INT64_MAX, source).map_error(message_of); })
           .and_then([&](const auto& rival) { return rival ? taken : Result<void>(); });
     };
-    auto copied = states_->create(entry).map_error(as_text).and_then(copy);
+    auto copied = states_->create(entry).map_error(message_of).and_then(copy);
     if (!copied) states_->clear_litter(entry.file);
     return copied;
   }
@@ -106,7 +104,7 @@ class Importer {
 Result<WorldEntry> entry_for(const config::Settings& settings, const fs::path& file, const std::string& town_id,
                              const ImportAs& as) {
   const std::string name = as.template_name.empty() ? town_id : as.template_name;
-  const auto town = Templates(settings.templates, false).find(name).map_error(as_text);
+  const auto town = Templates(settings.templates, false).find(name).map_error(message_of);
   if (!town) return fail(town.error() + ". Name the file's town with --templates and --template");
   if ((*town)->id != town_id) {
     return fail(fmt::format("{} is of the town {}, and the template {} is {}", file.string(), in_quotes(town_id),

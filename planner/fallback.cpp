@@ -213,7 +213,7 @@ Plan fallback_plan(const Town& town, const Npc& npc, Date date, std::uint64_t se
   stay_out(day, town, npc);
   Label goal = goal_of(day, town, npc, visit, whims);
   day.shrink_to_fit();
-  return {date, Source::fallback, std::move(goal), std::move(day)};
+  return {.date = date, .goal = std::move(goal), .activities = std::move(day)};
 }
 
 }  // namespace world_npc::planner

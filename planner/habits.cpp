@@ -69,10 +69,10 @@ std::vector<LocationId> likely_workplaces(const PlanBrief& brief, std::vector<Lo
   const Town& town = *brief.town;
   const Npc& npc = town.npc(brief.npc);
   std::erase(shown, npc.home);
+  const std::string character = (npc.role + "\n").append(npc.personality.view());
   std::vector<LocationId> named;
   std::ranges::copy_if(shown, std::back_inserter(named), [&](LocationId place) {
-    return language::share_within(town.location(place).name, npc.role + "\n" + npc.personality, town.language) >=
-           kLeastShareOfAName;
+    return language::share_within(town.location(place).name, character, town.language) >= kLeastShareOfAName;
   });
   return named.empty() ? shown : named;
 }

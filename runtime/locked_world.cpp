@@ -34,18 +34,16 @@ void erase_now(LockedWorld& locked, const storage::Forgetting& talk, bool is_who
 }  // namespace
 
 void LockedWorld::write_once(const Receipts::Key& key, Write write, Respond respond) {
+  if (write.updates_the_town) {
+    respond = [this, respond = std::move(respond)](const Answer<Answered>& answer) {
+      answer ? outbox.after_update([respond, answer] { respond(answer); }) : respond(answer);
+    };
+  }
   receipts.once(key, std::move(respond), [this, key, write = std::move(write)](const Respond& finish) {
     const auto user_ids = key.owner.empty() ? std::vector<std::string>() : std::vector{key.owner};
     residents.load(user_ids, [this, key, write, finish](const Answer<>& loaded) {
-      const std::uint64_t updates = world->updates_begun();
       auto text = loaded.and_then([&] { return outbox.may_write(); }).and_then([&] { return write.apply(*this); });
-      // Whoever began an update finds it done. No one else waits for it.
-      const Respond when_done = [this, finish](const Answer<Answered>& stored) {
-        outbox.after_update([finish, stored] { finish(stored); });
-      };
-      const bool began_one = world->is_updating() && world->updates_begun() != updates;
-      text ? receipts.commit(key, {std::move(*text)}, began_one ? when_done : finish, write.also)
-           : finish(fail(text.error()));
+      text ? receipts.commit(key, {std::move(*text)}, finish, write.also) : finish(fail(text.error()));
       presences.tell_of_the_write();
     });
   });

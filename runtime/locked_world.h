@@ -18,6 +18,7 @@ struct LockedWorld : Core {
     // The records of the key's owner are at hand. Gives the text of the answer.
     std::function<Answer<std::string>(LockedWorld&)> apply;
     Outbox::Task also;
+    bool updates_the_town = false;  // Then the answer also waits until every NPC of a city has been reached.
   };
 
   // Makes it once for each requestId.

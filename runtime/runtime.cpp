@@ -69,6 +69,8 @@ void Runtime::do_chores() {
 // True if there is more to do at once.
 bool Runtime::send_on() {
   LockedWorld& locked = *locked_;
+  // No tick will come, and the call that began the update waits for its end.
+  while (locked.is_stopping && locked.world->is_updating()) locked.time.follow_through();
   locked.time.follow_pace();
   locked.outbox.flush();
   locked.plans.pump();
@@ -124,10 +126,10 @@ void Runtime::wait_until_idle() {
 
 void Runtime::stop() {
   feed_.close();
-  const std::scoped_lock lock(mutex_);
+  const Lock locked(*this);
   wake_in_ = nullptr;
-  locked_->is_stopping = true;
-  locked_->model.stop();
+  locked->is_stopping = true;
+  locked->model.stop();
 }
 
 void Runtime::close() {

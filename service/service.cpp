@@ -10,8 +10,7 @@ namespace {
 
 // As a URL has it. One that listens on every address goes by the machine's name.
 std::string own_host(const std::string& listening) {
-  if (listening != "0.0.0.0" && listening != "::")
-    return listening.find(':') == std::string::npos ? listening : "[" + listening + "]";
+  if (listening != "0.0.0.0" && listening != "::") return config::host_in_a_url(listening);
   std::array<char, HOST_NAME_MAX + 1> name{};
   gethostname(name.data(), name.size() - 1);
   return name.data();

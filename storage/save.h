@@ -9,7 +9,7 @@
 #include "town/record.h"
 #include "town/turn.h"
 
-// A whole world at one moment, apart from any kind of storage. docs/save-format.md describes its file.
+// A whole world at one moment, apart from any kind of storage. docs/saves.md describes its file.
 namespace world_npc::storage {
 
 inline constexpr int kSaveFormat = 1;

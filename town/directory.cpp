@@ -100,9 +100,9 @@ Directory::Directory(const Town& town)
 
 std::string_view Directory::trade_of(const Npc& npc) const {
   if (!npc.role.empty() && npc.role != common_role_) return npc.role;
-  const std::size_t named = npc.personality.find(npc.name);
+  const std::string_view text = npc.personality.view();
+  const std::size_t named = text.find(npc.name);
   if (named == std::string::npos) return npc.role;
-  const std::string_view text = npc.personality;
   const std::size_t begins = language::whole_sentences(text.substr(0, named), town_.language).size();
   return trim(language::first_sentence(text.substr(begins), town_.language));
 }

@@ -56,11 +56,11 @@ struct Npc {
   std::string id;
   std::string name;
   std::string role;
-  std::string personality;
+  Label personality;
   double radius = 12;
   std::uint32_t caller_rank = 0;  // Its turn among its range's callers.
   std::vector<StockLine> lines;
-  std::string meta;                        // The game's own JSON, or empty. Never shown to a model.
+  Label meta;                              // The game's own JSON, or empty. Never shown to a model.
   std::shared_ptr<const Mind> given_mind;  // Null for most.
 
   [[nodiscard]] const Mind& mind() const {

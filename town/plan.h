@@ -62,9 +62,9 @@ using Day = std::vector<Activity>;
 struct Plan {
   Date date{};
   Source source = Source::fallback;
+  bool is_reused = false;  // A model wrote it for an earlier day.
   Label goal;
   Day activities;
-  bool is_reused = false;  // A model wrote it for an earlier day.
 
   friend bool operator==(const Plan&, const Plan&) = default;
 };

@@ -30,7 +30,7 @@ std::string language_request(const Town& town, const Language& wanted) {
 std::string describe(const Npc& npc) {
   std::string text = one_line(npc.name);
   if (!npc.role.empty()) text += " (" + one_line(npc.role) + ")";
-  return npc.personality.empty() ? text + "." : text + ". " + one_line(npc.personality);
+  return npc.personality.empty() ? text + "." : text + ". " + one_line(npc.personality.view());
 }
 
 std::string_view feeling(const Language& language, int liking, bool of_another) {

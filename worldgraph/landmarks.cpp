@@ -1,8 +1,8 @@
 #include "worldgraph/landmarks.h"
 
 #include <cmath>
-#include <functional>
 
+#include "base/quad_heap.h"
 #include "worldgraph/graph.h"
 
 namespace world_npc {
@@ -29,17 +29,15 @@ class Flood {
     for (const NodeId node : island) reached_[index(node)] = Landmarks::kFarthest;
     reached_[index(start)] = 0;
     for (queue_.push_back(index(start)); !queue_.empty();) {
-      std::ranges::pop_heap(queue_, std::greater());
-      const auto so_far = static_cast<std::int64_t>(queue_.back() >> 32);
-      const auto at = id_at<NodeId>(queue_.back() & UINT32_MAX);
-      queue_.pop_back();
+      const std::uint64_t nearest = quad_heap::pop(queue_);
+      const auto so_far = static_cast<std::int64_t>(nearest >> 32);
+      const auto at = id_at<NodeId>(nearest & UINT32_MAX);
       if (so_far > distance_to(at)) continue;
       for (const Lane& lane : graph_.lanes(at)) {
         const std::int64_t further = so_far + scale_.in_units(lane.length_px);
         if (further >= distance_to(lane.to)) continue;
         reached_[index(lane.to)] = static_cast<Units>(further);
-        queue_.push_back(static_cast<std::uint64_t>(further) << 32 | index(lane.to));
-        std::ranges::push_heap(queue_, std::greater());
+        quad_heap::push(queue_, static_cast<std::uint64_t>(further) << 32 | index(lane.to));
       }
     }
   }

@@ -4,15 +4,6 @@
 
 namespace world_npc {
 
-void ObstacleIndex::Box::include(Point point) {
-  low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-  high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-}
-
-bool ObstacleIndex::Box::meets(const Box& other) const {
-  return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
-}
-
 ObstacleIndex::ObstacleIndex(std::span<const Polygon> obstacles) : obstacles_(obstacles) {
   std::vector<Branch> leaves;
   for (std::uint32_t i = 0; i < obstacles.size(); ++i) {
@@ -52,7 +43,7 @@ std::optional<std::size_t> ObstacleIndex::touching(Point from, Point to, double 
   const double clearance = std::max(radius - 1e-6, 1e-9);
   for (std::size_t at = 0; at < tree_.size();) {
     const Branch& branch = tree_[at];
-    if (!branch.box.meets(swept)) {
+    if (!branch.box.touches(swept)) {
       at = branch.after;
       continue;
     }

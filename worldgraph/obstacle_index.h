@@ -22,14 +22,6 @@ class ObstacleIndex {
   [[nodiscard]] std::optional<std::size_t> touching(Point from, Point to, double radius) const;
 
  private:
-  struct Box {
-    Point low;
-    Point high;
-
-    void include(Point point);
-    [[nodiscard]] bool meets(const Box& other) const;
-  };
-
   // A binary tree of boxes. A branch's first child follows it.
   struct Branch {
     Box box;

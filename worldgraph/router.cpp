@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <utility>
+
+#include "base/quad_heap.h"
 
 namespace world_npc {
 namespace {
@@ -39,23 +39,20 @@ void Router::append_walk(NodeId from, NodeId to, Route& route) {
   }
 }
 
-double Router::walk_px(NodeId from, NodeId to) {
-  if (!graph_.map(graph_.node(from).map).is_large()) return ways_.distance_px(from, to);
-  met_large_map_ = true;
-  return graph_.landmarks().least_px_between(from, to);
-}
-
-bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double speed) {
+Router::DoorSearch Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double speed) {
+  DoorSearch search;
   const auto offer = [&](NodeId node, const Arrival& arrival) {
     Arrival& best = arrivals_[index(node)];
     if (best.search == searches_ && best.ms <= arrival.ms) return;
     best = arrival;
-    door_queue_.emplace_back(arrival.ms, node);
-    std::ranges::push_heap(door_queue_, std::greater());
+    quad_heap::push(door_queue_, {arrival.ms, node});
   };
   const auto offer_walk = [&](NodeId at, NodeId goal, double ms) {
     if (closed_.island(at) != closed_.island(goal) || at == goal) return;
-    offer(goal, {ms + walk_px(at, goal) * 1000 / speed, at, RouteStep::kLane, searches_});
+    const bool is_large = graph_.map(graph_.node(at).map).is_large();
+    search.met_large_map |= is_large;
+    const double px = is_large ? graph_.landmarks().least_px_between(at, goal) : ways_.distance_px(at, goal);
+    offer(goal, {ms + px * 1000 / speed, at, RouteStep::kLane, searches_});
   };
   const auto leads_somewhere = [&](NodeId door) {
     return std::ranges::any_of(graph_.portals(door), [&](Portal p) { return maps.contains(graph_.node(p.to).map); });
@@ -64,18 +61,15 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
   arrivals_.resize(graph_.node_count());
   door_queue_.clear();
   entries_.clear();
-  met_large_map_ = false;
-  horizon_px_ = HUGE_VAL;
   offer(from, {0, from, RouteStep::kLane, ++searches_});
   while (!door_queue_.empty()) {
-    std::ranges::pop_heap(door_queue_, std::greater());
-    const auto [ms, at] = door_queue_.back();
-    door_queue_.pop_back();
+    const auto [ms, at] = quad_heap::pop(door_queue_);
     const double px = ms * speed / 1000;
-    if (px > horizon_px_ || (at == to && !met_large_map_)) return true;
+    search.found |= at == to;
+    if (px > search.horizon_px || (search.found && !search.met_large_map)) return search;
     const Arrival arrival = arrivals_[index(at)];
     if (ms > arrival.ms) continue;
-    if (at == to) horizon_px_ = kHorizon * px;
+    if (at == to) search.horizon_px = kHorizon * px;
     for (const Portal& portal : graph_.portals(at)) {
       if (!maps.contains(graph_.node(portal.to).map)) continue;
       offer(portal.to, {ms + portal.duration_ms, at, portal.duration_ms, searches_});
@@ -96,7 +90,8 @@ bool Router::search_doors(NodeId from, NodeId to, const MapSet& maps, double spe
       if (leads_somewhere(door)) offer_walk(at, door, ms);
     }
   }
-  return std::exchange(horizon_px_, HUGE_VAL) != HUGE_VAL;
+  search.horizon_px = HUGE_VAL;  // No door lies beyond it.
+  return search;
 }
 
 bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Route& route) {
@@ -110,9 +105,10 @@ bool Router::find(NodeId from, NodeId to, const MapSet& maps, double speed, Rout
         : append_walk(from, to, route);
     return true;
   }
-  if (!search_doors(from, to, maps, speed)) return false;
-  if (met_large_map_) {
-    guided_.find({from, to, maps, speed, entries_, horizon_px_}, route);
+  const DoorSearch search = search_doors(from, to, maps, speed);
+  if (!search.found) return false;
+  if (search.met_large_map) {
+    guided_.find({from, to, maps, speed, entries_, search.horizon_px}, route);
     return true;
   }
   corners_.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -43,10 +44,15 @@ class Router {
     std::uint64_t search = 0;  // The search that wrote this, so that none has to clear the table.
   };
 
+  struct DoorSearch {
+    bool found = false;
+    // Then the arrivals are only bounds, and `entries_` and the horizon are for the guided search.
+    bool met_large_map = false;
+    double horizon_px = HUGE_VAL;
+  };
+
   void append_walk(NodeId from, NodeId to, Route& route);
-  // On a large map, only the least that it can be.
-  [[nodiscard]] double walk_px(NodeId from, NodeId to);
-  bool search_doors(NodeId from, NodeId to, const MapSet& maps, double speed);
+  DoorSearch search_doors(NodeId from, NodeId to, const MapSet& maps, double speed);
 
   const Graph& graph_;
   ClosedLanes closed_{graph_};
@@ -57,10 +63,7 @@ class Router {
   std::uint64_t searches_ = 0;
   std::vector<std::pair<double, NodeId>> door_queue_;
   std::vector<NodeId> corners_;
-  // What the last search over doors leaves for the guided one, if it met a large map.
-  bool met_large_map_ = false;
   std::vector<GuidedSearch::Entry> entries_;
-  double horizon_px_ = 0;
 };
 
 }  // namespace world_npc

@@ -117,9 +117,8 @@ std::optional<Foothold> find_foothold(const Terrain& terrain, const Footpaths& f
   std::vector<Foothold> footholds;
   for (std::uint32_t edge = 0; edge < footpaths.edges.size(); ++edge) {
     if (footpaths.edges[edge].room < radius) continue;
-    const Point start = footpaths.nodes[footpaths.edges[edge].ends[0]];
-    const Point along = footpaths.nodes[footpaths.edges[edge].ends[1]] - start;
-    footholds.push_back({edge, start + along * std::clamp(dot(from - start, along) / dot(along, along), 0.0, 1.0)});
+    const auto& ends = footpaths.edges[edge].ends;
+    footholds.push_back({edge, nearest_on_segment(from, footpaths.nodes[ends[0]], footpaths.nodes[ends[1]])});
   }
   const auto nearest = std::span(footholds).first(std::min(footholds.size(), kFootholdsTried));
   std::ranges::partial_sort(footholds, footholds.begin() + std::ssize(nearest), {},

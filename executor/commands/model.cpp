@@ -3,7 +3,7 @@
 namespace world_npc::executor {
 
 std::optional<PlanJob> TakePlanJob::run(WorldState& world) const {
-  return world->sweep.under_way() || world->update.under_way() ? std::nullopt : world->requests.take();
+  return world->is_sweeping() ? std::nullopt : world->requests.take();
 }
 
 void PlanAnswered::run(WorldState& world) const {

@@ -10,8 +10,8 @@ namespace {
 // A member has no day, but clients are given one, as they are for every NPC.
 std::shared_ptr<const Plan> plan_named(std::string_view name) {
   const Label title(name);
-  return std::make_shared<const Plan>(
-      Plan{{}, Source::ambient, title, {{{}, kNo<LocationId>, ActivityKind::leisure, title}}});
+  return std::make_shared<const Plan>(Plan{
+      .source = Source::ambient, .goal = title, .activities = {{{}, kNo<LocationId>, ActivityKind::leisure, title}}});
 }
 
 }  // namespace
@@ -58,6 +58,8 @@ void Crowds::carry_over(Crowds& before) {
       before.context_.emit(old.map, Left{old.id, Passage::reload});
     }
   }
+  enter_the_rest(Passage::reload);
+  start();
 }
 
 void Crowds::enter_the_rest(std::optional<Passage> reason) {

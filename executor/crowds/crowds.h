@@ -21,7 +21,7 @@ class Crowds {
 
   // For a jump or a load: ends what clients see of the crowds before, and takes over their watches.
   void clear_away(Crowds& before);
-  // For a reload: the same, but a member that the edit left alone carries on.
+  // For a reload, once the residents are in place: a member that the edit left alone carries on, and the others start.
   void carry_over(Crowds& before);
   // Shows the others at their starts. Without a reason it tells no one, since snapshots follow.
   void enter_the_rest(std::optional<Passage> reason);

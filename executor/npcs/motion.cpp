@@ -90,8 +90,7 @@ void Motion::show(MapId map) {
 View Motion::view(NpcId npc) const {
   const Body& b = body(npc);
   if (!b.present) return {npc};
-  // While midnight is being worked off, an NPC may still hold yesterday's plan.
-  const int minute = schedules_.is_current(npc) ? context_.minute() : kMinutesPerDay - 1;
+  const int minute = minute_in(schedules_.plan(npc).get(), context_.time());
   return {npc, true, b.map, b.action.position_at(context_.now()), b.version, schedules_.plan(npc), minute, b.action};
 }
 

@@ -26,6 +26,7 @@ class Motion {
     Action action;
     std::uint64_t version = 0;
     bool present = false;
+    bool is_cut_off = false;  // Blocks leave no way to where it last headed for.
     Entrance entrance = Entrance::ordinary;
     MapId map{};
     std::uint32_t place_in_roster = 0;
@@ -40,7 +41,6 @@ class Motion {
     Footing footing;
     std::optional<float> facing;  // For its performs, until it walks on.
     double short_px = 0;          // How far before the route's last node it stops.
-    bool is_cut_off = false;      // Blocks leave no way to where it last headed for.
 
     [[nodiscard]] bool en_route() const { return leg_end < route.size(); }
     [[nodiscard]] bool is_shown() const { return entrance != Entrance::silent && entrance != Entrance::hidden; }

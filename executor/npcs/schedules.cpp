@@ -29,7 +29,10 @@ bool same_from(const Day& a, const Day& b, int minute) {
 Plan placement_plan(const Town& town, const Npc& npc, Date date) {
   const Label& title =
       town.strings[npc.authored->placement->route ? language::Text::title_patrol : language::Text::title_post];
-  return {date, Source::program, title, {{{}, kNo<LocationId>, ActivityKind::work, title}}};
+  return {.date = date,
+          .source = Source::program,
+          .goal = title,
+          .activities = {{{}, kNo<LocationId>, ActivityKind::work, title}}};
 }
 
 }  // namespace
@@ -69,8 +72,8 @@ Plan Schedules::planned(NpcId npc, Date date) const {
   if (who.is_placed()) return placement_plan(context_.town(), who, date);
   const auto stored = stored_.find(who, date);
   if (!stored) return fallback(npc, date);
-  return {date, Source::model, Label(stored->draft.goal),
-          planner::lawful_day(context_.town(), who, date, stored->draft), stored->is_reused};
+  return {date, Source::model, stored->is_reused, Label(stored->draft.goal),
+          planner::lawful_day(context_.town(), who, date, stored->draft)};
 }
 
 planner::Disruptions Schedules::disruptions(NpcId npc, Date date) const {
@@ -159,9 +162,8 @@ void Schedules::put_in(NpcId npc, const PlanDraft& draft, int minute, bool revis
   const Npc& who = context_.town().npc(npc);
   const Schedule schedule = schedules_[index(npc)];
   const Plan& old_base = schedule.planned ? *schedule.planned : *schedule.in_force;
-  Plan base{schedule.date, Source::model, draft.goal.empty() ? old_base.goal : Label(draft.goal),
-            splice(old_base.activities, planner::lawful_day(context_.town(), who, schedule.date, draft), minute),
-            is_reused};
+  Plan base{schedule.date, Source::model, is_reused, draft.goal.empty() ? old_base.goal : Label(draft.goal),
+            splice(old_base.activities, planner::lawful_day(context_.town(), who, schedule.date, draft), minute)};
   Plan in_force = disrupted(npc, base);
   in_force.activities = splice(schedule.in_force->activities, in_force.activities, minute);
   // Joining could lengthen the current activity, which a revision must leave as it is.

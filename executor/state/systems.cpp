@@ -44,11 +44,13 @@ void Systems::clear_away(Systems& before, const TownDiff& diff) {
 void Systems::take_up(Systems* before, const Json& checkpoint, const Pace& pace) {
   society_store.load();
   happenings.remind_witnesses();
-  if (before != nullptr) clear_away(*before, TownDiff(before->context.town(), context.town()));
+  std::optional<TownDiff> diff;
+  if (before != nullptr) clear_away(*before, diff.emplace(before->context.town(), context.town()));
   const std::vector<NpcId> resumed = resume_from(checkpoint, *this);
   controller.enter_the_rest(Motion::Entrance::silent);
   announce_afresh(pace);
   for (const NpcId npc : resumed) controller.review_resumed(npc);
+  if (diff) scenes.announce_changes(before->scenes, *diff, std::nullopt);
 }
 
 void Systems::jump_from(Systems& before, const TownDiff& diff, const Pace& pace) {
@@ -76,8 +78,6 @@ void Systems::skip_from(Systems& before, const TownDiff& diff, const Pace& pace)
   for (const NpcId npc : actors) controller.follow_skip(npc);
   // They keep no calendar, so they walk on.
   crowds.carry_over(before.crowds);
-  crowds.enter_the_rest(Passage::reload);
-  crowds.start();
   happenings.start_the_authors();
   update.begin({.skips = true, .snapshots = true, .plans = true, .heeds_blocks = !blocks.empty()}, pace);
 }
@@ -123,14 +123,12 @@ void Systems::carry_over(Systems& before, const TownDiff& diff, const Pace& pace
   interactions.carry_over(before.interactions, diff);
   encounters.carry_over(before.encounters, diff);
   errands.carry_over(before.errands, diff);
-  crowds.carry_over(before.crowds);
   controller.carry_over(before.controller, diff);
   talk_holds.carry_over(before.talk_holds, diff);
   game_holds.carry_over(before.game_holds, diff);
   dialogs.carry_over(before.dialogs, diff);
   controller.enter_the_rest(Motion::Entrance::reload);
-  crowds.enter_the_rest(Passage::reload);
-  crowds.start();
+  crowds.carry_over(before.crowds);
   requests.carry_over(before.requests, diff);
   happenings.start_the_authors();
   sweep.notices_changed();

@@ -29,6 +29,8 @@ struct Systems {
   // `edited` differs from the town in that NPC alone. Nothing else is rebuilt.
   void edit_npc(std::shared_ptr<const Town> edited, NpcId npc);
 
+  // Whether a change of the whole town has yet to reach some NPCs.
+  [[nodiscard]] bool is_sweeping() const { return sweep.under_way() || update.under_way(); }
   [[nodiscard]] Snapshot snapshot(MapId map, const Pace& pace) const;
   void announce_afresh(const Pace& pace);
   void carry_over_society(Systems& before, const TownDiff& diff);

@@ -48,7 +48,6 @@ void WorldState::build_from_records(const std::shared_ptr<const Town>& town, con
   auto next = std::make_unique<Systems>(town, std::make_shared<Tables>(town, lasting_.options), lasting_, calendar, now,
                                         checkpoint.exists() ? Rebuild::resuming : how);
   next->take_up(systems_.get(), checkpoint, pace_of(calendar));
-  if (systems_) next->scenes.announce_changes(systems_->scenes, TownDiff(*this->town(), *town), std::nullopt);
   switch_to(std::move(next));
 }
 
@@ -74,7 +73,6 @@ void WorldState::rebuild(std::shared_ptr<const Town> town, const Calendar& calen
 void WorldState::skip_to(const Calendar& calendar) {
   if (!systems_->context.is_a_city()) return rebuild(town(), calendar, now(), Rebuild::as_jump);
   systems_->programs.save();
-  ++updates_begun;
   systems_->context.timers.cancel_the_towns();
   auto next = std::make_unique<Systems>(town(), systems_->tables, lasting_, calendar, now(), Rebuild::as_jump);
   const TownDiff diff(*town(), *town());

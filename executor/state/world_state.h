@@ -26,10 +26,7 @@ class WorldState {
   void take_up_records(const std::shared_ptr<const Town>& town, const SavedClock& clock);
   // Moves the calendar on, and not world time.
   void skip_to(const Calendar& calendar);
-  void update(TownUpdate::Work work) {
-    ++updates_begun;
-    systems_->update.begin(work, pace());
-  }
+  void update(TownUpdate::Work work) { systems_->update.begin(work, pace()); }
 
   // `as_undo` makes the clock, as it stands, the way back from the skip or pause that follows.
   void save_clock(bool as_undo = false);
@@ -37,7 +34,6 @@ class WorldState {
 
   double time_scale;
   bool is_frozen;
-  std::uint64_t updates_begun = 0;
   std::shared_ptr<const Town> town_before_load;  // In case the load must be taken back.
   std::shared_ptr<Groundwork> groundwork;        // For the next rebuild, if it is between these towns.
 

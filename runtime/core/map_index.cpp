@@ -85,13 +85,8 @@ std::optional<Whereabouts> MapIndex::apply(const Event& event) {
 }
 
 std::vector<const MapIndex::Entry*> MapIndex::in(const Sight& sight, const std::optional<Sight>& except) const {
-  std::vector<const Entry*> found;
-  grid_.find(sight.box(), found);
-  std::ranges::sort(found);
-  found.erase(std::ranges::unique(found).begin(), found.end());
-  std::erase_if(found, [&](const Entry* entry) {
-    return (except && except->sees(entry->action.get())) || !sight.sees(entry->action.get());
-  });
+  std::vector<const Entry*> found = sight.seen_in(grid_, [](const Entry* entry) { return entry->action.get(); });
+  if (except) std::erase_if(found, [&](const Entry* entry) { return except->sees(entry->action.get()); });
   std::ranges::sort(found, {}, [](const Entry* entry) { return entry->view->npc; });
   return found;
 }

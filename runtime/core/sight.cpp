@@ -13,11 +13,6 @@ constexpr double kShortestPiecePx = 256;
 // So that rounding never leaves a point that is in sight outside its box.
 constexpr double kMarginPx = 1;
 
-void stretch(Box& box, Point to) {
-  box = {{std::min(box.low.x, to.x), std::min(box.low.y, to.y)},
-         {std::max(box.high.x, to.x), std::max(box.high.y, to.y)}};
-}
-
 }  // namespace
 
 bool Sight::sees(const Action* action) const {
@@ -44,12 +39,12 @@ std::vector<Box> boxes_of(const Action& action) {
   for (const Point to : walk->path) {
     while (distance(at, to) > room) {
       at = at + (to - at) * (room / distance(at, to));
-      stretch(boxes.back(), at);
+      boxes.back().include(at);
       boxes.push_back({at, at});
       room = piece;
     }
     room -= distance(at, to);
-    stretch(boxes.back(), at = to);
+    boxes.back().include(at = to);
   }
   return boxes;
 }

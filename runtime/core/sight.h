@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -19,6 +20,17 @@ struct Sight {
   // Any part of a walk counts, and of a transition the door that it goes in by. A null action is not seen.
   [[nodiscard]] bool sees(const executor::Action* action) const;
   [[nodiscard]] Box box() const;
+
+  // Those that it sees, each once and in the order of their keys. Each is in the grid under its action's boxes.
+  template <class Key>
+  [[nodiscard]] std::vector<Key> seen_in(const BoxGrid<Key>& grid, const auto& action_of) const {
+    std::vector<Key> found;
+    grid.find(box(), found);
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    std::erase_if(found, [&](Key key) { return !sees(action_of(key)); });
+    return found;
+  }
 };
 
 // A few boxes that together cover the action.

@@ -49,10 +49,8 @@ const MapIndex& Surroundings::index_of(MapId map) {
 }
 
 View Surroundings::as_of(View view, WorldTime time) const {
-  const CalendarTime progress = world_->calendar().progress(time);
   view.at = view.action.position_at(time);
-  // While midnight is being worked off, an NPC may still hold yesterday's plan.
-  view.minute = view.plan && view.plan->date < progress.date() ? kMinutesPerDay - 1 : progress.minute();
+  view.minute = executor::minute_in(view.plan.get(), world_->calendar().progress(time));
   return view;
 }
 
@@ -60,7 +58,9 @@ Event Surroundings::snapshot(MapId map, const Sight& sight) {
   const WorldTime now = world_->now();
   executor::Snapshot taken{world_->id(), world_->pace(), world_->calendar().reading(now)};
   for (const MapIndex::Entry* entry : index_of(map).in(sight)) {
-    assert(entry->town == world_->town());
+    // One whom a city's skip has taken off the map is still here, as of the town before an NPC's edit. Ids are the
+    // same.
+    assert(&entry->town->unedited() == &world_->town()->unedited());
     taken.npcs.push_back(as_of(*entry->view, now));
   }
   return {world_->seq(), now, world_->town().get(), map, std::move(taken)};

@@ -39,7 +39,7 @@ Answer<> post_clock(Runtime& runtime, Call& call) {
     if (frozen) locked.world.apply(executor::SetFrozen{*frozen});
     return clock_json(*locked.world);
   };
-  return write_once(runtime, call, "", "clock", {apply});
+  return write_once(runtime, call, "", "clock", {.apply = apply, .updates_the_town = true});
 }
 
 Answer<> post_test_time(Runtime& runtime, Call& call) {

@@ -102,7 +102,7 @@ int serve(const config::Settings& settings, bool prints_token) {
             : settings.persistence ? (is_new ? "this is a new town, and its state is in " : "the state is in ") +
                                          (town ? state_file : state_file.parent_path()).string()
                                    : "persistence is off: nothing outlives this process");
-  const std::string host = settings.host.find(':') == std::string::npos ? settings.host : "[" + settings.host + "]";
+  const std::string host = config::host_in_a_url(settings.host);
   const std::string address = fmt::format("http://{}:{}", host, (*service)->port());
   log::info(fmt::format("serving {} in {} at {} and ws://{}:{}{}/world-npcs/ws",
                         town ? fmt::format("{} ({} NPCs)", town->id, town->npcs.size()) : "many worlds",

@@ -154,8 +154,7 @@ class Connection final : public Socket, public std::enable_shared_from_this<Conn
     return !awaits_room_ || gateway_.ticks - blocked_at_tick_ < kTicksUntilStalled;
   }
   [[nodiscard]] std::size_t most_backlog_bytes() const {
-    return Gateway::kMaxBacklogBytes +
-           (is_reading() ? gateway_.hub->npc_count(id_) * Gateway::kBacklogBytesForEachNpc : 0);
+    return Gateway::kMaxBacklogBytes + (is_reading() ? gateway_.hub->burst_bytes(id_) : 0);
   }
   [[nodiscard]] bool is_too_far_behind() const {
     // A laggard needs room for what cannot be held back, such as the replies to its own messages.

@@ -17,8 +17,6 @@ class Gateway {
   static constexpr std::size_t kMaxMessageBytes = 65'536;
   // What may wait for one client, not counting a single larger message.
   static constexpr std::size_t kMaxBacklogBytes = std::size_t{4} << 20;
-  // On top of that, for as long as the client keeps reading.
-  static constexpr std::size_t kBacklogBytesForEachNpc = 4096;
   // A resident is held back by then in any town, so that at 10 Mbit/s a ping reaches them in time.
   static constexpr std::size_t kMaxResidentBacklogBytes = std::size_t{48} << 20;
 

@@ -86,9 +86,9 @@ void Hub::caught_up(ClientId id) {
   if (const Client& client = clients_.at(id); client.room) client.room->catch_up(client);
 }
 
-std::size_t Hub::npc_count(ClientId id) const {
+std::size_t Hub::burst_bytes(ClientId id) const {
   const auto client = clients_.find(id);
-  return client != clients_.end() && client->second.room ? client->second.room->npc_count() : 0;
+  return client != clients_.end() && client->second.room ? client->second.room->burst_bytes(client->second) : 0;
 }
 
 void Hub::set_expiry(Client& client, std::int64_t utc_ms) {

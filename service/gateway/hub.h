@@ -31,8 +31,8 @@ class Hub {
   void close_expired(bool was_busy = false);
 
   [[nodiscard]] bool hosts_many() const { return pool_.has_value(); }
-  // In the client's world.
-  [[nodiscard]] std::size_t npc_count(ClientId id) const;
+  // As Room::burst_bytes.
+  [[nodiscard]] std::size_t burst_bytes(ClientId id) const;
 
  private:
   using World = std::shared_ptr<hosting::HostedWorld>;

@@ -16,6 +16,10 @@ using runtime::PublishedEvents;
 constexpr std::size_t kMaxUndeliveredEvents = 500'000;
 constexpr std::size_t kMaxUnansweredMessages = 4096;
 constexpr std::size_t kMaxSocketsForEachResident = 16;
+// A midnight or a pause sends a few events for each NPC.
+constexpr std::size_t kBurstBytesForEachNpc = 4096;
+// A passer-by makes 4 MB of events a day, which a test's clock runs through in a moment.
+constexpr std::size_t kBurstBytesOfCrowds = std::size_t{64} << 20;
 
 using gateway::text_of;
 
@@ -235,7 +239,7 @@ void Room::join(Client& client, const CatchUp& catch_up) {
     client.awaits_snapshot = false;
     if (catch_up.events.empty()) return;
     const Published& snapshot = *catch_up.events[0];
-    npc_count_ = snapshot.event().town->npcs.size();
+    note_size_of(*snapshot.event().town);
     if (catch_up.sight) {
       viewers_.place(client, snapshot.map_id(), *catch_up.sight);
     } else if (client.maps.insert(snapshot.map_id()).second) {
@@ -291,9 +295,18 @@ void Room::turn_out(const std::string& user_id, const Refusal& why) {
   }
 }
 
+void Room::note_size_of(const Town& town) {
+  npc_count_ = town.npcs.size();
+  has_crowds_ = town.members.size() > 0;
+}
+
+std::size_t Room::burst_bytes(const Client& client) const {
+  return npc_count_ * kBurstBytesForEachNpc + (has_crowds_ && client.is(Role::backend) ? kBurstBytesOfCrowds : 0);
+}
+
 void Room::deliver(const std::shared_ptr<const Published>& event) {
   using executor::Audience;
-  npc_count_ = event->event().town->npcs.size();
+  note_size_of(*event->event().town);
   const executor::EventPolicy policy = event->policy();
   const auto send = [&](Client& client) {
     if (!client.is_greeted) return;

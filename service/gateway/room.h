@@ -32,8 +32,8 @@ class Room : public std::enable_shared_from_this<Room> {
                 std::span<const std::string_view> envelope);
   void unwatch(Client& client, const std::string& map_id);
 
-  // A midnight or a pause sends a few events for each NPC at once.
-  [[nodiscard]] std::size_t npc_count() const { return npc_count_; }
+  // What its town can send at once. So much more may wait for a client who keeps reading.
+  [[nodiscard]] std::size_t burst_bytes(const Client& client) const;
 
  private:
   // The way back to a room from any thread. It outlives the room, and then drops what it is given.
@@ -47,6 +47,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void tell_crowd(const Client& client, const std::string& map_id, bool is_watched);
   void turn_out(const std::string& user_id, const Refusal& why);
   void close_all(const Refusal& why);
+  void note_size_of(const Town& town);
   void deliver(const std::shared_ptr<const runtime::Published>& event);
 
   hosting::Host& host_;
@@ -58,6 +59,7 @@ class Room : public std::enable_shared_from_this<Room> {
   Viewers viewers_;
   StringMap<std::set<Client*>> by_resident_;
   std::size_t npc_count_ = 0;
+  bool has_crowds_ = false;
 };
 
 }  // namespace world_npc::gateway

@@ -11,12 +11,6 @@ using runtime::Whereabouts;
 
 constexpr Box kEverywhere{{-1e10, -1e10}, {1e10, 1e10}};
 
-template <class Key>
-void drop_repeats(std::vector<Key>& keys) {
-  std::ranges::sort(keys);
-  keys.erase(std::ranges::unique(keys).begin(), keys.end());
-}
-
 void show_snapshot(const Event& event, const std::vector<Client*>& clients, const Viewers::Send& send) {
   const auto& whole = std::get<Snapshot>(event.what);
   BoxGrid<const View*> grid;
@@ -24,14 +18,9 @@ void show_snapshot(const Event& event, const std::vector<Client*>& clients, cons
     for (const Box& box : runtime::boxes_of(view.action)) grid.insert(&view, box);
   }
   for (Client* client : clients) {
-    const Sight& sight = client->viewpoint->sight;
-    std::vector<const View*> near;
-    grid.find(sight.box(), near);
-    drop_repeats(near);
     Snapshot part{whole.world_id, whole.pace, whole.time};
-    for (const View* view : near) {
-      if (sight.sees(&view->action)) part.npcs.push_back(*view);
-    }
+    for (const View* view : client->viewpoint->sight.seen_in(grid, [](const View* each) { return &each->action; }))
+      part.npcs.push_back(*view);
     send(*client, text_of(wire::to_json({event.seq, event.at, event.town, event.map, std::move(part)})));
   }
 }
@@ -89,7 +78,8 @@ void Viewers::show(const runtime::Published& event, const Send& send) const {
     };
     if (where->before) find_near(*where->before);
     if (where->after != where->before) find_near(*where->after);
-    drop_repeats(clients);
+    std::ranges::sort(clients);
+    clients.erase(std::ranges::unique(clients).begin(), clients.end());
     return show_npc(event.event(), *where, clients, send);
   }
   grid->second.find(kEverywhere, clients);

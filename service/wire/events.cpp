@@ -246,7 +246,7 @@ void write_view(JsonWriter& out, const Town& town, const View& view) {
       out.key(key).null();
     }
   }
-  is_member(view.npc) ? write_meta(out, {}) : write_meta(out, town.npc(view.npc).meta);
+  write_meta(out, is_member(view.npc) ? "" : town.npc(view.npc).meta.view());
   out.end_object();
 }
 
@@ -266,7 +266,7 @@ void write_clock_fields(JsonWriter& out, const Pace& pace, CalendarTime time) {
   out.field("timeMs", time.ms - CalendarTime::at(time.date(), 0).ms);
 }
 
-void write_meta(JsonWriter& out, const std::string& meta) {
+void write_meta(JsonWriter& out, std::string_view meta) {
   meta.empty() ? out.key("meta").null() : out.key("meta").raw(meta);
 }
 

@@ -19,7 +19,7 @@ void write_view(JsonWriter& out, const Town& town, const executor::View& view);
 // The members that npc_plan_changed and the plan's own route share.
 void write_plan_fields(JsonWriter& out, const Town& town, NpcId npc, const Plan& plan);
 void write_clock_fields(JsonWriter& out, const executor::Pace& pace, CalendarTime time);
-void write_meta(JsonWriter& out, const std::string& meta);
+void write_meta(JsonWriter& out, std::string_view meta);
 void write_error(JsonWriter& out, const Refusal& refusal);
 
 [[nodiscard]] std::string speaking_json(std::string_view npc_id, std::string_view delta, std::string_view request_id);

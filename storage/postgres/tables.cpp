@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "storage/read_rows.h"
+
 namespace world_npc::storage::postgres {
 namespace {
 
@@ -12,23 +14,10 @@ constexpr std::int64_t kExpiredDropsPerCommit = 1024;
 const std::string kSelectRecords = "SELECT kind, key, value, owner FROM world_npc.records WHERE state = $1 AND ";
 const std::string kSelectEvents = "SELECT seq, owner, map_id, json FROM world_npc.events WHERE state = $1 AND ";
 
-std::vector<Record> read_records(Rows rows) {
-  std::vector<Record> records;
-  while (rows.next()) records.push_back({rows.text(0), rows.text(1), rows.text(2), rows.text(3)});
-  return records;
-}
-
 std::vector<Spending> read_spending(Rows rows) {
   std::vector<Spending> all;
   while (rows.next()) all.push_back({rows.integer(0), rows.text(1), rows.integer(2)});
   return all;
-}
-
-std::vector<KeptEvent> read_events(Rows rows) {
-  std::vector<KeptEvent> events;
-  while (rows.next())
-    events.push_back({static_cast<std::uint64_t>(rows.integer(0)), rows.text(1), rows.text(2), rows.text(3)});
-  return events;
 }
 
 }  // namespace

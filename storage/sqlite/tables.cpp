@@ -1,22 +1,11 @@
 #include "storage/sqlite/tables.h"
 
+#include "storage/read_rows.h"
+
 namespace world_npc::storage::sqlite {
 namespace {
 
 constexpr std::int64_t kExpiredDropsPerWrite = 16;
-
-std::vector<Record> read_records(Rows rows) {
-  std::vector<Record> records;
-  while (rows.next()) records.push_back({rows.text(0), rows.text(1), rows.text(2), rows.text(3)});
-  return records;
-}
-
-std::vector<KeptEvent> read_events(Rows rows) {
-  std::vector<KeptEvent> events;
-  while (rows.next())
-    events.push_back({static_cast<std::uint64_t>(rows.integer(0)), rows.text(1), rows.text(2), rows.text(3)});
-  return events;
-}
 
 }  // namespace
 

@@ -18,7 +18,7 @@ TEST(WorldFile, TheFormatOneFixtureAndTheBundledTownsAreSound) {
   std::vector<std::string_view> names = WorldSource::bundled_names();
   names.emplace_back("tests/fixtures/world-format-1");
   for (const std::string_view name : names) EXPECT_EQ(to_string(load_world(name).problems), "") << name;
-  EXPECT_EQ(hamlet()->npcs[0].meta, R"({"sprite":"ada.png"})");
+  EXPECT_EQ(hamlet()->npcs[0].meta.view(), R"({"sprite":"ada.png"})");
 }
 
 TEST(WorldFile, NamesTheLineAndCauseOfEachMistake) {

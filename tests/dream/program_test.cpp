@@ -16,6 +16,11 @@ using testing::ElementsAre;
 
 constexpr Tick kSecond = kTicksPerSecond;
 
+Pose pose_at(const Program& program, ProgramState state, Tick tick, const Surroundings& around) {
+  program.advance(state, tick, around);
+  return program.pose(state, around);
+}
+
 // The first placement of a source.
 struct Npc {
   explicit Npc(std::string_view source) : scene(compiled(source)) {}
@@ -57,7 +62,7 @@ TEST(Tick, ConvertsToAndFromMilliseconds) {
 TEST(Program, AShuttleWaitsTravelsAndComesBack) {
   const Npc npc(kQuay);
   for (const auto& [seconds, x, heading] : {std::tuple{1, 100, 0.0}, {7, 150, 0}, {13, 200, pi}, {17, 170, pi}}) {
-    const Pose pose = npc.program.pose_at(npc.state, seconds * kSecond, {});
+    const Pose pose = pose_at(npc.program, npc.state, seconds * kSecond, {});
     EXPECT_NEAR(pose.at.x, x, 1e-9) << seconds;
     EXPECT_NEAR(pose.heading, heading, 1e-9) << seconds;
   }
@@ -106,7 +111,7 @@ TEST(Program, GuardsAreTriedInOrder) {
   EXPECT_EQ(npc.press({{100, 110}, true, rescue, 1}).transition->edge->id, "hero");
   EXPECT_EQ(npc.press({{100, 110}, true}).transition->edge->id, "again");
   EXPECT_EQ(npc.press({{100, 110}}).transition->edge->id, "first");
-  EXPECT_FALSE(npc.program.accepts(npc.state, {{100, 130}}, {}));
+  EXPECT_EQ(npc.press({{100, 130}}).outcome, Press::Outcome::ignored);
 }
 
 TEST(Program, AnEarlierMatchSwallowsAPress) {
@@ -148,8 +153,8 @@ TEST(Program, TurnsTheShortWayToTheNearestResidentOrTheFocus) {
   npc.residents = {{100, 125}, {100, 80}};
   npc.run(24);
   EXPECT_NEAR(npc.pose().heading, -0.5, 1e-9);
-  EXPECT_EQ(npc.program.pose_at(npc.state, 200, {npc.residents}).heading, -pi / 2);
-  EXPECT_EQ(npc.program.pose_at(npc.state, 200, {npc.residents, npc.residents[0]}).heading, pi / 2);
+  EXPECT_EQ(pose_at(npc.program, npc.state, 200, {npc.residents}).heading, -pi / 2);
+  EXPECT_EQ(pose_at(npc.program, npc.state, 200, {npc.residents, npc.residents[0]}).heading, pi / 2);
 }
 
 TEST(Program, AFlutterCostsNoWakesAndAYearOfItIsSkipped) {
@@ -207,7 +212,7 @@ TEST(Program, ABehaviorAloneFacesAndSpeaksWhereItIsPutAndNeverMoves) {
   EXPECT_THAT(leg.path, ElementsAre(around.npc));
   EXPECT_EQ(leg.until, std::nullopt);
   EXPECT_EQ(program.press(state, {residents[0]}, around).line, "Mind the ropes.");
-  EXPECT_EQ(program.pose_at(state, 1200, around).heading, pi / 2);
+  EXPECT_EQ(pose_at(program, state, 1200, around).heading, pi / 2);
 }
 
 TEST(Program, RestoresAStateThatStillFitsAndRestartsOtherwise) {

@@ -9,6 +9,5 @@ foreach(source IN LISTS sources)
     add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${source})
     add_dependencies(tests fuzz_${name})
   endif()
-  target_link_libraries(fuzz_${name} PRIVATE
-      world_npc_config world_npc_importers world_npc_executor world_npc_model world_npc_dialogue)
+  target_link_libraries(fuzz_${name} PRIVATE world_npc_service)
 endforeach()

@@ -12,7 +12,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT PROGRAM_UNDER_TEST=$<TARGET_FILE:world-npc>)
 endforeach()
 
-foreach(name IN ITEMS talk privacy minds scripts scenes retries saves edits society view)
+foreach(name IN ITEMS talk privacy minds scripts scenes retries saves edits society view crowds)
   add_test(NAME service_${name}_on_postgres WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
       COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/scratch_postgres.py
               $<TARGET_FILE:Python3::Interpreter> -B -m unittest test_${name})

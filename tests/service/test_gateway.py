@@ -1,7 +1,9 @@
 """The WebSocket gateway's protocol and limits."""
 
+import json
 import shutil
 import time
+from unittest import mock
 
 from rig import BACKEND, MINUTE, ROOT, Case, cooperate, eventually, token
 
@@ -109,8 +111,18 @@ class Gateway(Case):
         player = self.connect(self.serve(), token("u", exp=time.time() + 2))
         self.assertEqual((player.receive()["code"], player.receive()), ("unauthenticated", None))
 
+    def test_a_backend_gets_half_a_day_of_a_crowd_that_passes_in_one_step(self):
+        service = self.serve(WORLD="harbor")
+        backend = self.connect(service, BACKEND)
+        backend.send(type="watch", mapId="port")
+        backend.until("npc_snapshot")
+        service.time(advanceMs=720 * MINUTE)
+        with mock.patch("openapi.check_gateway_message"):  # It would take half a minute.
+            seen = backend.drain()
+        self.assertGreater(len(json.dumps(seen)), 10_000_000)
+
     def test_a_client_that_stops_reading_is_closed_with_no_gap_and_harms_no_other(self):
-        # A day of the crowd in one step would be more than any client may have waiting.
+        # With a crowd, far more may wait.
         scene = shutil.copytree(ROOT / "config/towns/harbor", self.folder / "quiet") / "port.dream"
         scene.write_text(scene.read_text().replace("include background(module=crowd);", ""))
         service = self.serve(WORLD="quiet")

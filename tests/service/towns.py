@@ -1,4 +1,4 @@
-"""Harbor and Smallville as data, for the tests of what NPCs know.
+"""Towns as data: harbor, Smallville and a made one of any size.
 
 Smallville, the town of Park et al.'s Generative Agents, is no part of this repository. SMALLVILLE names its world file.
 """
@@ -14,6 +14,8 @@ from rig import ROOT
 
 TRADES = "Clerk Porter Weaver Cooper Carter Tailor Mason Potter Cook Gardener".split()
 SYLLABLES = "ba ko ri tun vel mo sa dor ki lu zan pe".split()
+SIDE, SPACING = 8, 250
+TAGS = ("private", "private", "work", "food", "social", "leisure")
 
 
 def load(name, folder):
@@ -22,6 +24,33 @@ def load(name, folder):
         return json.loads(Path(os.environ["SMALLVILLE"]).read_text()) if "SMALLVILLE" in os.environ else None
     shutil.copytree(ROOT / "config" / "towns" / name, folder, dirs_exist_ok=True)
     return json.loads(re.sub(r"(?m)^\s*//.*$", "", (folder / "world.json").read_text()))
+
+
+def two_maps(npc_count):
+    maps, places = [], []
+    for name in ("east", "west"):
+        cells = [(x, y) for x in range(SIDE) for y in range(SIDE)]
+        nodes = [{"id": f"{name}{x}{y}", "x": x * SPACING - 900 + y, "y": y * SPACING - 900} for x, y in cells]
+        edges = [
+            [f"{name}{x}{y}", f"{name}{a}{b}"] for x, y in cells for a, b in ((x - 1, y), (x, y - 1)) if min(a, b) >= 0
+        ]
+        maps.append({"id": name, "nodes": nodes, "edges": edges})
+        for number, (x, y) in enumerate(cells[::5]):
+            place = {"id": f"{name}_{number}", "name": f"The {name} {number}", "nodes": [f"{name}{x}{y}"]}
+            places.append(place | {"tags": [TAGS[number % len(TAGS)]]})
+    homes, works = ([place["id"] for place in places if place["tags"] == [tag]] for tag in ("private", "work"))
+    npcs = [
+        {
+            "id": f"n{n}",
+            "name": f"N{n}",
+            "home": homes[n % len(homes)],
+            "work": works[n % len(works)],
+            "speed": 5 + n % 30,
+        }
+        for n in range(npc_count)
+    ]
+    portals = [{"from": "east33", "to": "west44", "seconds": 30}]
+    return {"format": 1, "id": "two", "maps": maps, "portals": portals, "locations": places, "npcs": npcs}
 
 
 def plan_only(world, names=()):

@@ -1,5 +1,5 @@
 // What goes over the wire: every schema of the OpenAPI document, and a few types that are derived from them.
-import type { DialogPick, Instant, Interaction, operations } from "./openapi.js";
+import type { DialogPick, Interaction, operations } from "./openapi.js";
 
 export type * from "./openapi.js";
 
@@ -20,6 +20,4 @@ export type MatchPage = QueryOf<"listDirectors">;
 /** With a `requestId`, a late retry does not undo what has been done since. */
 export type Once = { requestId?: string };
 
-/** The fields that every event has. */
-export type Stamped<Type extends string> = { type: Type; seq: number; at: Instant; mapId: string };
 export type ByType<Message extends { type: string }> = { [M in Message as M["type"]]: M };
