@@ -142,6 +142,14 @@ std::optional<Encounters::Pairing> Encounters::best_pairing(NpcId npc, LocationI
   return whim.chance(chance) ? gossip : greeting;
 }
 
+bool Encounters::has_seen_news_since_talking(NpcId npc) const {
+  bool has = false;
+  society_.for_each_known(npc, context_.time(), [&](const society::Belief& belief, const society::Story& story) {
+    has |= belief.was_seen() && story.happening->spreads && story.since >= talkers_[index(npc)].spoke_at;
+  });
+  return has;
+}
+
 void Encounters::offer(NpcId npc) {
   if (!context_.options.social_enabled) return;
   const Perform* perform = sociable(npc, small_talks_.longest_ms());
@@ -151,8 +159,12 @@ void Encounters::offer(NpcId npc) {
   if (talker.free_at > context_.now()) {
     if (talker.is_due()) context_.timers.set(Alarm::encounter, npc, talker.free_at);
   } else if (const auto pair = best_pairing(npc, talker.place)) {
-    begin(*pair);
+    return begin(*pair);
   }
+  if (talker.is_due() || !has_seen_news_since_talking(npc)) return;
+  const WorldTime rested_at = context_.when({talker.spoke_at.ms + kRestBeforeNewsMinutes * kMsPerMinute});
+  if (const WorldTime at = std::max(rested_at, talker.free_at); at > context_.now())
+    context_.timers.set(Alarm::encounter, npc, at);
 }
 
 void Encounters::begin(const Pairing& pair) {

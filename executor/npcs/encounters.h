@@ -75,6 +75,7 @@ class Encounters {
   // Null unless it is awake and at leisure to talk for a while.
   [[nodiscard]] const Perform* sociable(NpcId npc, WorldTime for_ms) const;
   [[nodiscard]] bool is_at(NpcId npc, LocationId place, WorldTime for_ms) const;
+  [[nodiscard]] bool has_seen_news_since_talking(NpcId npc) const;
   [[nodiscard]] std::optional<Pairing> best_pairing(NpcId npc, LocationId place) const;
   // Null unless the first still knows it and the second does not.
   [[nodiscard]] const society::Story* story_of(const Pairing& pair) const;

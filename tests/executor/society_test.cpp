@@ -126,6 +126,23 @@ TEST(Gossip, AModelWordsWhatWasDecidedUnlessThatHasBeenErased) {
   }
 }
 
+TEST(Gossip, AWitnessWhoHasJustTalkedTellsItAfterTheRest) {
+  const std::string_view text = R"({"format": 1, "id": "hall",
+      "maps": [{"id": "m", "nodes": [{"id": "a", "x": 0, "y": 0}, {"id": "b", "x": 40, "y": 0}], "edges": [["a", "b"]]}],
+      "locations": [{"id": "h", "name": "Hall", "nodes": ["a", "b"]}],
+      "npcs": [{"id": "ann", "name": "Ann", "home": "h", "relations": [{"npcId": "bob", "kind": "son", "liking": 100}],
+                "routine": [{"start": "06:00", "end": "23:00", "location": "h", "kind": "work"}]},
+               {"id": "bob", "name": "Bob", "home": "h",
+                "routine": [{"start": "06:00", "end": "23:00", "location": "h", "kind": "work"}]}]})";
+  Rig rig("05:00", {}, town_from(text));
+  rig.run_for(65 * kMinute);
+  EXPECT_TRUE(rig.apply(StartHappening{{.id = "news", .text = "A theft.", .importance = 10, .witness_ids = {"ann"}}}));
+  rig.run_for(kMinute);
+  EXPECT_THAT(knowers(rig, "news"), ElementsAre("ann"));
+  rig.run_for(10 * kMinute);
+  EXPECT_THAT(knowers(rig, "news"), ElementsAre("ann", "bob"));
+}
+
 TEST(Gossip, IsNotToldToItsSubjectOrToAnEnemy) {
   for (const auto& [text, liking] : {std::pair{"Bo snores.", 100}, {"The mill burned.", -60}}) {
     Rig rig("16:30", {}, hamlet(relation("Ada", "npc_bo", liking)));
