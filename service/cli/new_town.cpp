@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.h"
 #include "base/text_file.h"
 #include "config/world_file.h"
 #include "importers/cards/import.h"
@@ -85,13 +87,21 @@ std::string folder_name(const fs::path& folder) {
   return whole.parent_path().filename().string();
 }
 
+// The id names the state file, so two towns must not begin with the same.
+std::string starter_world(const fs::path& folder) {
+  constexpr std::string_view kOwnId = "my-town";
+  std::string id = language::slug(first_characters(folder_name(folder), 64));
+  std::ranges::replace(id, '_', '-');
+  std::string text(document("starter-world.json"));
+  return id.empty() ? text : text.replace(text.find(kOwnId), kOwnId.size(), id);
+}
+
 }  // namespace
 
 int init(const std::string& folder) {
   const fs::path world = fs::path(folder) / "world.json";
   if (is_there(world)) return complain(world.string() + " is already there, and is left as it is");
-  if (const auto written = write_world(world, document("starter-world.json")); !written)
-    return complain(written.error());
+  if (const auto written = write_world(world, starter_world(folder)); !written) return complain(written.error());
   fmt::print("Wrote {}. Run it with:\n  world-npc serve --world '{}'\n", world.string(), folder);
   return 0;
 }

@@ -203,6 +203,11 @@ class Init(Case):
         self.assertEqual(json.loads(self.run_program("check", "new/town", "--json").stdout)["problems"], [])
         self.assertEqual(self.serve(WORLD="new/town").get("/status")["npcCount"], 3)
 
+    def test_each_town_has_its_folders_name_as_its_id(self):
+        for folder, world_id in (("my-town", "my-town"), ('Old "Port"/', "old-port"), ("港", "港")):
+            self.run_program("init", folder)
+            self.assertEqual(self.serve(WORLD=folder, PERSISTENCE="off").get("/status")["worldId"], world_id)
+
     def test_the_schema_knows_every_key_of_the_example_worlds(self):
         schema = json.loads((ROOT / "service" / "documents" / "world.schema.json").read_text())
 
