@@ -99,15 +99,16 @@ void print_forecast(const config::Settings& settings, const Town& town, const mo
       "\nPlanning a day for this town's {} NPCs would use about {} tokens, and take about {:.0f} s one at a time.\n",
       npcs, each_day, static_cast<double>(cost.elapsed_ms * npcs) / 1000);
   if (town.clock) fmt::print("A real day holds {:.3g} game days: about {:.0f} tokens.\n", days, each_real_day);
-  const double allowed = static_cast<double>(settings.daily_token_budget) * (1 - settings.dialogue_budget_share);
+  const model::BudgetLimits budget = hosting::model_options(settings).budget;
+  const auto allowed = static_cast<double>(budget.background_tokens() - budget.summary_tokens());
   if (settings.daily_token_budget == 0) {
     fmt::print("There is no daily budget.");
   } else if (each_real_day <= allowed) {
-    fmt::print("That is {:.1f}% of the {:.0f} that the daily budget allows outside dialogue.",
-               100 * each_real_day / allowed, allowed);
+    fmt::print("That is {:.1f}% of the {:.0f} that the daily budget allows for plans.", 100 * each_real_day / allowed,
+               allowed);
   } else {
-    fmt::print("The daily budget allows {:.0f} outside dialogue, so about {:.0f}% of plans would be fallbacks.",
-               allowed, 100 - 100 * allowed / each_real_day);
+    fmt::print("The daily budget allows {:.0f} for plans, so about {:.0f}% of them would be fallbacks.", allowed,
+               100 - 100 * allowed / each_real_day);
   }
   fmt::print(" Talk and revisions come on top.\n");
 }

@@ -163,7 +163,7 @@ class Doctor(Case):
         self.assertGreater(tokens, model.tokens / 2)
         self.assertRegex(
             result.stdout,
-            rf"(?s)works.*2 calls.*Stone Well.*2 NPCs would use about {2 * tokens} tokens.*Good day to you",
+            rf"(?s)works.*2 calls.*Stone Well.*2 NPCs would use about {2 * tokens} tokens.*of the 900000 .*Good day to you",
         )
 
     def test_it_says_what_to_mend(self):
