@@ -163,8 +163,9 @@ class Doctor(Case):
         self.assertGreater(tokens, model.tokens / 2)
         self.assertRegex(
             result.stdout,
-            rf"(?s)works.*2 calls.*Stone Well.*2 NPCs would use about {2 * tokens} tokens.*of the 900000 .*Good day to you",
+            rf"(?s)works.*2 calls.*Stone Well.*2 NPCs would use about {2 * tokens} tokens.*Good day to you",
         )
+        self.assertIn("of the 900000 that the daily budget allows for plans", result.stdout)
 
     def test_it_says_what_to_mend(self):
         for settings, advice in (
