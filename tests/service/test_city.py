@@ -16,6 +16,7 @@ class City(Case):
         self.city = two_maps(NPCS) | {"clock": {"dayLengthMinutes": 1440}}
         (self.folder / "world.json").write_text(json.dumps(self.city))
         self.service = self.serve(SOCIAL_ENABLED="off")
+        self.service.time(advanceMs=0)  # Its first plans are announced one by one too.
 
     def events_of(self, method, path, body=None):
         """All that has gone out by the time of the answer, and nothing follows it."""

@@ -214,6 +214,7 @@ class View(InTwoMaps):
     def test_a_step_that_changes_over_a_thousand_comes_as_a_snapshot(self):
         self.write(two_maps(3000))
         service = self.serve(at="03:00")
+        service.time(advanceMs=0)  # A city announces its plans one by one.
         at = {"mapId": "east", "x": 0, "y": 5000}
         link = self.join(service, "u", at | {"viewRadius": 1})
         link.send(type="presence", **at, viewRadius=10_000)
