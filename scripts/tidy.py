@@ -12,7 +12,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "world-npc" / "tidy"
@@ -43,14 +42,14 @@ def clang_flags(command: str) -> list[str]:
     return flags
 
 
-def is_clean(source: Path, flags: list[str], version: bytes) -> bool:
+def is_clean(tidy: str, source: Path, flags: list[str], version: bytes) -> bool:
     digest = hashlib.sha256(version + " ".join(flags).replace(str(ROOT), "").encode())
     for path in inputs_of(source):
         digest.update(str(path.relative_to(ROOT)).encode() + b"\0" + path.read_bytes())
     verdict = CACHE / digest.hexdigest()
     if verdict.exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", str(source), "--", *flags], capture_output=True, text=True, check=False)
+    result = subprocess.run([tidy, "--quiet", str(source), "--", *flags], capture_output=True, text=True, check=False)
     if result.returncode == 0:
         verdict.touch()
     else:
@@ -69,10 +68,11 @@ def main() -> int:
                 for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8"))}
     sources = [source for source in commands
                if not source.is_relative_to(BUILD) and any(source.is_relative_to(path) for path in wanted)]
-    version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
+    tidy = subprocess.check_output([ROOT / "scripts" / "engine", "clang-tidy-22"], text=True).strip()
+    version = subprocess.run([tidy, "--version"], capture_output=True, check=True).stdout
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        verdicts = list(pool.map(lambda source: is_clean(source, commands[source], version), sources))
+        verdicts = list(pool.map(lambda source: is_clean(tidy, source, commands[source], version), sources))
     print(f"clang-tidy: {verdicts.count(True)} of {len(verdicts)} files are clean")
     return 0 if verdicts and all(verdicts) else 1
 

@@ -175,9 +175,9 @@ TEST(Balls, AKickSendsItOffAndItRollsToRest) {
 }
 
 TEST(Balls, EvenTheLiveliestComesToRest) {
-  for (double speed = 20; speed < 400; speed += 7) {
+  for (int speed = 20; speed < 400; speed += 7) {
     Yard yard(Rewrites{{"restitution=.5,lift=.4", "restitution=.9,lift=.8"}});
-    yard.drive({280, 500}, {290, 500}, {speed, 0});
+    yard.drive({280, 500}, {290, 500}, {static_cast<double>(speed), 0});
     EXPECT_FALSE(yard.wreckage.ball_at(0, 60'000).is_moving()) << speed;
   }
 }
