@@ -37,27 +37,13 @@ class BoxGrid {
     if (grid->second.empty()) grids_.erase(grid);
   }
 
-  // Appends a key for each box that touches `area`, in no set order.
-  void find(const Box& area, std::vector<Key>& keys) const {
-    const auto take_from = [&](const std::vector<Item>& items) {
-      for (const Item& item : items) {
-        if (item.box.touches(area)) keys.push_back(item.key);
-      }
-    };
-    for (const auto& [side, cells] : grids_) {
-      // A box reaches at most one cell past the one that holds its low corner.
-      const Cell first = cell_at(area.low - Point{side, side}, side);
-      const Cell last = cell_at(area.high, side);
-      if ((last.x - first.x + 1.0) * (last.y - first.y + 1.0) > static_cast<double>(cells.size())) {
-        for (const auto& cell : cells) take_from(cell.second);
-        continue;
-      }
-      for (Cell at = first; at.x <= last.x; ++at.x) {
-        for (at.y = first.y; at.y <= last.y; ++at.y) {
-          if (const auto cell = cells.find(at); cell != cells.end()) take_from(cell->second);
-        }
-      }
-    }
+  // The keys of the boxes that touch any of `areas`, each once and in order.
+  [[nodiscard]] std::vector<Key> touching(const std::vector<Box>& areas) const {
+    std::vector<Key> keys;
+    for (const Box& area : areas) gather(area, keys);
+    std::ranges::sort(keys);
+    keys.erase(std::ranges::unique(keys).begin(), keys.end());
+    return keys;
   }
 
   [[nodiscard]] bool empty() const { return grids_.empty(); }
@@ -90,6 +76,28 @@ class BoxGrid {
   }
   static Cell cell_at(Point at, double side) {
     return {static_cast<std::int32_t>(std::floor(at.x / side)), static_cast<std::int32_t>(std::floor(at.y / side))};
+  }
+
+  void gather(const Box& area, std::vector<Key>& keys) const {
+    const auto take_from = [&](const std::vector<Item>& items) {
+      for (const Item& item : items) {
+        if (item.box.touches(area)) keys.push_back(item.key);
+      }
+    };
+    for (const auto& [side, cells] : grids_) {
+      // A box reaches at most one cell past the one that holds its low corner.
+      const Cell first = cell_at(area.low - Point{side, side}, side);
+      const Cell last = cell_at(area.high, side);
+      if ((last.x - first.x + 1.0) * (last.y - first.y + 1.0) > static_cast<double>(cells.size())) {
+        for (const auto& cell : cells) take_from(cell.second);
+        continue;
+      }
+      for (Cell at = first; at.x <= last.x; ++at.x) {
+        for (at.y = first.y; at.y <= last.y; ++at.y) {
+          if (const auto cell = cells.find(at); cell != cells.end()) take_from(cell->second);
+        }
+      }
+    }
   }
 
   std::map<double, std::unordered_map<Cell, std::vector<Item>, CellHash>> grids_;  // By the side of a cell.

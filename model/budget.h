@@ -16,9 +16,10 @@ class SpentElsewhere;
 
 // For each UTC day. 0 lifts a limit.
 struct BudgetLimits {
-  // With a daily limit: what background work may use, and the part of that which only summaries may.
+  // With a daily limit: what background work may use, the part of that which only summaries may, and the rest.
   [[nodiscard]] std::int64_t background_tokens() const;
   [[nodiscard]] std::int64_t summary_tokens() const { return background_tokens() / 10; }
+  [[nodiscard]] std::int64_t planning_tokens() const { return background_tokens() - summary_tokens(); }
 
   std::int64_t daily_tokens = 2'000'000;
   double dialogue_share = 0.5;  // From 0 to 1: what background work must leave.

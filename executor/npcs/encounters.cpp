@@ -156,15 +156,16 @@ void Encounters::offer(NpcId npc) {
   move_to_circle(npc, perform != nullptr ? perform->location : kNo<LocationId>);
   if (perform == nullptr) return;
   const Talker& talker = talkers_[index(npc)];
-  if (talker.free_at > context_.now()) {
-    if (talker.is_due()) context_.timers.set(Alarm::encounter, npc, talker.free_at);
-  } else if (const auto pair = best_pairing(npc, talker.place)) {
-    return begin(*pair);
+  if (talker.free_at <= context_.now()) {
+    if (const auto pair = best_pairing(npc, talker.place)) return begin(*pair);
   }
-  if (talker.is_due() || !has_seen_news_since_talking(npc)) return;
-  const WorldTime rested_at = context_.when({talker.spoke_at.ms + kRestBeforeNewsMinutes * kMsPerMinute});
-  if (const WorldTime at = std::max(rested_at, talker.free_at); at > context_.now())
-    context_.timers.set(Alarm::encounter, npc, at);
+  if (!talker.is_due() && !has_seen_news_since_talking(npc)) return;
+  const WorldTime again_at = talker.is_due() ? talker.free_at : ready_for_news_at(talker);
+  if (again_at > context_.now()) context_.timers.set(Alarm::encounter, npc, again_at);
+}
+
+WorldTime Encounters::ready_for_news_at(const Talker& talker) const {
+  return std::max(talker.free_at, context_.when({talker.spoke_at.ms + kRestBeforeNewsMinutes * kMsPerMinute}));
 }
 
 void Encounters::begin(const Pairing& pair) {
@@ -220,9 +221,7 @@ void Encounters::play(Conversation talk, const society::Story* story) {
   if (story == nullptr) return;
   happenings_.learn(npcs[1], *story, npcs[0]);
   // Both may now tell it to another.
-  const WorldTime rested_at =
-      std::max(free_at, context_.when({context_.time().ms + kRestBeforeNewsMinutes * kMsPerMinute}));
-  for (const NpcId npc : npcs) context_.timers.set(Alarm::encounter, npc, rested_at);
+  for (const NpcId npc : npcs) context_.timers.set(Alarm::encounter, npc, ready_for_news_at(talkers_[index(npc)]));
 }
 
 void Encounters::written(const EncounterWritten& answer) {

@@ -76,6 +76,7 @@ class Encounters {
   [[nodiscard]] const Perform* sociable(NpcId npc, WorldTime for_ms) const;
   [[nodiscard]] bool is_at(NpcId npc, LocationId place, WorldTime for_ms) const;
   [[nodiscard]] bool has_seen_news_since_talking(NpcId npc) const;
+  [[nodiscard]] WorldTime ready_for_news_at(const Talker& talker) const;
   [[nodiscard]] std::optional<Pairing> best_pairing(NpcId npc, LocationId place) const;
   // Null unless the first still knows it and the second does not.
   [[nodiscard]] const society::Story* story_of(const Pairing& pair) const;

@@ -1,5 +1,7 @@
 #include "runtime/core/sight.h"
 
+#include <algorithm>
+
 #include "base/overloaded.h"
 
 namespace world_npc::runtime {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -24,10 +23,7 @@ struct Sight {
   // Those that it sees, each once and in the order of their keys. Each is in the grid under its action's boxes.
   template <class Key>
   [[nodiscard]] std::vector<Key> seen_in(const BoxGrid<Key>& grid, const auto& action_of) const {
-    std::vector<Key> found;
-    grid.find(box(), found);
-    std::ranges::sort(found);
-    found.erase(std::ranges::unique(found).begin(), found.end());
+    std::vector<Key> found = grid.touching({box()});
     std::erase_if(found, [&](Key key) { return !sees(action_of(key)); });
     return found;
   }

@@ -19,7 +19,7 @@ std::int64_t tokens_to_ration(const Setup& setup) {
     limits.daily_tokens = std::max<std::int64_t>(limits.daily_tokens / setup.awake_worlds(), 1);
   if (setup.daily_token_cap > 0 && (limits.daily_tokens == 0 || setup.daily_token_cap < limits.daily_tokens))
     limits.daily_tokens = setup.daily_token_cap;
-  return limits.background_tokens() - limits.summary_tokens();
+  return limits.planning_tokens();
 }
 
 }  // namespace

@@ -78,24 +78,18 @@ Answer<> get_blocks(Runtime& runtime, Call& call) {
   });
 }
 
-Answer<> set_block(Runtime& runtime, const Call& call, std::string scope, executor::SetBlock command) {
-  const auto apply = [command = std::move(command)](LockedWorld& locked) {
-    return locked.world.apply(command).map(no_body);
-  };
-  return write_once(runtime, call, "", std::move(scope), {.apply = apply, .updates_the_town = true});
-}
-
 Answer<> put_block(Runtime& runtime, Call& call) {
   Input in(call.body);
   executor::SetBlock command{call.params[0], call.params[1], in.points("polygon", kMaxCorners)};
   WORLD_NPC_TRY(check_new_id(command.id, "a block's id"));
   if (command.polygon.size() < 3) in.reject(R"("polygon" needs three corners or more, each as [x, y])");
   WORLD_NPC_TRY(in.check());
-  return set_block(runtime, call, "put-block", std::move(command));
+  return steer(runtime, call, "put-block", std::move(command), no_body, /*updates_the_town=*/true);
 }
 
 Answer<> delete_block(Runtime& runtime, Call& call) {
-  return set_block(runtime, call, "delete-block", {call.params[0], call.params[1]});
+  executor::SetBlock command{call.params[0], call.params[1]};
+  return steer(runtime, call, "delete-block", std::move(command), no_body, /*updates_the_town=*/true);
 }
 
 }  // namespace

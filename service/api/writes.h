@@ -34,11 +34,12 @@ Answer<> write_once(Runtime& runtime, const Call& call, std::string owner, std::
 
 // The same for one command. `to_json` turns what the command gives into the answer's body.
 template <class Command, class ToJson>
-Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, const ToJson& to_json) {
+Answer<> steer(Runtime& runtime, const Call& call, std::string scope, Command command, const ToJson& to_json,
+               bool updates_the_town = false) {
   const auto apply = [command = std::move(command), to_json](LockedWorld& locked) {
     return locked.world.apply(command).map(to_json);
   };
-  return write_once(runtime, call, "", std::move(scope), {apply});
+  return write_once(runtime, call, "", std::move(scope), {.apply = apply, .updates_the_town = updates_the_town});
 }
 
 inline std::string no_body() { return {}; }

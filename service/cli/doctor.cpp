@@ -99,8 +99,7 @@ void print_forecast(const config::Settings& settings, const Town& town, const mo
       "\nPlanning a day for this town's {} NPCs would use about {} tokens, and take about {:.0f} s one at a time.\n",
       npcs, each_day, static_cast<double>(cost.elapsed_ms * npcs) / 1000);
   if (town.clock) fmt::print("A real day holds {:.3g} game days: about {:.0f} tokens.\n", days, each_real_day);
-  const model::BudgetLimits budget = hosting::model_options(settings).budget;
-  const auto allowed = static_cast<double>(budget.background_tokens() - budget.summary_tokens());
+  const auto allowed = static_cast<double>(hosting::model_options(settings).budget.planning_tokens());
   if (settings.daily_token_budget == 0) {
     fmt::print("There is no daily budget.");
   } else if (each_real_day <= allowed) {

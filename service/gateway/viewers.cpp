@@ -1,5 +1,8 @@
 #include "service/gateway/viewers.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "service/wire/events.h"
 
 namespace world_npc::gateway {
@@ -10,6 +13,12 @@ using runtime::Sight;
 using runtime::Whereabouts;
 
 constexpr Box kEverywhere{{-1e10, -1e10}, {1e10, 1e10}};
+
+std::vector<Box> boxes_around(const Whereabouts& where) {
+  std::vector<Box> boxes = where.before ? runtime::boxes_of(*where.before) : std::vector<Box>();
+  if (where.after != where.before) std::ranges::copy(runtime::boxes_of(*where.after), std::back_inserter(boxes));
+  return boxes;
+}
 
 void show_snapshot(const Event& event, const std::vector<Client*>& clients, const Viewers::Send& send) {
   const auto& whole = std::get<Snapshot>(event.what);
@@ -71,18 +80,9 @@ void Viewers::remove(Client& client) {
 void Viewers::show(const runtime::Published& event, const Send& send) const {
   const auto grid = by_map_.find(event.map_id());
   if (grid == by_map_.end()) return;
-  std::vector<Client*> clients;
-  if (const Whereabouts* where = event.whereabouts()) {
-    const auto find_near = [&](const Action& action) {
-      for (const Box& box : runtime::boxes_of(action)) grid->second.find(box, clients);
-    };
-    if (where->before) find_near(*where->before);
-    if (where->after != where->before) find_near(*where->after);
-    std::ranges::sort(clients);
-    clients.erase(std::ranges::unique(clients).begin(), clients.end());
-    return show_npc(event.event(), *where, clients, send);
-  }
-  grid->second.find(kEverywhere, clients);
+  if (const Whereabouts* where = event.whereabouts())
+    return show_npc(event.event(), *where, grid->second.touching(boxes_around(*where)), send);
+  const std::vector<Client*> clients = grid->second.touching({kEverywhere});
   if (std::holds_alternative<Snapshot>(event.event().what)) return show_snapshot(event.event(), clients, send);
   for (Client* client : clients) send(*client, nullptr);
 }

@@ -10,11 +10,16 @@ NPCS = 2100
 LAST = f"n{NPCS - 1}"
 
 
+def write_city(folder, npc_count):
+    city = two_maps(npc_count) | {"clock": {"dayLengthMinutes": 1440}}
+    (folder / "world.json").write_text(json.dumps(city))
+    return city
+
+
 class City(Case):
     def setUp(self):
         super().setUp()
-        self.city = two_maps(NPCS) | {"clock": {"dayLengthMinutes": 1440}}
-        (self.folder / "world.json").write_text(json.dumps(self.city))
+        self.city = write_city(self.folder, NPCS)
         self.service = self.serve(SOCIAL_ENABLED="off")
         self.service.time(advanceMs=0)  # Its first plans are announced one by one too.
 
@@ -57,8 +62,7 @@ class DuringASkip(Case):
 
     def setUp(self):
         super().setUp()
-        self.city = two_maps(30_000) | {"clock": {"dayLengthMinutes": 1440}}
-        (self.folder / "world.json").write_text(json.dumps(self.city))
+        self.city = write_city(self.folder, 30_000)
         self.pool = self.enterContext(ThreadPoolExecutor())
 
     def begin_skip(self, service, to="2026-03-06T03:00"):
