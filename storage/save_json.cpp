@@ -8,6 +8,7 @@
 #include "base/json_writer.h"
 #include "base/random.h"
 #include "storage/save.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::storage {
 namespace {
@@ -30,16 +31,16 @@ void write_talk(JsonWriter& out, const SavedTalk& talk) {
 
 SavedTalk talk_in(const Json& json) {
   const auto summary = [&](std::size_t position) {
-    return Summary{json["summaries"].at(position)["through"].integer(),
+    return Summary{amount_in(json["summaries"].at(position)["through"]),
                    json["summaries"].at(position)["text"].string()};
   };
   SavedTalk talk{json["npcId"].string(), {summary(0), summary(1)}};
   for (const Json& turn : json["turns"]) {
-    talk.turns.push_back({turn["number"].integer(),
+    talk.turns.push_back({amount_in(turn["number"]),
                           turn["fromNpc"].boolean() ? TurnRole::assistant : TurnRole::user,
                           turn["text"].string(),
-                          turn["at"].integer(),
-                          {turn["said"].integer()},
+                          time_in(turn["at"]),
+                          {time_in(turn["said"])},
                           turn["private"].boolean(),
                           turn["withheld"].boolean()});
   }

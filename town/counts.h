@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "town/ledger.h"
+#include "town/stored_numbers.h"
 
 // Goods, flags and tallies are all {id: count} in JSON.
 namespace world_npc {
@@ -15,7 +16,7 @@ inline JsonWriter& write_counts(JsonWriter& out, const Goods& counts) {
 
 [[nodiscard]] inline Goods read_counts(const Json& object) {
   Goods counts;
-  for (const Json& count : object) counts.emplace(count.key(), count.integer());
+  for (const Json& count : object) counts.emplace(count.key(), amount_in(count));
   return counts;
 }
 

@@ -4,11 +4,10 @@
 
 #include "dream/collider.h"
 #include "town/counts.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::dream {
 namespace {
-
-Point read_point(const Json& json) { return {json.at(0).number(), json.at(1).number()}; }
 
 template <class Enum, std::size_t kCount>
 std::optional<Enum> read_word(const Json& json, const std::array<std::string_view, kCount>& words) {
@@ -46,7 +45,7 @@ bool goes_with(const std::optional<Task>& task, const std::optional<Trip>& trip)
 }  // namespace
 
 Escrow read_escrow(const Json& saved_task) {
-  return {saved_task["credits"].integer(), read_counts(saved_task["goods"]), saved_task["payer"].string(),
+  return {amount_in(saved_task["credits"]), read_counts(saved_task["goods"]), saved_task["payer"].string(),
           saved_task["supplier"].string()};
 }
 
@@ -86,7 +85,7 @@ std::optional<Task> SavedEconomy::read_task(const Json& saved) const {
   const auto kind = read_word<TaskKind>(saved["kind"], kTaskKindNames);
   const auto job = kind ? find_job(economy_, *kind, saved["id"].text()) : std::nullopt;
   if (!job || read_escrow(saved) != terms_of(economy_, *kind, *job)) return std::nullopt;
-  Task task{*kind, *job, read_escrow(saved), saved["due"].integer()};
+  Task task{*kind, *job, read_escrow(saved), time_in(saved["due"])};
   if (task.kind == TaskKind::repair) {
     const auto target = find_collider(state_.scene, saved["placement"].text(), saved["zone"].text());
     if (!target || !state_.wreckage.damage().contains(*target) || books_.is_claimed(*target)) return std::nullopt;
@@ -98,7 +97,7 @@ std::optional<Task> SavedEconomy::read_task(const Json& saved) const {
     const auto host_seat = read_seat(state_.scene, saved["hostSeat"]);
     const auto guest_seat = read_seat(state_.scene, saved["guestSeat"]);
     if (guest == state_.agents.end() || !host_seat || !guest_seat) return std::nullopt;
-    task.expires = saved["expires"].integer();
+    task.expires = time_in(saved["expires"]);
     task.target = static_cast<std::size_t>(guest - state_.agents.begin());
     task.host_seat = *host_seat;
     task.guest_seat = *guest_seat;
@@ -143,23 +142,23 @@ std::optional<Trip> SavedEconomy::read_trip(const Json& saved) const {
   Trip trip{.purpose = *purpose,
             .job = *job,
             .market = *market,
-            .home = read_point(saved["home"]),
-            .sets_out = saved["setsOut"].integer(),
-            .arrives = saved["arrives"].integer(),
-            .ends = saved["ends"].integer(),
+            .home = point_in(saved["home"]),
+            .sets_out = time_in(saved["setsOut"]),
+            .arrives = time_in(saved["arrives"]),
+            .ends = time_in(saved["ends"]),
             .has_arrived = saved["hasArrived"].boolean(),
             .is_waiting = saved["isWaiting"].boolean()};
-  for (const Json& point : saved["path"]) trip.path.push_back(read_point(point));
+  for (const Json& point : saved["path"]) trip.path.push_back(point_in(point));
   return trip;
 }
 
 void SavedEconomy::restore(Agent& agent, const Json& saved, Millis now) {
   Party& party = agent.party;
-  party.purse.credits = saved["credits"].integer();
+  party.purse.credits = amount_in(saved["credits"]);
   party.purse.goods = read_counts(saved["goods"]);
   party.deeds.tasks = read_counts(saved["completed"]);
-  party.satiety = {saved["satiety"].number(), saved["satietySince"].integer(), agent.policy->drain_per_s};
-  agent.may_share_from = saved["mayShareFrom"].integer();
+  party.satiety = {saved["satiety"].number(), time_in(saved["satietySince"]), agent.policy->drain_per_s};
+  agent.may_share_from = time_in(saved["mayShareFrom"]);
   const bool is_same_npc = saved["actor"].text() == agent.policy->actor;
   agent.is_off_duty = is_same_npc && agent.policy->shift && saved["isOffDuty"].boolean();
 
@@ -181,7 +180,7 @@ void SavedEconomy::restore(const Json& saved, const std::map<std::string, Json>&
     const auto market = index_of(economy_.markets, json.key());
     if (!market) continue;
     Purse& purse = books_.purse(*market);
-    purse.credits = json["credits"].integer();
+    purse.credits = amount_in(json["credits"]);
     for (const auto& [good, count] : read_counts(json["goods"])) purse.goods[good] = count;
     std::erase_if(purse.goods, [](const auto& entry) { return entry.second == 0; });
   }

@@ -5,6 +5,7 @@
 
 #include "dream/tick.h"
 #include "executor/core/context.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 
@@ -12,7 +13,7 @@ namespace world_npc::executor {
 class DreamClock {
  public:
   explicit DreamClock(WorldContext& context)
-      : context_(context), epoch_(context.now() - context.records.read(kind::kDreamClock, kWorldKey).integer()) {}
+      : context_(context), epoch_(context.now() - time_in(context.records.read(kind::kDreamClock, kWorldKey))) {}
 
   // When it read 0.
   [[nodiscard]] WorldTime epoch() const { return epoch_; }

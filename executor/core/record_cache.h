@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -11,12 +10,6 @@
 #include "executor/records.h"
 
 namespace world_npc::executor {
-
-// A save's file can hold any number.
-template <class Enum>
-[[nodiscard]] Enum enum_in(const Json& json, Enum last) {
-  return static_cast<Enum>(std::clamp<std::int64_t>(json.integer(), 0, static_cast<std::int64_t>(last)));
-}
 
 // The world's copy of its stored records, less those of residents who are not about. A start, a jump and a reload all
 // build the systems from these, so the three cannot drift apart.

@@ -4,6 +4,7 @@
 
 #include "dream/scene.h"
 #include "town/counts.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -29,8 +30,8 @@ Account ResidentRecords::account(const std::string& user_id) const {
   const Json json = context_.records.read(kind::kAccount, user_id);
   if (!json.exists()) return opening;
   const Json since = json["satietySince"];
-  const dream::Satiety satiety{json["satiety"].number(), since.integer(), since.exists() ? drain_per_s_ : 0};
-  return {json["credits"].integer(), opening.capacity, satiety.at(clock_.now()), read_counts(json["goods"])};
+  const dream::Satiety satiety{json["satiety"].number(), time_in(since), since.exists() ? drain_per_s_ : 0};
+  return {amount_in(json["credits"]), opening.capacity, satiety.at(clock_.now()), read_counts(json["goods"])};
 }
 
 void ResidentRecords::open_account(const std::string& user_id) {

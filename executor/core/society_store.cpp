@@ -5,6 +5,7 @@
 #include "base/json_writer.h"
 #include "base/prefetch.h"
 #include "base/random.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -82,13 +83,13 @@ void SocietyStore::load() {
     const auto to = ids.find(json.at(0).text());
     if (!to) return;
     society_.restore(npc, society::Tie{.to = *to,
-                                       .last_met = item<Date>(json, 2),
+                                       .last_met = date_in(json.at(2)),
                                        .meetings = item<std::uint16_t>(json, 1),
                                        .growth = item<std::int8_t>(json, 3),
                                        .growth_before = item<std::int8_t>(json, 4)});
   });
   for_each_item(kind::kBeliefs, [&](NpcId npc, const Json& json) {
-    society_.restore(npc, society::Belief{item<std::uint64_t>(json, 0), item<WorldTime>(json, 1),
+    society_.restore(npc, society::Belief{item<std::uint64_t>(json, 0), time_in(json.at(1)),
                                           ids.find(json.at(4).text()).value_or(kNo<NpcId>), item<std::uint8_t>(json, 2),
                                           enum_in(json.at(3), Absence::unwilling)});
   });

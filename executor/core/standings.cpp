@@ -4,19 +4,21 @@
 #include <map>
 
 #include "town/counts.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
 
 std::string key_of(std::string_view npc_id, const std::string& user_id) { return user_id + "\n" + std::string(npc_id); }
 std::string npc_id_in(const Record& record) { return record.key.substr(record.owner.size() + 1); }
+int liking_in(const Json& json) { return int_in(json["liking"], -conditions::kMaxLiking, conditions::kMaxLiking); }
 
 }  // namespace
 
 Standings::Liking Standings::read(NpcId npc, const std::string& user_id) const {
   const Json json = context_.records.read(kind::kLiking, key_of(context_.town().npc(npc).id, user_id));
-  Liking liking{static_cast<int>(json["liking"].integer()), static_cast<Date>(json["day"].integer()),
-                static_cast<int>(json["warmth"].integer()), read_counts(json["acts"])};
+  Liking liking{liking_in(json), date_in(json["day"]), int_in(json["warmth"], -kMostWarmthInADay, kMostWarmthInADay)};
+  for (const Json& act : json["acts"]) liking.acts.emplace(act.key(), time_in(act));
   for (const Json& story : json["counted"]) liking.counted.push_back(static_cast<std::uint64_t>(story.integer()));
   return liking;
 }
@@ -80,8 +82,8 @@ std::vector<Note> Standings::notes(std::string_view npc_id, const std::string& u
   for (const Json& json : context_.records.read(kind::kNotes, key_of(npc_id, user_id))) {
     found.push_back({enum_in(json["kind"], Note::Kind::broken),
                      json["text"].string(),
-                     json["at"].integer(),
-                     {json["said"].integer()},
+                     time_in(json["at"]),
+                     {time_in(json["said"])},
                      json["private"].boolean()});
   }
   return found;
@@ -123,7 +125,7 @@ std::vector<Standing> Standings::all(const std::string& user_id) const {
   std::map<std::string, int> likings;
   for (const std::string_view kind : {kind::kNotes, kind::kLiking}) {
     for (const Record& record : context_.records.under(kind, key_of("", user_id)))
-      likings[npc_id_in(record)] = static_cast<int>(context_.records.read(kind, record.key)["liking"].integer());
+      likings[npc_id_in(record)] = liking_in(context_.records.read(kind, record.key));
   }
   std::vector<Standing> found;
   found.reserve(likings.size());

@@ -7,6 +7,7 @@
 
 #include "base/json_writer.h"
 #include "executor/records.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 
@@ -22,8 +23,7 @@ std::map<std::string, Polygon> Blocks::on(MapId map) const {
   const std::string prefix = context_.town().graph.map(map).id + "\n";
   for (const Record& record : context_.records.under(kind::kBlock, prefix)) {
     Polygon polygon;
-    for (const Json& corner : context_.records.read(kind::kBlock, record.key))
-      polygon.push_back({corner.at(0).number(), corner.at(1).number()});
+    for (const Json& corner : context_.records.read(kind::kBlock, record.key)) polygon.push_back(point_in(corner));
     if (!polygon.empty()) found[record.key.substr(prefix.size())] = std::move(polygon);
   }
   return found;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_fields.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -89,7 +90,7 @@ class BodyReader {
       last = body.route.emplace_back(step).node;
     }
     body.leg_end = static_cast<std::uint32_t>(json["steps"].integer());
-    body.short_px = json["shortPx"].number();
+    body.short_px = coordinate_in(json["shortPx"]);
     body.is_cut_off = json["cutOff"].boolean();
     require(body.leg_end <= body.route.size() && body.short_px >= 0);
     if (!json["spot"].exists()) return;
@@ -100,7 +101,7 @@ class BodyReader {
   }
 
   Action action(const Json& json, const Body& body) {
-    Action action{json["startedAt"].integer(), json["endsAt"].integer(),
+    Action action{time_in(json["startedAt"]), time_in(json["endsAt"]),
                   static_cast<std::uint64_t>(json["errand"].integer())};
     if (json["path"].exists()) {
       Walk walk;

@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "executor/npcs/attendance.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -23,14 +24,14 @@ std::string encode(const Town& town, const Errand& errand) {
 // Nothing if its place is gone, or out of the NPC's reach.
 std::optional<Errand> decode(const Town& town, const Npc& npc, const Json& json) {
   const auto time = [&](std::string_view key) {
-    return json[key].exists() ? std::optional(CalendarTime{json[key].integer()}) : std::nullopt;
+    return json[key].exists() ? std::optional(CalendarTime{time_in(json[key])}) : std::nullopt;
   };
   Errand errand{.id = static_cast<std::uint64_t>(json["id"].integer()),
                 .kind = activity_kind_named(json["kind"].text()).value_or(ActivityKind::work),
                 .title = Label(json["title"].text()),
-                .sent = {json["sent"].integer()},
-                .stay_ms = json["stayMs"].exists() ? std::optional(json["stayMs"].integer()) : std::nullopt,
-                .arrives = {json["arrives"].integer()},
+                .sent = {time_in(json["sent"])},
+                .stay_ms = json["stayMs"].exists() ? std::optional(time_in(json["stayMs"])) : std::nullopt,
+                .arrives = {time_in(json["arrives"])},
                 .has_arrived = json["hasArrived"].boolean(),
                 .purpose = enum_in(json["purpose"], Errand::Purpose::promise),
                 .arrive_by = time("arriveBy"),
@@ -42,7 +43,7 @@ std::optional<Errand> decode(const Town& town, const Npc& npc, const Json& json)
   } else if (json["mapId"].exists()) {
     const auto map = town.graph.map_ids().find(json["mapId"].text());
     if (!map) return std::nullopt;
-    errand.point = {*map, {json["point"].at(0).number(), json["point"].at(1).number()}};
+    errand.point = {*map, point_in(json["point"])};
   }
   return errand;
 }

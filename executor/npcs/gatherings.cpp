@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -18,7 +19,7 @@ Date first_day(WorldContext& context) {
   if (context.records.find(kind::kFirstDay, kWorldKey) == nullptr)
     context.records.save(
         {std::string(kind::kFirstDay), std::string(kWorldKey), std::to_string(static_cast<int>(context.today()))});
-  return static_cast<Date>(context.records.read(kind::kFirstDay, kWorldKey).integer());
+  return date_in(context.records.read(kind::kFirstDay, kWorldKey));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "executor/records.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 
@@ -25,21 +26,21 @@ society::Story story_in(const Record& record, const Town& town) {
   const Json json = Json::parse(record.value).value_or(Json());
   Happening happening{record.key,
                       json["text"].string(),
-                      static_cast<int>(json["importance"].integer()),
+                      int_in(json["importance"], 1, kMaxImportance),
                       json["spreads"].boolean(),
                       record.owner,
-                      static_cast<int>(json["liking"].integer())};
+                      int_in(json["liking"], -conditions::kMaxLiking, conditions::kMaxLiking)};
   for (const Json& id : json["witnesses"]) happening.witness_ids.push_back(id.string());
   if (const Json invites = json["invites"]; invites.exists()) {
     happening.invites = {invites["locationId"].string(),
-                         {invites["start"].integer()},
-                         {invites["end"].integer()},
+                         {time_in(invites["start"])},
+                         {time_in(invites["end"])},
                          invites["hostId"].string()};
   }
   society::Story story{.number = static_cast<std::uint64_t>(json["number"].integer()),
                        .happening = std::make_shared<const Happening>(std::move(happening)),
-                       .since = {json["since"].integer()},
-                       .seen_at = json["seenAt"].integer()};
+                       .since = {time_in(json["since"])},
+                       .seen_at = time_in(json["seenAt"])};
   for (const Json& id : json["named"]) {
     if (const auto npc = town.npc_ids.find(id.text())) story.named.push_back(*npc);
   }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/json_writer.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -21,10 +22,10 @@ Notice decode(std::string id, const Json& json) {
   Notice notice{.id = std::move(id),
                 .text = json["text"].string(),
                 .map_id = json["mapId"].string(),
-                .since = {json["since"].integer()}};
+                .since = {time_in(json["since"])}};
   for (const Json& tag : json["tags"]) notice.tags.push_back(tag.string());
   for (const Json& place : json["closes"]) notice.closes.push_back(place.string());
-  if (json["until"].exists()) notice.until = {json["until"].integer()};
+  if (json["until"].exists()) notice.until = {time_in(json["until"])};
   return notice;
 }
 

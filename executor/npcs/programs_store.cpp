@@ -3,6 +3,7 @@
 
 #include "base/json_writer.h"
 #include "executor/npcs/programs.h"
+#include "town/stored_numbers.h"
 
 // Building programs from their records, and writing those. Left alone, a program does the same on every run, so a
 // planned NPC's record is renewed only while residents have a part in what it does. A placement's always is: run again
@@ -39,10 +40,9 @@ std::vector<Point> haunts(const dream::Scene& scene, const dream::Placement& pla
 }
 
 dream::ProgramState decode(const Json& json) {
-  return {
-      json["state"].string(),    json["tick"].integer(),
-      json["entered"].integer(), json["routeTicks"].integer(),
-      json["heading"].number(),  json["replied"].exists() ? std::optional(json["replied"].integer()) : std::nullopt};
+  return {json["state"].string(),   time_in(json["tick"]),
+          time_in(json["entered"]), time_in(json["routeTicks"]),
+          json["heading"].number(), json["replied"].exists() ? std::optional(time_in(json["replied"])) : std::nullopt};
 }
 
 }  // namespace
@@ -69,9 +69,9 @@ void Programs::add_actor(NpcId npc, const Authored& authored) {
       actors_.emplace(npc, Actor{.npc = npc, .program = program, .epoch = clock_.epoch(), .is_placed = is_placed})
           .first->second;
   if (const Json saved = context_.records.read(kind::kProgram, context_.town().npc(npc).id); saved.exists()) {
-    actor.epoch += saved["lagMs"].integer();
+    actor.epoch += time_in(saved["lagMs"]);
     // The clock is stored more often than an NPC that is out, whose time has stood still all the while.
-    if (saved["pausedAtMs"].exists()) actor.epoch = context_.now() - saved["pausedAtMs"].integer();
+    if (saved["pausedAtMs"].exists()) actor.epoch = context_.now() - time_in(saved["pausedAtMs"]);
     actor.state = program.restore(decode(saved));
     if (is_placed || actor.state != decode(saved)) unsaved_.insert(npc);
     catch_up(actor);

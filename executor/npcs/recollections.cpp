@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_writer.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -21,7 +22,7 @@ JsonWriter dated_entry(Date date) {
 std::vector<Json> Recollections::recent(std::string_view kind, NpcId npc) const {
   std::vector<Json> entries;
   for (const Json& entry : context_.records.read(kind, context_.town().npc(npc).id)) {
-    const auto date = static_cast<Date>(entry["day"].integer());
+    const Date date = date_in(entry["day"]);
     if (date == context_.today() || date == context_.today() - 1) entries.push_back(entry);
   }
   return entries;

@@ -4,6 +4,7 @@
 
 #include "base/json_writer.h"
 #include "planner/rules.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -26,7 +27,7 @@ JsonWriter begin_record(const PlanDraft& draft) {
 }
 
 bool is_weekend(Date date) { return weekday(date) >= 5; }
-Date date_of(const Json& past) { return static_cast<Date>(past["day"].integer()); }
+Date date_of(const Json& past) { return date_in(past["day"]); }
 
 }  // namespace
 
@@ -35,7 +36,7 @@ std::string draft_json(const PlanDraft& draft) { return begin_record(draft).end_
 PlanDraft draft_in(const Json& json) {
   PlanDraft draft{json["goal"].string()};
   for (const Json& entry : json["activities"]) {
-    draft.entries.push_back({{static_cast<int>(entry["start"].integer()), static_cast<int>(entry["end"].integer())},
+    draft.entries.push_back({{int_in(entry["start"], 0, kMinutesPerDay), int_in(entry["end"], 0, kMinutesPerDay)},
                              entry["locationId"].string(),
                              activity_kind_named(entry["kind"].text()).value_or(ActivityKind::rest),
                              entry["title"].string()});
@@ -99,7 +100,7 @@ std::optional<StoredPlans::Past> StoredPlans::past_for_today(const Npc& npc) con
 
 std::optional<WorldTime> StoredPlans::last_kept_at(const Npc& npc) const {
   const Json json = context_.records.read(kind::kPastPlans, npc.id);
-  return json.exists() ? std::optional(json["at"].integer()) : std::nullopt;
+  return json.exists() ? std::optional(time_in(json["at"])) : std::nullopt;
 }
 
 }  // namespace world_npc::executor

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/json_writer.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
 namespace {
@@ -27,7 +28,7 @@ Promises::Promises(WorldContext& context, const Residents& residents, const Moti
     add(key, {json["npcId"].string(),
               record.owner,
               json["locationId"].string(),
-              {json["at"].integer()},
+              {time_in(json["at"])},
               json["private"].boolean()});
   }
 }

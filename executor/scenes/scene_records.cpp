@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "dream/collider.h"
+#include "town/stored_numbers.h"
 
 namespace world_npc::executor {
-namespace {
-
-Point read_point(const Json& json) { return {json.at(0).number(), json.at(1).number()}; }
-
-}  // namespace
 
 void SceneRecords::erase_tasks_of(RecordCache& records, const std::string& user_id) {
   for (const std::string& key : records.keys(kind::kTask)) {
@@ -49,8 +45,8 @@ void SceneRecords::load(dream::Wreckage& wreckage) const {
   for (const auto& [name, json] : all(kind::kDamage)) {
     const auto collider = find_collider(scene_, json["placement"].text(), json["zone"].text());
     if (!collider || !frailty_of(scene_, scene_.colliders[*collider])) continue;
-    blows.emplace(json["order"].integer(), dream::Blow{*collider, json["at"].integer(), read_point(json["velocity"]),
-                                                       read_point(json["direction"])});
+    blows.emplace(json["order"].integer(),
+                  dream::Blow{*collider, time_in(json["at"]), point_in(json["velocity"]), point_in(json["direction"])});
   }
   for (const auto& entry : blows) wreckage.restore(entry.second);
 
@@ -58,11 +54,11 @@ void SceneRecords::load(dream::Wreckage& wreckage) const {
     const std::size_t placement = wreckage.balls()[i].placement;
     const Json json = context_.records.read(kind::kBall, key(scene_.placements[placement].id));
     // A ball that its author has moved, or has left outside the world, starts afresh.
-    if (!json.exists() || read_point(json["placedAt"]) != scene_.placements[placement].at) continue;
-    const Point at = read_point(json["at"]);
+    if (!json.exists() || point_in(json["placedAt"]) != scene_.placements[placement].at) continue;
+    const Point at = point_in(json["at"]);
     if (scene_.world && (at.x > scene_.world->size.x || at.y > scene_.world->size.y)) continue;
-    wreckage.restore(i, {placement, at, json["height"].number(), read_point(json["velocity"]), json["up"].number(),
-                         json["tick"].integer()});
+    wreckage.restore(i, {placement, at, coordinate_in(json["height"]), point_in(json["velocity"]),
+                         coordinate_in(json["up"]), time_in(json["tick"])});
   }
 }
 

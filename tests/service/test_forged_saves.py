@@ -9,6 +9,9 @@ from rig import MINUTE, Case, cooperate
 
 FORGERIES = int(os.environ.get("FORGERIES", 60))
 NUMBERS = ["-1", "0", "1", "7", "200", "70000", "-4e9", "4e9", "1e15", "-9e18", "9e18", "1e300", "null", "[]"]
+EXTREMES = ["1e300", "-1e300", "2147483647", "-2147483648"]
+VIEWS = ["/residents/kim/memory", "/npcs/rosa/mind", "/maps/port/scene", "/maps/port/economy", "/npcs", "/happenings"]
+NUMBER = re.compile(r"(?<![^:,[])-?\d[\d.e+-]*(?![^,\]}])")
 
 
 def sealed(save):
@@ -19,17 +22,35 @@ def sealed(save):
     return f'{text[:-1]},"check":"{check:016x}"}}'
 
 
-def forge(file, dice):
-    save = json.loads(file)
-    records = [
-        record for part in save["parts"] for record in part["records"] if re.search(r"[:,[]-?\d", record["value"])
-    ]
+def records_of(save):
+    return [record for part in save["parts"] for record in part["records"]]
+
+
+def with_number(save, record, old, new):
+    """The file with that one number changed, and where it is."""
+    text = record["value"]
+    record["value"] = text[: old.start()] + new + text[old.end() :]
+    file = sealed(save)
+    record["value"] = text
+    return file, f"{record['kind']}: {text[max(old.start() - 40, 0) : old.start()]}{new}"
+
+
+def forge(save, dice):
+    records = [record for record in records_of(save) if re.search(r"[:,[]-?\d", record["value"])]
     kind = dice.choice(sorted({record["kind"] for record in records}) + ["checkpoint"] * 4)
     record = dice.choice([record for record in records if record["kind"] == kind])
-    old = dice.choice(list(re.finditer(r"(?<=[:,[])-?\d[\d.e+-]*(?=[,\]}])", record["value"])))
-    new = dice.choice(NUMBERS)
-    record["value"] = record["value"][: old.start()] + new + record["value"][old.end() :]
-    return sealed(save), f"{kind}: {record['value'][max(old.start() - 40, 0) : old.start()]}{new}"
+    return with_number(save, record, dice.choice(list(NUMBER.finditer(record["value"]))), dice.choice(NUMBERS))
+
+
+def each_field_at_its_extremes(save):
+    """A field is known by its record's kind and the last key before it. A list gives its first few numbers."""
+    fields = {}
+    for record in records_of(save):
+        for old in NUMBER.finditer(record["value"]):
+            before, _, since = record["value"][: old.start()].rpartition('":')
+            field = record["kind"], before.rpartition('"')[2], min(since.count(","), 4)
+            fields.setdefault(field, (record, old))
+    return (with_number(save, record, old, new) for record, old in fields.values() for new in EXTREMES)
 
 
 def agree_to_meet(call):
@@ -79,27 +100,40 @@ class Forged(Case):
         save["parts"][0]["records"][-1]["key"] = "k" * 2601
         self.assertEqual(service.call("PUT", "/saves/s/file", sealed(save)).status, 400)
 
-    def test_no_number_in_a_record_stops_the_service(self):
-        service = self.busy_harbor()
-        file = service.get("/saves/s/file").text
-        self.assertEqual(sealed(json.loads(file)), file)
+    def count_loaded(self, service, forgeries):
         loaded = 0
-        for seed in [768, *range(FORGERIES)]:  # The first gives an excuse that there is no name for.
-            forged, what = forge(file, random.Random(seed))
+        for forged, what in forgeries:
             try:
                 if service.call("PUT", "/saves/s/file", forged).status == 200:
                     loaded += service.post("/saves/s/load").status == 200
                     service.post("/happenings", {"text": "News.", "witnesses": ["rosa"]})
                     service.time(advanceMs=45 * MINUTE)
-                    for path in (
-                        "/residents/kim/memory",
-                        "/npcs/rosa/mind",
-                        "/maps/port/scene",
-                        "/npcs",
-                        "/happenings",
-                    ):
+                    for path in VIEWS:
                         with service.open("GET", path) as response:
                             response.fp.read()  # It may be nonsense, which the OpenAPI document has no room for.
             except OSError:
-                self.fail(f"forgery {seed}, {what}\n{service.log()[-300:]}")
-        self.assertGreater(loaded, FORGERIES / 2)
+                self.fail(f"{what}\n{service.log()[-300:]}")
+        return loaded
+
+    def test_no_number_in_a_record_stops_the_service(self):
+        service = self.busy_harbor()
+        file = service.get("/saves/s/file").text
+        save = json.loads(file)
+        self.assertEqual(sealed(save), file)
+        seeds = [768, *range(FORGERIES)]  # The first gives an excuse that there is no name for.
+        forgeries = (forge(save, random.Random(seed)) for seed in seeds)
+        self.assertGreater(self.count_loaded(service, forgeries), FORGERIES / 2)
+
+    def test_no_field_overflows(self):
+        """An overflow stops only a build with sanitizers."""
+        service = self.busy_harbor()
+        forgeries = each_field_at_its_extremes(service.get("/saves/s/file").json)
+        self.assertGreater(self.count_loaded(service, forgeries), 400)
+
+    def test_an_account_past_any_limit_cannot_wrap_round(self):
+        service = self.busy_harbor()
+        save = service.get("/saves/s/file").json
+        account = next(record for record in records_of(save) if record["kind"] == "account")
+        forged, _ = with_number(save, account, re.search(r'(?<="credits":)\d+', account["value"]), "1e300")
+        self.assertEqual(self.count_loaded(service, [(forged, "credits")]), 1)
+        self.assertEqual(service.post("/residents/kim/account", {"credits": 5}).json["error"]["code"], "full")
