@@ -21,7 +21,7 @@ std::string encode(const Town& town, const Errand& errand) {
   return out.end_object().take();
 }
 
-// Nothing if its place is gone, or out of the NPC's reach.
+// Nothing if its place is gone, is out of the NPC's reach, or is needed and not given.
 std::optional<Errand> decode(const Town& town, const Npc& npc, const Json& json) {
   const auto time = [&](std::string_view key) {
     return json[key].exists() ? std::optional(CalendarTime{time_in(json[key])}) : std::nullopt;
@@ -40,10 +40,14 @@ std::optional<Errand> decode(const Town& town, const Npc& npc, const Json& json)
     const auto place = town.location_ids.find(json["locationId"].text());
     if (!place || !can_reach(town, npc, *place)) return std::nullopt;
     errand.location = *place;
+  } else if (errand.purpose == Errand::Purpose::lead) {
+    return std::nullopt;
   } else if (json["mapId"].exists()) {
     const auto map = town.graph.map_ids().find(json["mapId"].text());
     if (!map) return std::nullopt;
     errand.point = {*map, point_in(json["point"])};
+  } else if (errand.arrive_by) {
+    return std::nullopt;
   }
   return errand;
 }

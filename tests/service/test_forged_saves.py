@@ -1,4 +1,7 @@
-"""A save file whose check was made anew can hold any numbers. None may stop the service. FORGERIES sets how many."""
+"""A save file whose check was made anew can hold any numbers, and lack any field. None may stop the service.
+
+FORGERIES sets how many are drawn at random.
+"""
 
 import json
 import os
@@ -26,8 +29,8 @@ def records_of(save):
     return [record for part in save["parts"] for record in part["records"]]
 
 
-def with_number(save, record, old, new):
-    """The file with that one number changed, and where it is."""
+def changed(save, record, old, new):
+    """The file with that match in a record replaced, and where it is."""
     text = record["value"]
     record["value"] = text[: old.start()] + new + text[old.end() :]
     file = sealed(save)
@@ -39,7 +42,7 @@ def forge(save, dice):
     records = [record for record in records_of(save) if re.search(r"[:,[]-?\d", record["value"])]
     kind = dice.choice(sorted({record["kind"] for record in records}) + ["checkpoint"] * 4)
     record = dice.choice([record for record in records if record["kind"] == kind])
-    return with_number(save, record, dice.choice(list(NUMBER.finditer(record["value"]))), dice.choice(NUMBERS))
+    return changed(save, record, dice.choice(list(NUMBER.finditer(record["value"]))), dice.choice(NUMBERS))
 
 
 def each_field_at_its_extremes(save):
@@ -50,21 +53,36 @@ def each_field_at_its_extremes(save):
             before, _, since = record["value"][: old.start()].rpartition('":')
             field = record["kind"], before.rpartition('"')[2], min(since.count(","), 4)
             fields.setdefault(field, (record, old))
-    return (with_number(save, record, old, new) for record, old in fields.values() for new in EXTREMES)
+    return (changed(save, record, old, new) for record, old in fields.values() for new in EXTREMES)
 
 
-def agree_to_meet(call):
+def each_field_left_out(save):
+    """Its key is misspelt. Errands are of several sorts, each with its own keys."""
+    fields = {}
+    for record in records_of(save):
+        keys = list(re.finditer(r'\w+(?=":)', record["value"]))
+        shape = record["kind"], frozenset(key[0] for key in keys) if "errand" in record["kind"] else None
+        for key in keys:
+            fields.setdefault((shape, key[0]), (record, key))
+    return (changed(save, record, key, "_" + key[0]) for record, key in fields.values())
+
+
+def agree(call):
     if call.purpose != "dialogue":
         return cooperate(call)
-    return {"act": {"name": "meet", "place": "Fountain Square", "time": "18:00"}, "warmth": 1, "say": "At six."}
+    act = {"name": "lead"} if "Show me" in call.messages[-1]["content"] else {"name": "meet", "time": "18:00"}
+    return {"act": act | {"place": "Fountain Square"}, "warmth": 1, "say": "Gladly."}
 
 
 class Forged(Case):
     def busy_harbor(self):
-        service = self.serve(self.model(agree_to_meet), WORLD="harbor", PERSISTENCE="off", DAILY_TOKEN_BUDGET=0)
+        service = self.serve(self.model(agree), WORLD="harbor", PERSISTENCE="off", DAILY_TOKEN_BUDGET=0)
         service.settled()
         service.call("PATCH", "/npcs/ines/mind", {"userId": "kim", "liking": 50})
         self.assertEqual(service.say("kim", "ines", "Meet me at Fountain Square?")["act"]["name"], "meet")
+        service.call("PATCH", "/npcs/tiago/mind", {"userId": "lee", "liking": 50})
+        self.assertEqual(service.say("lee", "tiago", "Show me Fountain Square?")["act"]["name"], "lead")
+        point = {"mapId": "port", "x": 840, "y": 220}
         invites = {"locationId": "loc_square", "start": "2026-03-05T10:00", "end": "2026-03-05T11:00"}
         for method, path, body in [
             (
@@ -80,6 +98,13 @@ class Forged(Case):
                 "/npcs/marta/errands",
                 {"title": "Out", "locationId": "loc_bench", "arriveBy": "2026-03-05T09:40"},
             ),
+            ("POST", "/npcs/rosa/errands", {"title": "Out", "point": point, "arriveBy": "2026-03-05T09:40"}),
+            ("POST", "/npcs/odete/errands", {"title": "Out", "follow": "kim"}),
+            ("PUT", "/npcs/simao/presence", {"present": False}),
+            ("PUT", "/npcs/new", {"name": "New", "role": "Lodger", "home": "loc_rooms", "speed": 60}),
+            ("PUT", "/residents/max/presence", service.beside("graca")),
+            ("POST", "/residents/max/commerce", {"action": "buy", "good": "pie"}),
+            ("POST", "/residents/max/commerce", {"action": "work"}),
             ("PUT", "/maps/port/blocks/cart", {"polygon": [[0, 0], [9, 0], [9, 9]]}),
             *(
                 ("POST", "/maps/port/drive", {"from": [0, y], "to": [2000, y], "velocity": [900, 0]})
@@ -130,10 +155,14 @@ class Forged(Case):
         forgeries = each_field_at_its_extremes(service.get("/saves/s/file").json)
         self.assertGreater(self.count_loaded(service, forgeries), 400)
 
+    def test_any_field_may_be_missing(self):
+        service = self.busy_harbor()
+        self.assertGreater(self.count_loaded(service, each_field_left_out(service.get("/saves/s/file").json)), 200)
+
     def test_an_account_past_any_limit_cannot_wrap_round(self):
         service = self.busy_harbor()
         save = service.get("/saves/s/file").json
-        account = next(record for record in records_of(save) if record["kind"] == "account")
-        forged, _ = with_number(save, account, re.search(r'(?<="credits":)\d+', account["value"]), "1e300")
+        account = next(each for each in records_of(save) if (each["kind"], each["key"]) == ("account", "kim"))
+        forged, _ = changed(save, account, re.search(r'(?<="credits":)\d+', account["value"]), "1e300")
         self.assertEqual(self.count_loaded(service, [(forged, "credits")]), 1)
         self.assertEqual(service.post("/residents/kim/account", {"credits": 5}).json["error"]["code"], "full")
