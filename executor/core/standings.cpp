@@ -10,7 +10,7 @@ namespace world_npc::executor {
 namespace {
 
 std::string key_of(std::string_view npc_id, const std::string& user_id) { return user_id + "\n" + std::string(npc_id); }
-std::string npc_id_in(const Record& record) { return record.key.substr(record.owner.size() + 1); }
+std::string npc_id_in(const Record& record) { return record.key.substr(record.key.find('\n') + 1); }
 int liking_in(const Json& json) { return int_in(json["liking"], -conditions::kMaxLiking, conditions::kMaxLiking); }
 
 }  // namespace

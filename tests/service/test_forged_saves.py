@@ -159,6 +159,13 @@ class Forged(Case):
         service = self.busy_harbor()
         self.assertGreater(self.count_loaded(service, each_field_left_out(service.get("/saves/s/file").json)), 200)
 
+    def test_a_part_given_to_another_resident_leaves_memory_readable(self):
+        service = self.busy_harbor()
+        save = service.get("/saves/s/file").json
+        next(part for part in save["parts"] if part["owner"] == "kim")["owner"] = "kim" * 50
+        self.assertEqual(self.count_loaded(service, [(sealed(save), "owner")]), 1)
+        self.assertEqual(service.get("/residents/kim/memory").status, 200)
+
     def test_an_account_past_any_limit_cannot_wrap_round(self):
         service = self.busy_harbor()
         save = service.get("/saves/s/file").json
