@@ -40,15 +40,13 @@ std::optional<Errand> decode(const Town& town, const Npc& npc, const Json& json)
     const auto place = town.location_ids.find(json["locationId"].text());
     if (!place || !can_reach(town, npc, *place)) return std::nullopt;
     errand.location = *place;
-  } else if (errand.purpose == Errand::Purpose::lead) {
-    return std::nullopt;
   } else if (json["mapId"].exists()) {
     const auto map = town.graph.map_ids().find(json["mapId"].text());
     if (!map) return std::nullopt;
     errand.point = {*map, point_in(json["point"])};
-  } else if (errand.arrive_by) {
-    return std::nullopt;
   }
+  if (errand.purpose == Errand::Purpose::lead && errand.location == kNo<LocationId>) return std::nullopt;
+  if (errand.arrive_by && errand.follows()) return std::nullopt;
   return errand;
 }
 
