@@ -120,10 +120,16 @@ bool has_optional_marks(char32_t letter) {
   return script == USCRIPT_LATIN || script == USCRIPT_GREEK || script == USCRIPT_ARABIC || script == USCRIPT_HEBREW;
 }
 
+// ICU guards the making of these too, but where a thread sanitizer cannot see it.
+template <const icu::Normalizer2* (*kGet)(UErrorCode&)>
+const icu::Normalizer2& normalizer() {
+  static const icu::Normalizer2* const instance = kGet(icu::ErrorCode());
+  return *instance;
+}
+
 template <class Keep>
 std::string without_marks(std::string_view folded, const Keep& keeps_marks) {
-  icu::ErrorCode status;
-  const icu::Normalizer2& decomposer = *icu::Normalizer2::getNFDInstance(status);
+  const icu::Normalizer2& decomposer = normalizer<icu::Normalizer2::getNFDInstance>();
   std::string bare;
   bool keeps = true;
   for (std::size_t position = 0; position < folded.size();) {
@@ -143,7 +149,7 @@ std::string without_marks(std::string_view folded, const Keep& keeps_marks) {
 std::string fold(std::string_view text) {
   if (is_ascii(text)) return ascii_lower(text);
   icu::ErrorCode status;
-  return from_icu(icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(to_icu(text), status));
+  return from_icu(normalizer<icu::Normalizer2::getNFKCCasefoldInstance>().normalize(to_icu(text), status));
 }
 
 std::vector<Word> words(std::string_view text, const Language& language) { return split(text, language, false); }
