@@ -145,9 +145,20 @@ class Forged(Case):
         file = service.get("/saves/s/file").text
         save = json.loads(file)
         self.assertEqual(sealed(save), file)
-        seeds = [768, *range(FORGERIES)]  # The first gives an excuse that there is no name for.
-        forgeries = (forge(save, random.Random(seed)) for seed in seeds)
+        forgeries = (forge(save, random.Random(seed)) for seed in range(FORGERIES))
         self.assertGreater(self.count_loaded(service, forgeries), FORGERIES / 2)
+
+    def test_an_excuse_may_have_no_name(self):
+        service = self.busy_harbor()
+        save = service.get("/saves/s/file").json
+        excuses = [
+            changed(save, record, old, new)
+            for record in records_of(save)
+            if record["kind"] == "beliefs"
+            for old in re.finditer(r'\d+(?=,"\w*"\]|\][],])', record["value"])
+            for new in ("-1", "200", "70000")
+        ]
+        self.assertGreater(self.count_loaded(service, excuses), 0)
 
     def test_no_field_overflows(self):
         """An overflow stops only a build with sanitizers."""
