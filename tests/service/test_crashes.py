@@ -133,6 +133,8 @@ class Crashes(Case):
                 enough = sum(player.answers for player in players) + chance.randrange(20, 200)
                 for thread in threads:
                     thread.start()
+                if number == 0:  # On a quick machine, every round could be over before an action starts.
+                    eventually(lambda: faults or any(event["type"] == "npc_action_started" for event in watcher.seen))
                 eventually(lambda: faults or sum(player.answers for player in players) > enough)
                 service.kill()
                 for thread in threads:
